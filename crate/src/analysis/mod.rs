@@ -1,0 +1,1 @@
+//! Questions about games, studies and whole tables.

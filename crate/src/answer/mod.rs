@@ -1,0 +1,1 @@
+//! Answers about one position: its result, its moves and its best line.

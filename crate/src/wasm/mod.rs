@@ -1,0 +1,1 @@
+//! The boundary with JavaScript. No other module knows wasm-bindgen.
