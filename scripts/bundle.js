@@ -1,0 +1,93 @@
+// Bundles js/src into dist/. Every file lands in the one folder, so `new URL('./x', import.meta.url)` finds its siblings.
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { build, transform } from 'esbuild';
+import { announce, root } from './shell.js';
+import { fingerprint, isStamped, stamp } from './stamp.js';
+
+const source = join(root, 'js', 'src');
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+const BROWSER = { platform: 'browser', target: ['chrome91', 'firefox114', 'safari16.4'], minify: true };
+const NODE = { platform: 'node', target: 'node20', external: Object.keys(manifest.dependencies) };
+
+/** Entries of one bundle share their common code. A worker is one file, since other bundlers copy it as an asset. */
+const BUNDLES = [
+  {
+    ...BROWSER,
+    splitting: true,
+    entries: { index: 'index.ts', element: 'element/index.ts', embed: 'element/embed.ts' },
+  },
+  { ...BROWSER, entries: { worker: 'worker/browser.ts' } },
+  { ...NODE, splitting: true, entries: { node: 'node.ts', cli: 'cli/main.ts' } },
+  { ...NODE, entries: { 'node-worker': 'worker/node.ts' } },
+];
+
+const COPIES = { 'embed.html': 'element/embed.html' };
+
+/** wasm-bindgen-rayon's own helper cannot be stopped, hides errors and does not run in Node. */
+const THREAD_STARTER = 'worker/pool.ts';
+
+function wasmPlugin(wasm) {
+  const usual = join(root, 'js', 'wasm');
+  return {
+    name: 'wasm',
+    setup(bundler) {
+      bundler.onResolve({ filter: /workerHelpers(\.no-bundler)?\.js$/ }, () => ({
+        path: join(source, THREAD_STARTER),
+      }));
+      bundler.onResolve({ filter: /\/tablebase\.js$/ }, ({ path, resolveDir }) => {
+        const inside = relative(usual, resolve(resolveDir, path));
+        return inside.startsWith('..') ? undefined : { path: join(wasm, inside) };
+      });
+    },
+  };
+}
+
+/** `import css from './x.css?inline'` gives the minified text, as it does under Vite. */
+const inlineCssPlugin = {
+  name: 'inline-css',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(readFileSync(path), { loader: 'css', minify: true, target: BROWSER.target });
+      return { contents: code, loader: 'text' };
+    });
+  },
+};
+
+function present(files) {
+  return Object.entries(files)
+    .map(([name, file]) => [name, join(source, file)])
+    .filter(([, file]) => existsSync(file));
+}
+
+export async function bundle({ types = true, wasm = join(root, 'js', 'wasm'), into = join(root, 'dist') } = {}) {
+  const inputs = fingerprint(['js/src', wasm, 'scripts', 'tsconfig.json', 'package.json', 'package-lock.json'], {
+    types,
+  });
+  if (isStamped(into, inputs)) return;
+  announce('Bundling the package');
+  rmSync(into, { recursive: true, force: true });
+  mkdirSync(into, { recursive: true });
+  for (const { entries, ...options } of BUNDLES) {
+    await build({
+      ...options,
+      entryPoints: Object.fromEntries(present(entries)),
+      absWorkingDir: root,
+      outdir: into,
+      bundle: true,
+      format: 'esm',
+      chunkNames: `${options.platform}-[hash]`,
+      define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+      plugins: [wasmPlugin(wasm), inlineCssPlugin],
+      logLevel: 'warning',
+    });
+  }
+  for (const [name, file] of present(COPIES)) copyFileSync(file, join(into, name));
+  for (const variant of readdirSync(wasm)) {
+    copyFileSync(join(wasm, variant, 'tablebase_bg.wasm'), join(into, `${variant}.wasm`));
+  }
+  if (existsSync(join(into, 'cli.js'))) chmodSync(join(into, 'cli.js'), 0o755);
+  if (types) await (await import('./declarations.js')).writeDeclarations(into);
+  stamp(into, inputs);
+}

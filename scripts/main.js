@@ -1,0 +1,13 @@
+// Behind every npm script: installs what is missing, then runs the task.
+import { installPackages } from './packages.js';
+import { StepFailed } from './shell.js';
+
+try {
+  installPackages();
+  // Only now can the packages that the tasks use be imported.
+  const { tasks } = await import('./tasks.js');
+  await tasks.parseAsync();
+} catch (error) {
+  console.error(error instanceof StepFailed ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { build as esbuild } from 'esbuild';
+import { bundle } from './bundle.js';
+import { announce, output, root, run, runPackage } from './shell.js';
+import { buildSite, serveSite } from './site.js';
+import { setUpToolchain } from './toolchain.js';
+import { buildWasm } from './wasm.js';
+
+async function buildPackage({ rust = true, quick, only, types } = {}) {
+  if (rust) buildWasm({ quick, only });
+  await bundle({ types });
+}
+
+async function buildAll(options = {}) {
+  await buildPackage(options);
+  if (options.site !== false) buildSite(options);
+}
+
+function testRust() {
+  setUpToolchain();
+  announce('Testing the crate');
+  if (output('cargo', ['nextest', '--version'])) {
+    run('cargo', ['nextest', 'run', '--locked']);
+    run('cargo', ['test', '--locked', '--doc']);
+  } else {
+    run('cargo', ['test', '--locked']);
+  }
+}
+
+async function lint() {
+  setUpToolchain();
+  announce('Checking the Rust');
+  run('cargo', ['fmt', '--all', '--check']);
+  const wasm = '--target=wasm32-unknown-unknown';
+  for (const scope of [['--all-targets'], [wasm, '--no-default-features'], [wasm, '--all-features']]) {
+    // wasm-bindgen-rayon refuses to compile without atomics.
+    const env = scope.includes('--all-features') ? { RUSTFLAGS: '-Ctarget-feature=+atomics,+simd128' } : {};
+    run('cargo', ['clippy', '--locked', '--quiet', ...scope, '--', '-Dwarnings'], { env });
+  }
+  announce('Checking the TypeScript');
+  runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
+  // The package's source is checked as its declarations are written, and the rest is checked against those.
+  await buildPackage();
+  for (const project of ['www', 'www/sw', 'bench']) runPackage('typescript/bin/tsc', ['--project', project]);
+}
+
+/** Runs a TypeScript program against the built package. */
+async function runProgram(entry, args) {
+  if (!args.includes('--help'))
+    await buildPackage({ rust: !args.includes('--no-rust'), types: !args.includes('--no-rust') });
+  // Two folders down, as tests/support is, so that paths relative to the source hold.
+  const outfile = join(root, 'target', 'programs', `${entry.replaceAll('/', '-')}.js`);
+  await esbuild({
+    entryPoints: [join(root, entry)],
+    outfile,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  });
+  run(process.execPath, [outfile, ...args.filter((arg) => arg !== '--no-rust')], { cwd: process.env.INIT_CWD });
+}
+
+export const tasks = new Command('npm run').enablePositionalOptions();
+
+const withBuildOptions = (task) =>
+  task
+    .option('--tables <set>', 'put a mirror of this set of tables, such as common, into the site')
+    .option('--quick', 'compile sooner, into larger and slower modules')
+    .option('--only <variants...>', 'compile only these variants of wasm-pack.toml')
+    .option('--no-rust', 'keep the modules that are in js/wasm')
+    .option('--no-types', 'skip type checking and the declarations');
+
+withBuildOptions(tasks.command('build').description('build the package into dist and the site into www/dist'))
+  .option('--no-site', 'build the package alone')
+  .action(buildAll);
+
+withBuildOptions(tasks.command('start').description('build, then serve the site with the isolation headers'))
+  .option('--port <port>', 'by default $PORT or 8080, or the next free one')
+  .option('--host <host>', 'the address to listen on', 'localhost')
+  .action(async (options) => {
+    await buildAll(options);
+    await serveSite(options);
+  });
+
+tasks
+  .command('test')
+  .description('build, then run every test')
+  .argument('[files...]', 'run only the TypeScript tests whose paths hold one of these')
+  .action(async (files) => {
+    await buildAll();
+    if (files.length === 0) testRust();
+    runPackage('vitest/vitest.mjs', ['run', ...files]);
+  });
+
+tasks.command('lint').description('run rustfmt, clippy, Biome and tsc').action(lint);
+tasks.command('prepare', { hidden: true }).action(() => buildPackage());
+
+for (const [name, entry] of Object.entries({ bench: 'bench/main.ts', 'check-all': 'tests/reference/check-all.ts' })) {
+  const task = tasks.command(name).argument('[args...]').helpOption(false).allowUnknownOption().passThroughOptions();
+  task.action((args) => runProgram(entry, args));
+}

@@ -1,0 +1,75 @@
+// Compiles each variant of wasm-pack.toml into js/wasm/<variant>/.
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { announce, cache, output, root, run } from './shell.js';
+import { fingerprint, isStamped, stamp } from './stamp.js';
+import { config, setUpToolchain } from './toolchain.js';
+
+const SOURCES = ['Cargo.toml', 'Cargo.lock', 'crate/Cargo.toml', 'crate/src', 'wasm-pack.toml', 'scripts/wasm.js'];
+const QUICK_PROFILE = {
+  CARGO_PROFILE_RELEASE_LTO: 'off',
+  CARGO_PROFILE_RELEASE_CODEGEN_UNITS: '16',
+  CARGO_PROFILE_RELEASE_INCREMENTAL: 'true',
+};
+const MODULES_KEPT = 24;
+const compiled = join(cache, 'modules');
+
+function rustFlags(variant, simd) {
+  const features = variant['target-features'].filter((feature) => simd || feature !== 'simd128');
+  // Panic messages name source files, and must not carry the builder's folders into the package.
+  const folders = [process.env.CARGO_HOME ?? join(homedir(), '.cargo'), output('rustc', ['--print', 'sysroot'])];
+  return [
+    ...features.map((feature) => `-Ctarget-feature=+${feature}`),
+    ...variant['link-args'].map((argument) => `-Clink-arg=${argument}`),
+    ...folders.map((folder) => `--remap-path-prefix=${folder}=`),
+  ];
+}
+
+function compile(variant, folder, { quick, simd }) {
+  setUpToolchain();
+  const env = {
+    // Lets stable Rust rebuild the standard library. Set for every variant, so that they share their macros.
+    RUSTC_BOOTSTRAP: '1',
+    CARGO_ENCODED_RUSTFLAGS: rustFlags(variant, simd).join('\x1f'),
+    CARGO_TARGET_DIR: join(root, 'target', 'wasm'),
+    ...(quick && QUICK_PROFILE),
+  };
+  const options = ['--release', '--target=web', '--mode=no-install', '--no-opt', '--no-pack', '--out-name=tablebase'];
+  const cargo = ['--locked', ...variant['cargo-args']];
+  run('wasm-pack', ['--quiet', 'build', ...options, '--out-dir', folder, 'crate', '--', ...cargo], { env });
+  rmSync(join(folder, '.gitignore'), { force: true });
+  const module = join(folder, 'tablebase_bg.wasm');
+  if (!quick) run('wasm-opt', [...config['wasm-opt'].args, module, '-o', module]);
+}
+
+/** Keeps a compiled module for other checkouts of the same sources, such as the clone behind `npm install <git URL>`. */
+function remember(folder, inputs) {
+  const draft = join(compiled, `${inputs}.${process.pid}`);
+  mkdirSync(compiled, { recursive: true });
+  cpSync(folder, draft, { recursive: true });
+  rmSync(join(compiled, inputs), { recursive: true, force: true });
+  renameSync(draft, join(compiled, inputs));
+  const newestFirst = readdirSync(compiled)
+    .map((name) => join(compiled, name))
+    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+  for (const old of newestFirst.slice(MODULES_KEPT)) rmSync(old, { recursive: true, force: true });
+}
+
+/** `quick` leaves out link-time optimisation and wasm-opt. `simd: false` is for the benchmark that compares the two. */
+export function buildWasm({ quick = false, simd = true, only, into = join(root, 'js', 'wasm') } = {}) {
+  for (const [name, variant] of Object.entries(config.variants)) {
+    const folder = join(into, name);
+    const inputs = fingerprint(SOURCES, { name, quick, simd });
+    if ((only && !only.includes(name)) || isStamped(folder, inputs)) continue;
+    rmSync(folder, { recursive: true, force: true });
+    if (existsSync(join(compiled, inputs))) {
+      cpSync(join(compiled, inputs), folder, { recursive: true });
+      continue;
+    }
+    announce(`Compiling the ${name} module`);
+    compile(variant, folder, { quick, simd });
+    stamp(folder, inputs);
+    remember(folder, inputs);
+  }
+}
