@@ -1,0 +1,103 @@
+//! The result of a position once the 50-move clock has had its say.
+
+use std::ops::Neg;
+
+use serde::Serialize;
+
+use super::Distance;
+use crate::Wdl;
+
+/// Plies without a capture or a pawn move after which either player can claim a draw.
+pub(super) const FIFTY_MOVES: u32 = 100;
+
+/// A result for the side to move, ordered from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Category {
+    Loss,
+    /// A loss or a blessed loss: the Syzygy files cannot tell which.
+    SyzygyLoss,
+    /// Lost, but saved by the 50-move rule.
+    BlessedLoss,
+    /// No table holds the position.
+    Unknown,
+    Draw,
+    /// Won, but drawn by the 50-move rule.
+    CursedWin,
+    /// A win or a cursed win: the Syzygy files cannot tell which.
+    SyzygyWin,
+    Win,
+}
+
+impl Category {
+    /// Whether the side to move can force mate, leaving the 50-move rule aside.
+    pub fn is_winning(self) -> bool {
+        self > Category::Draw
+    }
+
+    /// Whether the other side can force mate, leaving the 50-move rule aside.
+    pub fn is_losing(self) -> bool {
+        self < Category::Unknown
+    }
+
+    /// The result if there were no 50-move rule.
+    pub(super) fn without_rule50(self) -> Category {
+        self.either(Category::Win)
+    }
+
+    /// The result when a draw can be claimed first.
+    pub(super) fn too_late(self) -> Category {
+        self.either(Category::CursedWin)
+    }
+
+    /// What is left of a clean win or loss after `clock` plies have been used up.
+    pub(super) fn with_clock(self, clock: u32, dtz: Option<Distance>) -> Category {
+        let Some(dtz) = dtz else { return self.either(Category::SyzygyWin) };
+        match dtz.plies.unsigned_abs().saturating_add(clock) {
+            FIFTY_MOVES if dtz.rounded => self.either(Category::SyzygyWin),
+            ..=FIFTY_MOVES => self,
+            _ => self.too_late(),
+        }
+    }
+
+    /// `win` for the winner, its opposite for the loser, and anything else as it is.
+    fn either(self, win: Category) -> Category {
+        if self.is_winning() {
+            win
+        } else if self.is_losing() {
+            -win
+        } else {
+            self
+        }
+    }
+}
+
+impl From<Wdl> for Category {
+    fn from(wdl: Wdl) -> Category {
+        match wdl {
+            Wdl::Loss => Category::Loss,
+            Wdl::BlessedLoss => Category::BlessedLoss,
+            Wdl::Draw => Category::Draw,
+            Wdl::CursedWin => Category::CursedWin,
+            Wdl::Win => Category::Win,
+        }
+    }
+}
+
+/// The same result as the other side sees it.
+impl Neg for Category {
+    type Output = Category;
+
+    fn neg(self) -> Category {
+        match self {
+            Category::Loss => Category::Win,
+            Category::SyzygyLoss => Category::SyzygyWin,
+            Category::BlessedLoss => Category::CursedWin,
+            Category::Unknown | Category::Draw => self,
+            Category::CursedWin => Category::BlessedLoss,
+            Category::SyzygyWin => Category::SyzygyLoss,
+            Category::Win => Category::Loss,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Values every legal move and puts the best first.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::{Category, ProbeOptions, Source, fen::after, source::gather, verdict::Value};
+use crate::{Metric, Result};
+
+/// The scores of two neighbouring classes are this far apart, which is more than any distance.
+const CLASS: i32 = 10_000;
+
+/// A legal move with the value of the position after it.
+#[derive(Clone, Debug)]
+pub(super) struct Candidate {
+    pub play: Move,
+    pub after: Chess,
+    pub value: Value,
+    pub score: i32,
+}
+
+/// A position's value, and its moves from best to worst.
+pub(super) struct Choice {
+    pub value: Value,
+    pub candidates: Vec<Candidate>,
+}
+
+impl Choice {
+    pub fn of(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Choice> {
+        // A position that is refused must not set off the building of its captures' tables.
+        let value = match Value::of_root(source, position, options) {
+            Err(error) if error.code != crate::ErrorCode::Lacking => return Err(error),
+            value => value,
+        };
+        let candidates = gather(position.legal_moves().into_iter().map(|play| {
+            let after = after(position, play);
+            let value = Value::of(source, &after, position.halfmoves(), options)?;
+            Ok(Candidate { play, after, value, score: 0 })
+        }));
+        let (value, mut candidates) = (value?, candidates?);
+
+        let (metric, tie_break) = ordering_metrics(&value, position.halfmoves(), options);
+        if metric == Metric::Dtz && options.metrics.iter().any(|&metric| metric != Metric::Wdl) {
+            let quiet = candidates.iter_mut().filter(|candidate| !candidate.play.is_zeroing());
+            gather(quiet.map(|candidate| candidate.value.load_dtz(source, &candidate.after)))?;
+        }
+
+        // Insertion keeps equal moves in shakmaty's order, and a few dozen moves need nothing faster.
+        let mut sorted: Vec<Candidate> = Vec::with_capacity(candidates.len());
+        let mut keys = Vec::with_capacity(candidates.len());
+        for mut candidate in candidates {
+            candidate.score = candidate.score_by(metric);
+            let key = (candidate.score, candidate.score_by(tie_break), candidate.preference());
+            let place = keys.partition_point(|other| *other >= key);
+            keys.insert(place, key);
+            sorted.insert(place, candidate);
+        }
+        Ok(Choice { value, candidates: sorted })
+    }
+
+    /// 2 for a best move, 1 for one that keeps the result, 0 for one that gives some of it away.
+    /// `None` where that depends on a move whose result is unknown.
+    pub fn rank(&self, candidate: &Candidate) -> Option<u8> {
+        let is_known = |candidate: &&Candidate| candidate.outcome() != Category::Unknown;
+        let best = self.candidates.iter().find(is_known).filter(|_| is_known(&candidate))?;
+        if candidate.outcome() < best.outcome() {
+            return Some(0);
+        }
+        let is_settled = [Category::Win, self.value.category].contains(&best.outcome())
+            || self.candidates.iter().all(|candidate| is_known(&candidate));
+        is_settled.then_some(if candidate.score == best.score { 2 } else { 1 })
+    }
+}
+
+/// The metric that orders the moves of one class, and the one that breaks its ties.
+fn ordering_metrics(value: &Value, clock: u32, options: &ProbeOptions) -> (Metric, Metric) {
+    let [dtz, dtm, dtc] = [Metric::Dtz, Metric::Dtm, Metric::Dtc].map(|metric| options.asks(metric));
+    let is_alone = [dtz, dtm, dtc].into_iter().filter(|&asked| asked).count() == 1;
+    if dtm && value.dtm.is_some() && (is_alone || !options.rule50 || value.mates_in_time(clock)) {
+        (Metric::Dtm, Metric::Dtm)
+    } else if dtc && value.dtc.is_some() && is_alone {
+        (Metric::Dtc, Metric::Dtc)
+    } else if dtm {
+        (Metric::Dtz, Metric::Dtm)
+    } else {
+        (Metric::Dtz, if dtc { Metric::Dtc } else { Metric::Dtz })
+    }
+}
+
+impl Candidate {
+    /// The result for the side that plays the move.
+    pub fn outcome(&self) -> Category {
+        -self.value.category
+    }
+
+    /// The class, moved towards zero by the distance: the winner hurries and the loser holds out.
+    fn score_by(&self, metric: Metric) -> i32 {
+        let class = |steps: i32| steps.signum() * ((steps.abs() + 1) * CLASS - self.plies(metric));
+        match self.outcome() {
+            Category::Win => class(3),
+            Category::SyzygyWin => class(2),
+            Category::CursedWin => class(1),
+            Category::Draw => 0,
+            Category::Unknown => -1,
+            Category::BlessedLoss => class(-1),
+            Category::SyzygyLoss => class(-2),
+            Category::Loss => class(-3),
+        }
+    }
+
+    /// The distance by way of this move. Mate counts 0, ahead of any capture, and an unknown distance comes last.
+    fn plies(&self, metric: Metric) -> i32 {
+        let (ends_the_count, distance) = match metric {
+            Metric::Wdl | Metric::Dtz => (self.play.is_zeroing(), self.value.dtz),
+            Metric::Dtm => (false, self.value.dtm),
+            Metric::Dtc => (is_conversion(self.play), self.value.dtc),
+        };
+        match distance {
+            _ if self.value.mated => 0,
+            _ if ends_the_count => 1,
+            Some(distance) => 1 + distance.plies.abs().min(CLASS - 2),
+            None => CLASS - 1,
+        }
+    }
+
+    /// Among equals the winner takes, the loser does not, and in a draw the game is kept alive.
+    fn preference(&self) -> i32 {
+        let captures = i32::from(self.play.is_capture());
+        match self.outcome() {
+            outcome if outcome.is_winning() => captures,
+            Category::Draw if self.play.is_capture() => -4,
+            Category::Draw if self.play.is_promotion() => -3,
+            Category::Draw if self.after.is_stalemate() => -2,
+            Category::Draw if !self.after.capture_moves().is_empty() => -1,
+            _ => -captures,
+        }
+    }
+}
+
+/// Whether a move changes the material.
+pub(super) fn is_conversion(play: Move) -> bool {
+    play.is_capture() || play.is_promotion()
+}

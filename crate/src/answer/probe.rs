@@ -1,0 +1,113 @@
+//! The answer about a position, in the shape of the Lichess tablebase API.
+
+use serde::Serialize;
+use shakmaty::{Chess, Position};
+
+use super::{
+    Category, LegalMove, ProbeOptions, Source, Verdict,
+    fen::after,
+    order::{Candidate, Choice, is_conversion},
+    verdict::result_by_rules,
+    write_fen,
+};
+use crate::{Ending, Metric, Result, TableId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null, hashmap_as_object))]
+pub struct Answer {
+    /// The position as it was understood.
+    pub fen: String,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// Every legal move, best first.
+    pub moves: Vec<MoveAnswer>,
+}
+
+/// A move. `fen`, `category` and the distances are those of the position after it, so a winning move says `loss`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null, hashmap_as_object))]
+pub struct MoveAnswer {
+    pub uci: String,
+    pub san: String,
+    pub fen: String,
+    /// A capture or a pawn move.
+    pub zeroing: bool,
+    /// A capture or a promotion.
+    pub conversion: bool,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// The category for the side that plays the move.
+    pub outcome: Category,
+    /// 2 best, 1 keeps the result, 0 gives some of it away. Nothing if that hangs on an unknown result.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "0 | 1 | 2 | null"))]
+    pub rank: Option<u8>,
+    /// The rank as a sign.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "'?' | '*' | '!' | null"))]
+    pub note: Option<char>,
+    /// Orders moves across classes: higher is better for the side that plays the move.
+    pub score: i32,
+}
+
+impl MoveAnswer {
+    pub(super) fn new(position: &Chess, choice: &Choice, candidate: &Candidate, options: &ProbeOptions) -> MoveAnswer {
+        let LegalMove { uci, san, fen } = LegalMove::new(position, candidate.play);
+        let rank = choice.rank(candidate);
+        MoveAnswer {
+            uci,
+            san,
+            fen,
+            zeroing: candidate.play.is_zeroing(),
+            conversion: is_conversion(candidate.play),
+            verdict: candidate.value.verdict(&candidate.after, options),
+            outcome: candidate.outcome(),
+            rank,
+            note: rank.map(|rank| ['?', '*', '!'][usize::from(rank)]),
+            score: candidate.score,
+        }
+    }
+}
+
+/// The position's value and every move's.
+pub fn probe(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Answer> {
+    let choice = Choice::of(source, position, options)?;
+    Ok(Answer {
+        fen: write_fen(position),
+        verdict: choice.value.verdict(position, options),
+        moves: choice
+            .candidates
+            .iter()
+            .map(|candidate| MoveAnswer::new(position, &choice, candidate, options))
+            .collect(),
+    })
+}
+
+/// Every table that [`probe`] may read, the position's own first. It often reads fewer: a draw has no distance.
+pub fn tables_touched(position: &Chess, options: &ProbeOptions) -> Result<Vec<TableId>> {
+    if !options.partial {
+        Ending::of(position)?;
+    }
+    let successors = position.legal_moves().into_iter().map(|play| after(position, play));
+    let mut tables = Vec::new();
+    for position in [position.clone()].into_iter().chain(successors) {
+        let (Ok(ending), None) = (Ending::of(&position), result_by_rules(&position)) else { continue };
+        // With no DTM for the position itself, as in a partial answer, DTZ orders its moves.
+        let needs_dtz = position.halfmoves() > 0 && (options.rule50 || options.partial);
+        for metric in [Metric::Wdl, Metric::Dtz, Metric::Dtm, Metric::Dtc] {
+            if metric == Metric::Wdl || options.asks(metric) || (metric == Metric::Dtz && needs_dtz) {
+                add_needs(&mut tables, ending.table(metric));
+            }
+        }
+    }
+    Ok(tables)
+}
+
+/// Adds a table, and those that reading it takes, to a list without repeats.
+pub(super) fn add_needs(tables: &mut Vec<TableId>, table: TableId) {
+    if !tables.contains(&table) {
+        for need in [table].into_iter().chain(table.needs()) {
+            if !tables.contains(&need) {
+                tables.push(need);
+            }
+        }
+    }
+}
