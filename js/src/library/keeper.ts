@@ -1,0 +1,145 @@
+import { TablebaseError } from '../errors.js';
+import { Activity } from './activity.js';
+import { sameContents } from './parts.js';
+import { changedTables, EMPTY_LEDGER, type Ledger, samePins, type TableRecord } from './stores/ledger.js';
+import { lock, type Store } from './stores/store.js';
+import type { TableId } from './types.js';
+import { ignore, Listeners, repeat } from './waiting.js';
+
+const WRITE_LOCK = 'write';
+const UPKEEP_MS = 2000;
+
+/** How long an interrupted download can be resumed. */
+const RESUME_MS = 24 * 60 * 60 * 1000;
+
+/** A ledger being edited. */
+export interface Draft {
+  tables: Map<TableId, TableRecord>;
+  pins: Set<TableId>;
+}
+
+export const isFull = (error: unknown): boolean => error instanceof TablebaseError && error.code === 'quota';
+
+/**
+ * Keeps a store's ledger: a cached copy for readers, and one writer at a time across tabs and processes.
+ * Parts are only written under the same lock, so a part that its holder finds unlisted is a leftover.
+ */
+export class Keeper {
+  readonly store: Store;
+  readonly activity = new Activity();
+  readonly changes = new Listeners<TableId[]>();
+  ledger: Ledger = EMPTY_LEDGER;
+  private tickets = 0;
+  private adoptedTicket = 0;
+  private lastWrite: Promise<unknown> = Promise.resolve();
+  private writes = 0;
+  private stopUpkeep: () => void = ignore;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  async open(): Promise<void> {
+    this.store.watch?.(() => void this.refresh().catch(ignore));
+    await this.refresh();
+    this.lastWrite = this.reclaim().catch(ignore);
+    this.stopUpkeep = repeat(UPKEEP_MS, async () => this.writes === 0 && this.enterActivity());
+  }
+
+  has(table: TableId): boolean {
+    return this.ledger.tables.has(table);
+  }
+
+  async refresh(): Promise<void> {
+    const ticket = ++this.tickets;
+    this.adopt(await this.store.load(), ticket);
+  }
+
+  /** Edits the ledger, all or nothing, then deletes the parts that no table lists any more. */
+  update(edit: (draft: Draft) => unknown): Promise<void> {
+    this.writes++;
+    const write = this.lastWrite.then(() => this.write(edit)).finally(() => this.writes--);
+    this.lastWrite = write.catch(ignore);
+    return write;
+  }
+
+  /** Drops damaged tables and keeps their pins. One that was replaced in the meantime stays. */
+  async drop(records: readonly TableRecord[]): Promise<void> {
+    if (records.length === 0) return;
+    await this.update(({ tables }) => {
+      for (const record of records) if (sameContents(record, tables.get(record.table))) tables.delete(record.table);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.stopUpkeep();
+    await this.lastWrite;
+    await this.enterActivity().catch(ignore);
+    this.store.close?.();
+  }
+
+  private async write(edit: (draft: Draft) => unknown): Promise<void> {
+    const unlock = await lock(this.store, WRITE_LOCK);
+    try {
+      const before = await this.store.load();
+      const draft = { tables: new Map(before.tables), pins: new Set(before.pins) };
+      this.activity.enter(draft.tables);
+      try {
+        await edit(draft);
+        await this.save(draft, before);
+      } catch (error) {
+        await this.sweep().catch(ignore);
+        throw error;
+      }
+      await this.refresh();
+      if (changedTables(before, draft).some((table) => before.tables.has(table))) await this.sweep().catch(ignore);
+    } finally {
+      await unlock();
+    }
+  }
+
+  private async save(draft: Draft, before: Ledger): Promise<void> {
+    const isKept = ([table, record]: [TableId, TableRecord]): boolean => draft.tables.get(table) === record;
+    if (draft.tables.size === before.tables.size && [...before.tables].every(isKept) && samePins(before, draft)) return;
+    try {
+      await this.store.save(draft, before);
+    } catch (error) {
+      // On a full disk even a shorter ledger may not fit until the parts it gives up are gone.
+      const changed = changedTables(before, draft);
+      if (!isFull(error) || changed.length === 0 || changed.some((table) => draft.tables.has(table))) throw error;
+      await this.store.keepParts(hashesIn(draft));
+      await this.store.save(draft, before);
+    }
+  }
+
+  private async enterActivity(): Promise<void> {
+    if (this.activity.needsEntering) await this.update(ignore);
+  }
+
+  /** Deletes what a closed tab or a killed process left behind. */
+  private async reclaim(): Promise<void> {
+    if (await this.store.isBlank?.()) return;
+    await this.store.downloads.expire(Date.now() - RESUME_MS);
+    // Opening does not wait for another writer: the next opening or removal sweeps instead.
+    const unlock = await this.store.tryLock(WRITE_LOCK);
+    if (unlock) await this.sweep().finally(unlock);
+  }
+
+  private async sweep(): Promise<void> {
+    await this.store.keepParts(hashesIn(await this.store.load()));
+  }
+
+  /** Loads may finish out of order. The one that began last has seen the most. */
+  private adopt(ledger: Ledger, ticket: number): void {
+    if (ticket < this.adoptedTicket) return;
+    this.adoptedTicket = ticket;
+    const before = this.ledger;
+    if (ledger === before) return;
+    this.ledger = ledger;
+    const changed = changedTables(before, ledger);
+    if (changed.length > 0 || !samePins(before, ledger)) this.changes.emit(changed);
+  }
+}
+
+const hashesIn = (ledger: Ledger): Set<string> =>
+  new Set([...ledger.tables.values()].flatMap((record) => record.parts.map((part) => part.hash)));

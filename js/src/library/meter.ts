@@ -1,0 +1,66 @@
+import type { Planner } from './planner.js';
+import type { Phase, Progress, TableId } from './types.js';
+import { tell } from './waiting.js';
+
+const INTERVAL_MS = 50;
+
+/** The weight of the plan's estimate against the pace seen so far, in seconds of planned work. */
+const TRUST_SECONDS = 1;
+
+/** Turns the progress of single jobs into that of a whole request. */
+export class Meter {
+  private readonly planner: Planner;
+  private readonly listener: ((progress: Progress) => void) | undefined;
+  private readonly began = performance.now();
+  private readonly fractions = new Map<TableId, number>();
+  private readonly finished = new Set<TableId>();
+  private readonly phases = new Map<TableId, Phase>();
+  private fraction = 0;
+  private reported = 0;
+
+  constructor(planner: Planner, listener: ((progress: Progress) => void) | undefined) {
+    this.planner = planner;
+    this.listener = listener;
+  }
+
+  update(tables: Iterable<TableId>, table: TableId, phase: Phase, fraction: number): void {
+    for (const each of tables) this.fractions.set(each, fraction);
+    const isNews = this.phases.get(table) !== phase;
+    this.phases.set(table, phase);
+    if (isNews || performance.now() - this.reported >= INTERVAL_MS) this.report(table, phase);
+  }
+
+  finish(table: TableId): void {
+    this.finished.add(table);
+  }
+
+  /** The last report of a request that had work to do says that all is done. */
+  complete(table: TableId): void {
+    for (const planned of this.planner.steps.keys()) this.finished.add(planned);
+    if (this.finished.size > 0) this.report(table, 'storing');
+  }
+
+  private report(table: TableId, phase: Phase): void {
+    if (!this.listener) return;
+    this.reported = performance.now();
+    const totals = { tablesDone: 0, tablesTotal: 0, bytesDone: 0, bytesTotal: 0 };
+    let done = 0;
+    let left = 0;
+    for (const step of this.planner.steps.values()) {
+      const isFinished = this.finished.has(step.table);
+      const fraction = isFinished ? 1 : (this.fractions.get(step.table) ?? 0);
+      const seconds = this.planner.secondsOf(step);
+      done += fraction * seconds;
+      left += (1 - fraction) * seconds;
+      totals.tablesTotal++;
+      totals.tablesDone += Number(isFinished);
+      if (step.action === 'fetch') {
+        totals.bytesTotal += step.bytes;
+        totals.bytesDone += Math.round(fraction * step.bytes);
+      }
+    }
+    const pace = ((this.reported - this.began) / 1000 + TRUST_SECONDS) / (done + TRUST_SECONDS);
+    this.fraction = Math.max(this.fraction, left > 0 ? done / (done + left) : 1);
+    tell(this.listener, { table, phase, fraction: this.fraction, secondsLeft: left * pace, ...totals });
+  }
+}

@@ -1,0 +1,117 @@
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from 'idb';
+import { TablebaseError } from '../../errors.js';
+import { newerVersion } from '../manifest.js';
+import { ignore, Listeners } from '../waiting.js';
+import type { TableRecord } from './ledger.js';
+
+export const DATABASE_NAME = 'endgame-tablebase';
+const SCHEMA_VERSION = 1;
+
+/** Some browsers neither open a database nor refuse to. */
+const OPEN_TIMEOUT_MS = 15_000;
+
+interface Schema extends DBSchema {
+  /** `revision` changes with every save; `pins` lists table ids. */
+  meta: { key: 'revision' | 'pins'; value: string | string[] };
+  tables: { key: string; value: TableRecord };
+  /** The size of each part whose chunks are stored, by hash. */
+  parts: { key: string; value: number };
+  /** By the part's hash and the offset in it. ArrayBuffers, since Blobs fail in Safari's private windows. */
+  chunks: { key: [string, number]; value: ArrayBuffer };
+  downloads: { key: string; value: { data: ArrayBuffer; written: number }; indexes: { written: number } };
+  leases: { key: string; value: { owner: string; expires: number } };
+}
+
+type Names = StoreNames<Schema>[];
+type Transaction<N extends Names, Mode extends IDBTransactionMode> = IDBPTransaction<Schema, N, Mode>;
+
+function createStores(database: IDBPDatabase<Schema>): void {
+  for (const name of ['meta', 'tables', 'parts', 'chunks', 'leases'] as const) database.createObjectStore(name);
+  database.createObjectStore('downloads').createIndex('written', 'written');
+}
+
+const nameOf = (error: unknown): string => (error instanceof Error ? error.name : '');
+
+function explain(cause: unknown): TablebaseError {
+  if (cause instanceof TablebaseError) return cause;
+  if (nameOf(cause) === 'VersionError') return newerVersion("This site's table storage");
+  if (nameOf(cause) === 'QuotaExceededError') {
+    return new TablebaseError('quota', "The browser's storage is full. Remove some tables or free disk space.", {
+      cause,
+    });
+  }
+  return new TablebaseError('unsupported', `The browser's storage failed (${String(cause)}).`, { cause });
+}
+
+/** A connection that reopens itself: browsers close it when the site's data is cleared. */
+export class Database {
+  readonly lost = new Listeners();
+  private connection: Promise<IDBPDatabase<Schema>> | undefined;
+  private closed = false;
+
+  async transact<const N extends Names, Mode extends 'readonly' | 'readwrite', T>(
+    names: N,
+    mode: Mode,
+    work: (transaction: Transaction<N, Mode>) => Promise<T>,
+  ): Promise<T> {
+    for (let isRetry = false; ; isRetry = true) {
+      const connection = this.connect();
+      let transaction: Transaction<N, Mode> | undefined;
+      try {
+        transaction = (await connection).transaction(names, mode, { durability: 'relaxed' });
+        transaction.done.catch(ignore);
+        const result = await work(transaction);
+        if (mode === 'readwrite') await transaction.done;
+        return result;
+      } catch (thrown) {
+        // A full disk arrives as an aborted transaction, and only the transaction knows why.
+        const error = explain(transaction?.error ?? thrown);
+        abandon(transaction);
+        if (error.code === 'quota' || isRetry || !(await connection.catch(ignore))) throw error;
+        this.disconnect(connection);
+      }
+    }
+  }
+
+  close(): void {
+    this.closed = true;
+    this.disconnect(this.connection);
+  }
+
+  private connect(): Promise<IDBPDatabase<Schema>> {
+    if (this.connection) return this.connection;
+    const onLost = (): void => {
+      this.disconnect(connection);
+      this.lost.emit();
+    };
+    const connection = new Promise<IDBPDatabase<Schema>>((resolve, reject) => {
+      if (this.closed) throw new Error('it was closed');
+      const opening = openDB<Schema>(DATABASE_NAME, SCHEMA_VERSION, {
+        upgrade: createStores,
+        blocking: onLost,
+        terminated: onLost,
+      });
+      const timer = setTimeout(() => {
+        reject(new Error('it did not open'));
+        opening.then((late) => late.close(), ignore);
+      }, OPEN_TIMEOUT_MS);
+      opening.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+    connection.catch(() => this.disconnect(connection));
+    this.connection = connection;
+    return connection;
+  }
+
+  private disconnect(connection: Promise<IDBPDatabase<Schema>> | undefined): void {
+    if (this.connection === connection) this.connection = undefined;
+    connection?.then((database) => database.close(), ignore);
+  }
+}
+
+function abandon(transaction: { abort(): void } | undefined): void {
+  try {
+    transaction?.abort();
+  } catch {
+    // It has already ended.
+  }
+}

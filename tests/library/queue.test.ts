@@ -1,0 +1,157 @@
+import { expect, test } from 'vitest';
+import { MemoryStore } from '../../js/src/library/stores/memory.ts';
+import type { Progress } from '../../js/src/library/types.ts';
+import { folder, gate, openToy, same, TOY_BYTES, toyFile } from './toy.ts';
+
+const ABORTED = { name: 'AbortError' };
+
+test('inputs are built first, and WDL and DTZ come from one solve', async () => {
+  const { library, builder } = await openToy();
+  await library.obtain(['Top.dtm', 'Top.dtz', 'Top.wdl']);
+  expect(builder.started).toEqual(['Low.wdl', 'Mid.wdl', 'Top.wdl+Top.dtz', 'Top.dtm']);
+  expect(same(await library.readFile('Top.dtz'), toyFile('Top.dtz'))).toBe(true);
+});
+
+test('a table taken along is built only where its solve runs anyway', async () => {
+  const { library, builder } = await openToy();
+  await library.obtain(['Mid.wdl'], { along: ['Mid.dtz', 'Mid.dtm', 'Top.dtz'] });
+  await library.obtain(['Mid.dtz']);
+  expect(builder.started).toEqual(['Low.wdl', 'Mid.wdl+Mid.dtz']);
+});
+
+test('WDL and DTZ wanted by two callers share a solve that has not begun', async () => {
+  const { library, builder } = await openToy();
+  const resume = builder.pause('First');
+  const requests = ['First.wdl', 'Low.wdl', 'Low.dtz'].map((table) => library.obtain([table]));
+  await expect.poll(() => library.queue().map((job) => job.tables)).toEqual([['First.wdl'], ['Low.wdl', 'Low.dtz']]);
+  resume();
+  await Promise.all(requests);
+  expect(builder.started).toEqual(['First.wdl', 'Low.wdl+Low.dtz']);
+  expect(library.queue()).toEqual([]);
+});
+
+test('callers share a job, and one cancelling does not end it for the other', async () => {
+  const { library, builder } = await openToy();
+  const resume = builder.pause('Low');
+  const controller = new AbortController();
+  const leaving = library.obtain(['Mid.wdl'], { signal: controller.signal });
+  const staying = library.obtain(['Other.wdl']);
+  await expect.poll(() => builder.started).toEqual(['Low.wdl']);
+  controller.abort('any reason');
+  await expect(leaving).rejects.toMatchObject(ABORTED);
+  resume();
+  await staying;
+  expect(builder.started).toEqual(['Low.wdl', 'Other.wdl']);
+});
+
+test('the last caller to cancel stops the build, finished tables stay, and a retry works', async () => {
+  const { library, builder, stored } = await openToy();
+  const resume = builder.pause('Mid');
+  const controller = new AbortController();
+  const request = library.obtain(['Top.wdl'], { signal: controller.signal });
+  await expect.poll(() => builder.started).toContain('Mid.wdl');
+  controller.abort();
+  await expect(request).rejects.toMatchObject(ABORTED);
+  await expect.poll(() => builder.stopped).toEqual(['Mid.wdl']);
+  expect(await stored()).toEqual(['Low.wdl']);
+  resume();
+  await library.obtain(['Top.wdl']);
+  expect(await stored()).toEqual(['Low.wdl', 'Mid.wdl', 'Top.wdl']);
+});
+
+test('foreground work goes ahead, and promotes the background job that it shares', async () => {
+  const { library, builder } = await openToy();
+  const resume = builder.pause('A');
+  const first = library.obtain(['A.wdl']);
+  const background = library.obtain(['B.wdl', 'C.wdl', 'D.wdl'], { priority: 'background' });
+  const foreground = library.obtain(['D.wdl', 'E.wdl']);
+  await expect.poll(() => library.queue().length).toBe(5);
+  resume();
+  await Promise.all([first, background, foreground]);
+  expect(builder.started).toEqual(['A.wdl', 'D.wdl', 'E.wdl', 'B.wdl', 'C.wdl']);
+});
+
+test('a long background build makes way and starts again', async () => {
+  const { library, builder } = await openToy();
+  const resume = builder.pause('Slow');
+  const background = library.obtain(['Slow.wdl'], { priority: 'background' });
+  await expect.poll(() => builder.started).toEqual(['Slow.wdl']);
+  await library.obtain(['Low.wdl']);
+  resume();
+  await background;
+  expect(builder.started).toEqual(['Slow.wdl', 'Low.wdl', 'Slow.wdl']);
+});
+
+test('the next build and reads go on while a table is being stored', async () => {
+  const store = new MemoryStore();
+  const { library, builder, stored } = await openToy({ store });
+  await library.obtain(['Low.wdl']);
+  const { opened, open } = gate();
+  const writeParts = store.writeParts.bind(store);
+  store.writeParts = (parts) => opened.then(() => writeParts(parts));
+  const request = library.obtain(['A.wdl', 'B.wdl']);
+  await expect.poll(() => builder.started).toEqual(['Low.wdl', 'A.wdl', 'B.wdl']);
+  expect(await library.readPages([{ table: 'Low.wdl', page: 0 }])).toHaveLength(1);
+  expect(await stored()).toEqual(['Low.wdl']);
+  open();
+  await request;
+});
+
+test('a failed build rejects all its callers, and the next request works', async () => {
+  const { library, builder } = await openToy();
+  const build = builder.build;
+  builder.build = () => Promise.reject(new Error('no memory'));
+  const outcomes = await Promise.allSettled([library.obtain(['Top.wdl']), library.obtain(['Low.wdl'])]);
+  expect(outcomes).toMatchObject([{ reason: { message: 'no memory' } }, { reason: { message: 'no memory' } }]);
+  builder.build = build;
+  await library.obtain(['Top.wdl']);
+});
+
+test('two libraries on one folder build each table once between them', async () => {
+  const dir = folder();
+  const [a, b] = [await openToy({ dir }), await openToy({ dir })];
+  const tables = ['Top.wdl', 'Other.wdl', ...Array.from({ length: 12 }, (_, i) => `T${i}.wdl`)];
+  await Promise.all([a.library.obtain(tables), b.library.obtain(tables)]);
+  expect([...a.builder.started, ...b.builder.started].sort()).toEqual([...tables, 'Low.wdl', 'Mid.wdl'].sort());
+  await a.library.remove(['Top.wdl']);
+  expect(await b.stored()).not.toContain('Top.wdl');
+});
+
+test('closing rejects what is under way', async () => {
+  const { library, builder } = await openToy();
+  builder.pause('Low');
+  const outcome = library.obtain(['Top.wdl']).catch((error) => error);
+  await expect.poll(() => builder.started).toEqual(['Low.wdl']);
+  await library.close();
+  expect(await outcome).toMatchObject(ABORTED);
+});
+
+test('progress covers the whole request, never falls, and ends at one', async () => {
+  const { library } = await openToy();
+  const reports: Progress[] = [];
+  await library.obtain(['Top.wdl'], { onProgress: (progress) => reports.push(progress) });
+  const fractions = reports.map((report) => report.fraction);
+  expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+  expect(reports.filter((report) => report.phase === 'solving').map((report) => report.table)).toEqual(
+    expect.arrayContaining(['Low.wdl', 'Mid.wdl', 'Top.wdl']),
+  );
+  expect(reports.at(-1)).toMatchObject({ fraction: 1, secondsLeft: 0, tablesDone: 3, tablesTotal: 3 });
+});
+
+test('a plan counts what is missing, and one solve for WDL and DTZ', async () => {
+  const { library, builder } = await openToy();
+  await library.obtain(['Low.wdl']);
+  const plan = await library.plan(['Top.dtz', 'Top.wdl', 'Low.wdl']);
+  expect(plan.missing.map((step) => step.table)).toEqual(['Mid.wdl', 'Top.wdl', 'Top.dtz']);
+  expect(plan).toMatchObject({ bytes: 3 * TOY_BYTES, downloadBytes: 0, memory: 3000, seconds: 2 });
+  expect(await library.plan(['Low.wdl'])).toEqual({ missing: [], bytes: 0, downloadBytes: 0, memory: 0, seconds: 0 });
+  expect(builder.started).toEqual(['Low.wdl']);
+});
+
+test.each(['fail', 'fetch'] as const)('`%s` with no mirror names the missing table', async (missing) => {
+  const { library } = await openToy();
+  await expect(library.obtain(['Top.wdl'], { missing })).rejects.toMatchObject({
+    code: 'missing-table',
+    message: expect.stringContaining('Top.wdl'),
+  });
+});

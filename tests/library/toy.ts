@@ -1,0 +1,129 @@
+import { createCipheriv, createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { TablebaseError } from '../../js/src/errors.ts';
+import { Library, type LibraryOptions } from '../../js/src/library/library.ts';
+import { FolderStore } from '../../js/src/library/stores/folder.ts';
+import { MemoryStore } from '../../js/src/library/stores/memory.ts';
+import type { Builder, BuildOrder, Catalogue } from '../../js/src/library/types.ts';
+import { abortable } from '../../js/src/library/waiting.ts';
+import { scratchFolder } from '../support/paths.ts';
+
+// The library treats tables as opaque bytes. These stand-ins let a test decide their sizes, what depends
+// on what, and when a build ends.
+
+export const KIB = 1024;
+export const TOY_BYTES = 200 * KIB;
+
+const INPUTS: Record<string, string[]> = { Mid: ['Low.wdl'], Top: ['Low.wdl', 'Mid.wdl'], Other: ['Low.wdl'] };
+const SECONDS: Record<string, number> = { Slow: 100 };
+const SIZES: Record<string, number> = { Big: 9000 * KIB };
+
+const ending = (table: string) => table.split('.')[0] ?? '';
+const sha256 = (data: string | Uint8Array) => createHash('sha256').update(data).digest();
+
+/** A checksum, a version, the table's name, and noise. */
+export function toyFile(table: string, { version = 1, edition = 0 } = {}): Uint8Array<ArrayBuffer> {
+  const noise = createCipheriv('aes-256-ctr', sha256(table + edition), Buffer.alloc(16));
+  const file = noise.update(Buffer.alloc(SIZES[ending(table)] ?? TOY_BYTES));
+  file[32] = version;
+  file.write(table.padEnd(31), 33);
+  sha256(file.subarray(32)).copy(file);
+  return new Uint8Array(file);
+}
+
+export const same = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
+
+export const catalogue: Catalogue = {
+  describe: async (tables) =>
+    tables.map((table) => ({
+      inputs: INPUTS[ending(table)] ?? [],
+      bytes: TOY_BYTES,
+      memory: 1000 * (1 + (INPUTS[ending(table)]?.length ?? 0)),
+      seconds: SECONDS[ending(table)] ?? 1,
+    })),
+  canonical: async (name) => name,
+  endings: async () => [],
+  async check(file) {
+    if ((file[32] ?? 0) > 1) throw new TablebaseError('unsupported', 'Upgrade to read it.');
+    if (!same(sha256(file.subarray(32)), file.subarray(0, 32))) throw new TablebaseError('corrupt-table', 'Damaged.');
+    return Buffer.from(file.subarray(33, 64)).toString().trim();
+  },
+};
+
+export function gate(): { opened: Promise<void>; open(): void } {
+  let open = () => {};
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}
+
+export class ToyBuilder implements Builder {
+  readonly threads = 1;
+  /** The tables of each solve that began, joined by `+`. */
+  readonly started: string[] = [];
+  readonly stopped: string[] = [];
+  private readonly gates = new Map<string, Promise<void>>();
+
+  /** Builds of this ending do not end until the returned function is called. */
+  pause(name: string): () => void {
+    const { opened, open } = gate();
+    this.gates.set(name, opened);
+    return open;
+  }
+
+  async build({ tables, inputs, load, onProgress, signal }: BuildOrder) {
+    const name = tables.join('+');
+    this.started.push(name);
+    for (const input of inputs) await catalogue.check(await load(input));
+    onProgress('solving', 0.05);
+    await abortable(this.gates.get(ending(name)) ?? Promise.resolve(), signal).catch((error) => {
+      this.stopped.push(name);
+      throw error;
+    });
+    onProgress('compressing', 0.9);
+    return tables.map((table) => ({ table, file: toyFile(table) }));
+  }
+}
+
+/** A folder that is removed when the test ends. */
+export function folder(): string {
+  const { path, remove } = scratchFolder();
+  onTestFinished(remove);
+  return path;
+}
+
+export async function openToy({ dir, ...options }: Partial<LibraryOptions> & { dir?: string } = {}) {
+  const builder = new ToyBuilder();
+  const store = dir ? new FolderStore(dir) : new MemoryStore();
+  const patience = { stallMs: 30_000, backoffMs: 1 };
+  const library = await Library.open({ store, catalogue, builder, patience, ...options });
+  onTestFinished(() => library.close());
+  const stored = async () => (await library.list()).map(({ table }) => table);
+  return { library, builder, stored };
+}
+
+/** Writes a mirror as docs/storage.md describes it, with parts of one page. Returns each table's part paths. */
+export function writeMirror(dir: string, files: Record<string, Uint8Array>): Record<string, string[]> {
+  mkdirSync(join(dir, 'parts'), { recursive: true });
+  const tables = Object.entries(files).map(([table, file]) => {
+    const parts = [];
+    for (let offset = 0; offset < file.length; offset += 64 * KIB) {
+      const data = file.subarray(offset, offset + 64 * KIB);
+      const hash = sha256(data).toString('hex');
+      writeFileSync(join(dir, 'parts', `${hash}.bin`), data);
+      parts.push({ hash, bytes: data.length });
+    }
+    return { table, bytes: file.length, parts };
+  });
+  writeFileSync(join(dir, 'manifest.json'), JSON.stringify({ format: 'endgame-tablebase', version: 1, tables }));
+  return Object.fromEntries(tables.map(({ table, parts }) => [table, parts.map(({ hash }) => `/parts/${hash}.bin`)]));
+}
+
+export const filesIn = (dir: string): string[] =>
+  readdirSync(dir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name).slice(dir.length))
+    .sort();
