@@ -35,7 +35,9 @@ test('verdicts come before distances, with progress in bytes', async () => {
   const reports: Progress[] = [];
   await library.obtain(['A.dtm', 'A.wdl'], { onProgress: (progress) => reports.push(progress) });
   expect(server.requests).toEqual(['/manifest.json', ...partsOf('A.wdl'), ...partsOf('A.dtm')]);
-  expect(reports).toContainEqual(expect.objectContaining({ table: 'A.dtm', phase: 'downloading', bytesDone: TOY_BYTES }));
+  expect(reports).toContainEqual(
+    expect.objectContaining({ table: 'A.dtm', phase: 'downloading', bytesDone: TOY_BYTES }),
+  );
   expect(reports.at(-1)).toMatchObject({ bytesDone: 2 * TOY_BYTES, bytesTotal: 2 * TOY_BYTES });
 });
 
@@ -133,7 +135,11 @@ test('a mirror rebuilt during a download gives the new table, never a mixture', 
 test.each([
   ['another table', toyFile('B.wdl'), { code: 'corrupt-table' }],
   ['a damaged table', toyFile('A.wdl').fill(0, 1000, 1100), { code: 'corrupt-table' }],
-  ['a newer format', toyFile('A.wdl', { version: 2 }), { code: 'unsupported', message: expect.stringMatching(/Upgrade/) }],
+  [
+    'a newer format',
+    toyFile('A.wdl', { version: 2 }),
+    { code: 'unsupported', message: expect.stringMatching(/Upgrade/) },
+  ],
 ])('%s is refused although its hashes match', async (_, file, error) => {
   const { root, mirror } = await mirrorOf([]);
   writeMirror(root, { 'A.wdl': file });
