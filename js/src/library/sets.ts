@@ -2,10 +2,10 @@ import type { Catalogue } from './types.js';
 
 /** The five-man endings that games reach most. docs/storage.md says how they were chosen. */
 const COMMON = [
-  ['KRPvKR', 'KRPPvK', 'KRPvKP', 'KRvKPP'],
+  ['KRPvKR'],
   ['KPPvKP', 'KPPPvK'],
-  ['KQPvKQ', 'KQPvKP', 'KQvKPP'],
-  ['KBPvKB', 'KBPvKN', 'KNPvKB', 'KNPvKN', 'KBPvKP', 'KNPvKP', 'KBvKPP', 'KNvKPP'],
+  ['KQPvKQ'],
+  ['KBPvKB', 'KBPvKN', 'KNPvKB', 'KNPvKN', 'KBPvKP', 'KNPvKP'],
 ].flat();
 
 const NUMBER_WORDS = ['three', 'four', 'five'];
