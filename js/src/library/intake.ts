@@ -1,8 +1,9 @@
 import { TablebaseError } from '../errors.js';
 import { chooseVictims } from './eviction.js';
-import { type Draft, isFull, type Keeper } from './keeper.js';
+import type { Draft, Keeper } from './keeper.js';
 import { type Bytes, type Entry, formatBytes, piecesOf, sum } from './parts.js';
 import type { TableRecord } from './stores/ledger.js';
+import { isFull } from './stores/store.js';
 import type { Origin } from './types.js';
 import { ignore } from './waiting.js';
 

@@ -1,7 +1,6 @@
-import { TablebaseError } from '../errors.js';
 import { Activity } from './activity.js';
 import { sameContents } from './parts.js';
-import { changedTables, EMPTY_LEDGER, type Ledger, samePins, type TableRecord } from './stores/ledger.js';
+import { changedTables, EMPTY_LEDGER, hashesIn, type Ledger, samePins, type TableRecord } from './stores/ledger.js';
 import { lock, type Store } from './stores/store.js';
 import type { TableId } from './types.js';
 import { ignore, Listeners, repeat } from './waiting.js';
@@ -17,8 +16,6 @@ export interface Draft {
   tables: Map<TableId, TableRecord>;
   pins: Set<TableId>;
 }
-
-export const isFull = (error: unknown): boolean => error instanceof TablebaseError && error.code === 'quota';
 
 /**
  * Keeps a store's ledger: a cached copy for readers, and one writer at a time across tabs and processes.
@@ -100,16 +97,8 @@ export class Keeper {
 
   private async save(draft: Draft, before: Ledger): Promise<void> {
     const isKept = ([table, record]: [TableId, TableRecord]): boolean => draft.tables.get(table) === record;
-    if (draft.tables.size === before.tables.size && [...before.tables].every(isKept) && samePins(before, draft)) return;
-    try {
-      await this.store.save(draft, before);
-    } catch (error) {
-      // On a full disk even a shorter ledger may not fit until the parts it gives up are gone.
-      const changed = changedTables(before, draft);
-      if (!isFull(error) || changed.length === 0 || changed.some((table) => draft.tables.has(table))) throw error;
-      await this.store.keepParts(hashesIn(draft));
-      await this.store.save(draft, before);
-    }
+    const isSame = draft.tables.size === before.tables.size && [...before.tables].every(isKept);
+    if (!isSame || !samePins(before, draft)) await this.store.save(draft, before);
   }
 
   private async enterActivity(): Promise<void> {
@@ -140,6 +129,3 @@ export class Keeper {
     if (changed.length > 0 || !samePins(before, ledger)) this.changes.emit(changed);
   }
 }
-
-const hashesIn = (ledger: Ledger): Set<string> =>
-  new Set([...ledger.tables.values()].flatMap((record) => record.parts.map((part) => part.hash)));

@@ -57,10 +57,11 @@ export class FolderLedger {
     if (local.length > MAX_MANIFEST_BYTES) {
       throw new TablebaseError('quota', `${this.manifestPath} cannot list more tables. Remove some.`);
     }
-    const isCurrent = this.cached.isSound && changedTables(before, ledger).length === 0;
-    const manifest = isCurrent ? this.cached.manifest : formatManifest(ledger.tables.values());
+    const manifest = formatManifest(ledger.tables.values());
+    // Mended first, so that the ledger file never stands in with a change that the manifest did not get.
+    if (!this.cached.isSound) await replaceFile(this.manifestPath, formatManifest(before.tables.values()));
     await replaceFile(this.ledgerPath, local);
-    if (!isCurrent && manifest) await replaceFile(this.manifestPath, manifest, true);
+    if (changedTables(before, ledger).length > 0) await replaceFile(this.manifestPath, manifest, true);
     this.cached = { manifest, local, ledger, isSound: true };
   }
 

@@ -5,8 +5,8 @@ import type { Bytes, Range } from '../parts.js';
 import { FileLocks } from './file-locks.js';
 import { deleteFile, explain, namesIn, replaceFile, TEMPORARY, unlessAbsent } from './files.js';
 import { FolderLedger, LEDGER_FILE } from './folder-ledger.js';
-import type { Ledger } from './ledger.js';
-import type { Capacity, Downloads, Store, Unlock } from './store.js';
+import { hashesIn, isRemoval, type Ledger } from './ledger.js';
+import { type Capacity, type Downloads, isFull, type Store, type Unlock } from './store.js';
 
 /** Only files with names of our own making are ever deleted. */
 const PART_FILE = /^(?<hash>[0-9a-f]{64})\.bin(?<temporary>\.tmp)?$/;
@@ -62,8 +62,16 @@ export class FolderStore implements Store {
     return this.explained(() => this.ledger.load());
   }
 
-  save(ledger: Ledger, before: Ledger): Promise<void> {
-    return this.explained(() => this.ledger.save(ledger, before));
+  async save(ledger: Ledger, before: Ledger): Promise<void> {
+    const save = (): Promise<void> => this.explained(() => this.ledger.save(ledger, before));
+    try {
+      await save();
+    } catch (error) {
+      if (!isFull(error) || !isRemoval(before, ledger)) throw error;
+      // On a full disk even a shorter manifest fits only once the parts that it gives up are gone.
+      await this.keepParts(hashesIn(ledger));
+      await save();
+    }
   }
 
   read(ranges: readonly Range[]): Promise<(Bytes | undefined)[]> {

@@ -2,8 +2,8 @@ import { isTableId } from '../manifest.js';
 import { type Bytes, join, MIB, PAGE_BYTES, type Range } from '../parts.js';
 import { ignore } from '../waiting.js';
 import { DATABASE_NAME, Database } from './database.js';
-import { changedTables, EMPTY_LEDGER, type Ledger, readRecords, samePins } from './ledger.js';
-import { type Capacity, type Downloads, randomName, type Store, type Unlock } from './store.js';
+import { changedTables, EMPTY_LEDGER, isRemoval, type Ledger, readRecords, samePins } from './ledger.js';
+import { type Capacity, type Downloads, isFull, randomName, type Store, type Unlock } from './store.js';
 import { tryTabLock } from './tab-locks.js';
 
 /** Chromium moves values of 64 KiB and more into files of their own, which are slow to read at random. */
@@ -54,7 +54,7 @@ export class IndexedDbStore implements Store {
     return this.database.transact(['meta', 'tables'], 'readonly', async (transaction) => {
       const meta = transaction.objectStore('meta');
       const revision = await meta.get('revision');
-      if (revision === this.cached.revision) return this.cached.ledger;
+      if (revision !== undefined && revision === this.cached.revision) return this.cached.ledger;
       const [records, pins] = await Promise.all([transaction.objectStore('tables').getAll(), meta.get('pins')]);
       const ledger = { tables: readRecords(records), pins: new Set(Array.isArray(pins) ? pins.filter(isTableId) : []) };
       this.cached = { revision, ledger };
@@ -63,21 +63,19 @@ export class IndexedDbStore implements Store {
   }
 
   async save(ledger: Ledger, before: Ledger): Promise<void> {
-    const revision = randomName();
-    const replaced = await this.database.transact(['meta', 'tables'], 'readwrite', async (transaction) => {
-      const meta = transaction.objectStore('meta');
-      const tables = transaction.objectStore('tables');
-      const requests: Promise<unknown>[] = [meta.get('revision'), meta.put(revision, 'revision')];
-      if (!samePins(before, ledger)) requests.push(meta.put([...ledger.pins], 'pins'));
-      for (const [table, record] of ledger.tables) {
-        if (record !== before.tables.get(table)) requests.push(tables.put(record, table));
-      }
-      for (const table of before.tables.keys()) if (!ledger.tables.has(table)) requests.push(tables.delete(table));
-      return (await Promise.all(requests))[0];
-    });
-    // Otherwise the site's data was cleared since `before`, and the next load reads what is really there.
-    if (replaced === this.cached.revision && before === this.cached.ledger) this.cached = { revision, ledger };
-    if (changedTables(before, ledger).length > 0 || !samePins(before, ledger)) this.channel?.postMessage(revision);
+    try {
+      await this.saveChanges(ledger, before);
+    } catch (error) {
+      if (!isFull(error) || !isRemoval(before, ledger)) throw error;
+      // Past the quota, only a transaction that does nothing but delete gets through.
+      await this.database.transact(['meta', 'tables'], 'readwrite', (transaction) =>
+        Promise.all([
+          transaction.objectStore('meta').delete('revision'),
+          ...changedTables(before, ledger).map((table) => transaction.objectStore('tables').delete(table)),
+        ]),
+      );
+    }
+    if (changedTables(before, ledger).length > 0 || !samePins(before, ledger)) this.channel?.postMessage('changed');
   }
 
   read(ranges: readonly Range[]): Promise<(Bytes | undefined)[]> {
@@ -160,5 +158,22 @@ export class IndexedDbStore implements Store {
     this.channel?.close();
     this.channel = undefined;
     this.database.close();
+  }
+
+  private async saveChanges(ledger: Ledger, before: Ledger): Promise<void> {
+    const revision = randomName();
+    const [replaced] = await this.database.transact(['meta', 'tables'], 'readwrite', (transaction) => {
+      const meta = transaction.objectStore('meta');
+      const tables = transaction.objectStore('tables');
+      const requests: Promise<unknown>[] = [meta.get('revision'), meta.put(revision, 'revision')];
+      if (!samePins(before, ledger)) requests.push(meta.put([...ledger.pins], 'pins'));
+      for (const [table, record] of ledger.tables) {
+        if (record !== before.tables.get(table)) requests.push(tables.put(record, table));
+      }
+      for (const table of before.tables.keys()) if (!ledger.tables.has(table)) requests.push(tables.delete(table));
+      return Promise.all(requests);
+    });
+    // Otherwise the site's data was cleared since `before`, and the next load reads what is really there.
+    if (replaced === this.cached.revision && before === this.cached.ledger) this.cached = { revision, ledger };
   }
 }

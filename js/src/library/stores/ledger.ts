@@ -57,3 +57,12 @@ export function changedTables(before: Ledger, after: Ledger): TableId[] {
 
 export const samePins = (a: Ledger, b: Ledger): boolean =>
   a.pins.size === b.pins.size && [...a.pins].every((table) => b.pins.has(table));
+
+/** Whether tables were removed and none added: a change that must succeed even in a full store. */
+export function isRemoval(before: Ledger, after: Ledger): boolean {
+  const changed = changedTables(before, after);
+  return changed.length > 0 && !changed.some((table) => after.tables.has(table));
+}
+
+export const hashesIn = (ledger: Ledger): Set<string> =>
+  new Set([...ledger.tables.values()].flatMap((record) => record.parts.map((part) => part.hash)));

@@ -1,3 +1,4 @@
+import { TablebaseError } from '../../errors.js';
 import type { Bytes, Part, Range } from '../parts.js';
 import type { StorageInfo } from '../types.js';
 import { sleep } from '../waiting.js';
@@ -30,7 +31,7 @@ export interface Store {
   readonly downloads: Downloads;
   /** Returns the same object for as long as nothing has changed. */
   load(): Promise<Ledger>;
-  /** All or nothing. `before` is what `load` last gave under the lock. */
+  /** All or nothing. `before` is what `load` last gave under the lock. A removal works in a full store too. */
   save(ledger: Ledger, before: Ledger): Promise<void>;
   /** A new buffer for each range, or `undefined` where the part is missing or short. Offsets are whole pages. */
   read(ranges: readonly Range[]): Promise<(Bytes | undefined)[]>;
@@ -48,6 +49,8 @@ export interface Store {
   persist?(): void;
   close?(): void;
 }
+
+export const isFull = (error: unknown): boolean => error instanceof TablebaseError && error.code === 'quota';
 
 export async function lock(store: Store, name: string, signal?: AbortSignal): Promise<Unlock> {
   for (let pause = 4; ; pause = Math.min(2 * pause, 200)) {

@@ -1,6 +1,6 @@
 import { ignore, repeat } from '../waiting.js';
 import { DATABASE_NAME, type Database } from './database.js';
-import { randomName, type Unlock } from './store.js';
+import { isFull, randomName, type Unlock } from './store.js';
 
 const LEASE_MS = 8000;
 const RENEWAL_MS = 2000;
@@ -37,7 +37,12 @@ async function tryLease(database: Database, name: string): Promise<Unlock | unde
       await (keep ? store.put({ owner, expires: Date.now() + LEASE_MS }, name) : store.delete(name));
       return true;
     });
-  if (!(await claim(true))) return undefined;
+  const isOurs = await claim(true).catch((error) => {
+    // The lease was free, but there is no room to take it. Removing tables must still be possible.
+    if (isFull(error)) return true;
+    throw error;
+  });
+  if (!isOurs) return undefined;
   const stopRenewing = repeat(RENEWAL_MS, () => claim(true));
   return async () => {
     stopRenewing();
