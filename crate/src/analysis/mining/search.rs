@@ -1,0 +1,137 @@
+//! The positions of an ending that match a filter: all of them, or one at random.
+
+use super::{
+    Filter, epd,
+    only_move::only_move,
+    scan::{RANDOM_ROWS, Scan, below},
+};
+use crate::analysis::{NamedMove, Outcome, fen, tables_for_moves};
+use crate::{Ending, Metric, Placement, Prober, Reader, Result, Row, Shelf, TableId};
+use serde::Serialize;
+use shakmaty::{ByColor, Chess, Color, Position};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Found {
+    pub fen: String,
+    /// For the side to move.
+    pub outcome: Outcome,
+    /// In plies, positive if the side to move wins. Given if the filter names a distance or a metric.
+    pub distance: Option<i32>,
+    /// Given if the filter asks for only moves.
+    pub only_move: Option<NamedMove>,
+    pub epd: String,
+}
+
+/// Mirror images count once, unless fixed squares tell them apart.
+pub struct Search {
+    ending: Ending,
+    filter: Filter,
+    scan: Scan,
+    /// How many more positions the limit allows.
+    allowed: usize,
+}
+
+impl Search {
+    pub fn new(ending: Ending, filter: &Filter) -> Result<Search> {
+        filter.check()?;
+        let allowed = filter.limit.map_or(usize::MAX, |limit| limit as usize);
+        Ok(Search { ending, filter: filter.clone(), scan: Scan::new(ending, filter.fixed_men(ending)?), allowed })
+    }
+
+    /// The tables that the shelf must hold.
+    pub fn needs(&self) -> Vec<TableId> {
+        let mut tables = self.ending.table(self.filter.distance_metric().unwrap_or(Metric::Wdl)).needs();
+        if self.filter.only_move {
+            tables.extend(tables_for_moves(self.ending.table(Metric::Wdl)));
+        }
+        crate::analysis::distinct(tables)
+    }
+
+    /// How much of the ending has been searched.
+    pub fn fraction(&self) -> f32 {
+        self.scan.fraction()
+    }
+
+    /// A batch may be empty; `None` is the end.
+    pub fn next_batch(&mut self, shelf: &Shelf) -> Result<Option<Vec<Found>>> {
+        if self.allowed == 0 {
+            return Ok(None);
+        }
+        let (reader, filter) = (Reader::new(shelf), &self.filter);
+        let Some(positions) = self.scan.next_positions(&|placement| select(filter, &reader, placement))? else {
+            return Ok(None);
+        };
+        let mut prober = Prober::over(shelf);
+        let found = positions.iter().filter_map(|position| self.confirm(&mut prober, position).transpose());
+        let found: Vec<Found> = found.take(self.allowed).collect::<Result<_>>()?;
+        self.allowed -= found.len();
+        Ok(Some(found))
+    }
+
+    /// A matching position in which there is a move to play, always the same for one seed.
+    /// `None` only if the ending has no such position.
+    pub fn sample(&self, shelf: &Shelf, seed: u64) -> Result<Option<Found>> {
+        let (reader, mut prober) = (Reader::new(shelf), Prober::over(shelf));
+        if !self.distance_occurs(&mut prober)? {
+            return Ok(None);
+        }
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut scan = self.scan.shuffled(&mut rng);
+        // Most filters are met in the first row or two. One that is not gets all the threads.
+        for rows in std::iter::repeat_n(1, RANDOM_ROWS).chain(std::iter::repeat(256)) {
+            let Some(batch) = scan.next_hits(rows, &|placement| select(&self.filter, &reader, placement))? else {
+                break;
+            };
+            for hits in batch {
+                let mut positions: Vec<Chess> = hits.positions().collect();
+                while !positions.is_empty() {
+                    let position = positions.swap_remove(below(&mut rng, positions.len()));
+                    if !position.legal_moves().is_empty()
+                        && let Some(found) = self.confirm(&mut prober, &position)?
+                    {
+                        return Ok(Some(found));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The histogram in the table's header tells at once if no position has the distance asked for.
+    fn distance_occurs(&self, prober: &mut Prober) -> Result<bool> {
+        let (Some(plies), Some(metric)) = (self.filter.plies(), self.filter.distance_metric()) else { return Ok(true) };
+        let sides = prober.stats(self.ending.table(metric))?.sides;
+        let mut distances = sides.iter().flat_map(|side| side.win.keys().chain(side.loss.keys()));
+        Ok(distances.any(|&distance| plies.contains(&distance.into())))
+    }
+
+    /// `None` if the filter asks for an only move and the position turns out to have none.
+    fn confirm(&self, prober: &mut Prober, position: &Chess) -> Result<Option<Found>> {
+        let mut line = epd(position);
+        let mut best = None;
+        if self.filter.only_move {
+            let Some(only) = only_move(prober, position)? else { return Ok(None) };
+            line += &format!(" bm {};", best.insert(NamedMove::new(position, only)).san);
+        }
+        let outcome = Outcome::from(prober.wdl(position)?);
+        let outcome = if self.filter.rule50() { outcome } else { outcome.without_rule50() };
+        let mut comment = outcome.words().to_string();
+        let mut distance = None;
+        if let Some(metric) = self.filter.distance_metric() {
+            let plies = *distance.insert(prober.distance(position, metric)?);
+            if metric == Metric::Dtm && plies > 0 {
+                line += &format!(" dm {};", (plies + 1) / 2);
+            }
+            comment += &format!(", {metric} {plies}");
+        }
+        let epd = format!("{line} c0 \"{comment}\";");
+        Ok(Some(Found { fen: fen(position), outcome, distance, only_move: best, epd }))
+    }
+}
+
+fn select(filter: &Filter, reader: &Reader, placement: &Placement) -> Result<ByColor<Row>> {
+    let white = filter.select(reader, placement, Color::White)?;
+    Ok(ByColor { white, black: filter.select(reader, placement, Color::Black)? })
+}

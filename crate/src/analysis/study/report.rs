@@ -1,0 +1,123 @@
+//! What a study check finds.
+
+use crate::analysis::{NamedMove, Side};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Aim {
+    Win,
+    Draw,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct StudyReport {
+    pub title: String,
+    pub fen: String,
+    pub aim: Aim,
+    /// Whose aim it is: White's, unless the result is 0-1.
+    pub side: Side,
+    /// The aim holds and there is no cook and no real dual. Null if no fault was found, but the study starts with
+    /// more men than the tables cover.
+    pub sound: Option<bool>,
+    /// The aim can be reached, and no move of the main line gives it away.
+    pub holds: bool,
+    /// How many plies of the main line come before the first position that the tables cover.
+    pub unchecked_plies: usize,
+    /// The verdict and its first reason, in a sentence or two.
+    pub summary: String,
+    pub refutation: Option<Refutation>,
+    /// Each move of `side` in the main line, up to the first that fails.
+    pub moves: Vec<StudyMove>,
+}
+
+/// The first point of the main line at which the aim is out of reach.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Refutation {
+    /// How many plies of the main line lead to `fen`, where the defender is to move.
+    pub ply: usize,
+    pub fen: String,
+    /// A move that refutes the study. Null if the game is already over.
+    pub defence: Option<NamedMove>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct StudyMove {
+    /// How many plies of the main line lead to `fen`, in which the move is played.
+    pub ply: usize,
+    pub fen: String,
+    /// Like `3. Kd6`.
+    pub r#move: String,
+    pub san: String,
+    pub uci: String,
+    /// Whether it keeps the aim.
+    pub works: bool,
+    /// Every other move that keeps the aim.
+    pub alternatives: Vec<Alternative>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Alternative {
+    pub san: String,
+    pub uci: String,
+    pub kind: AlternativeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum AlternativeKind {
+    /// Another solution, from the first move.
+    Cook,
+    /// Another solution, from a later move.
+    Dual,
+    /// The defender can force the play into a later position of the main line.
+    Rejoins,
+    /// The defender can force the play back to this position or an earlier one of the main line.
+    WastesTime,
+}
+
+impl StudyReport {
+    /// Sets `sound` and `summary` from what was found.
+    pub(super) fn conclude(&mut self) {
+        let aim = if self.aim == Aim::Win { "win" } else { "draw" };
+        let side = if self.side == Side::White { "White" } else { "Black" };
+        let fault = if self.holds { self.second_solution(aim) } else { Some(self.failure(side, aim)) };
+        let minor = self.moves.iter().map(|step| step.alternatives.len()).sum::<usize>();
+        let findings = match minor {
+            0 => format!("{side} can {aim}, and no other move works at any point."),
+            _ => format!("{side} can {aim}. Other moves that work ({minor}) only waste time or rejoin the main line."),
+        };
+        (self.sound, self.summary) = match (fault, self.unchecked_plies) {
+            (Some(fault), _) => (Some(false), format!("Unsound: {fault}")),
+            (None, 0) => (Some(true), format!("Sound: {findings}")),
+            (None, plies) => (None, format!("Too many men to check before ply {}. From there, {findings}", plies + 1)),
+        };
+    }
+
+    fn second_solution(&self, aim: &str) -> Option<String> {
+        self.moves.iter().find_map(|step| {
+            let is_real = |other: &&Alternative| matches!(other.kind, AlternativeKind::Cook | AlternativeKind::Dual);
+            let other = step.alternatives.iter().find(is_real)?;
+            let name = if other.kind == AlternativeKind::Cook { "a cook" } else { "a dual" };
+            Some(format!("{name}. In place of {}, {} also {aim}s.", step.r#move, other.san))
+        })
+    }
+
+    fn failure(&self, side: &str, aim: &str) -> String {
+        let defence = self.refutation.as_ref().and_then(|refutation| refutation.defence.as_ref());
+        let because = defence.map_or(String::new(), |defence| format!(", because of {}", defence.san));
+        let Some(step) = self.moves.last() else { return format!("{side} cannot {aim}{because}.") };
+        let instead = match step.alternatives.first() {
+            Some(other) => format!("{} does", other.san),
+            None => "Nor does any other move".into(),
+        };
+        format!("{} does not {aim}{because}. {instead}.", step.r#move)
+    }
+}
