@@ -69,7 +69,7 @@ impl Planes {
     }
 
     pub fn wdl(&self, turn: Color, cell: usize) -> Wdl {
-        let bit = |kind| {
+        let bit = |kind: usize| {
             let start = self.starts[turn.fold_wb(0, KINDS) + kind];
             start.is_some_and(|start| self.bytes[start + cell / 8] >> (cell % 8) & 1 == 1)
         };

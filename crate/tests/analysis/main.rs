@@ -1,0 +1,84 @@
+//! Games, studies and whole tables, each checked against single probes or a plain search.
+
+mod bitbase;
+mod flat;
+mod mining;
+mod pgn;
+mod review;
+mod special_tables;
+mod study;
+
+use endgame_tablebase::{Ending, Metric, Shelf, TableId};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, PositionError, Setup, fen::Fen};
+
+/// Builds these tables, or takes them from the folder in `TABLEBASE_TABLES` if they are there.
+fn shelf(tables: &[TableId]) -> Shelf {
+    let mut shelf = Shelf::default();
+    if let Some(folder) = std::env::var_os("TABLEBASE_TABLES") {
+        tables.iter().for_each(|&table| load(&mut shelf, folder.as_ref(), table));
+    }
+    shelf.ensure(tables).unwrap();
+    shelf
+}
+
+fn load(shelf: &mut Shelf, folder: &std::path::Path, table: TableId) {
+    for needed in table.needs() {
+        if shelf.contains(needed) {
+            continue;
+        }
+        match std::fs::read(folder.join(needed.to_string())) {
+            Ok(file) => assert_eq!(shelf.insert(file).unwrap(), needed),
+            Err(_) => {
+                needed.inputs().into_iter().for_each(|input| load(shelf, folder, input));
+                shelf.ensure(&[needed]).unwrap();
+            }
+        }
+    }
+}
+
+/// The ending in these metrics, with every table that one of its moves leads into.
+fn shelf_with_moves(ending: Ending, metrics: &[Metric]) -> Shelf {
+    let tables = metrics.iter().map(|&metric| ending.table(metric));
+    shelf(&tables.flat_map(|table| [table.inputs(), vec![table]].concat()).collect::<Vec<_>>())
+}
+
+fn ending(name: &str) -> Ending {
+    name.parse().unwrap()
+}
+
+fn position(fen: &str) -> Chess {
+    legal(fen.parse::<Fen>().unwrap().into_setup()).unwrap()
+}
+
+/// Positions that no game can reach are legal here, as they are in the tables.
+fn legal(setup: Setup) -> Option<Chess> {
+    let position = setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check);
+    position.or_else(PositionError::ignore_too_much_material).ok()
+}
+
+fn setup(position: &Chess) -> Setup {
+    position.to_setup(EnPassantMode::Legal)
+}
+
+fn fen(position: &Chess) -> String {
+    Fen::from_position(position, EnPassantMode::Legal).to_string()
+}
+
+fn after(position: &Chess, played: Move) -> Chess {
+    position.clone().play(played).unwrap()
+}
+
+/// A shelf with these tables and no others, to show that a list of needs is complete.
+fn only(tables: &[TableId]) -> Shelf {
+    let mut shelf = shelf(tables);
+    let mut built = tables.to_vec();
+    while let Some(table) = built.pop() {
+        for other in [table.inputs(), table.needs()].concat() {
+            if !tables.contains(&other) && shelf.contains(other) {
+                shelf.remove(other);
+                built.push(other);
+            }
+        }
+    }
+    shelf
+}

@@ -1,0 +1,94 @@
+//! Marking the moves that changed a game's result.
+
+use crate::shelf;
+use endgame_tablebase::analysis::{GameReview, Outcome, Pgn, ReviewOptions, Side};
+use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, build};
+
+/// White gives up the win, and Black hands it back.
+const GAME: &str = r#"[White "A"]
+[Black "B"]
+[SetUp "1"]
+[FEN "4k3/8/4K3/4P3/8/8/8/8 w - - 0 60"]
+
+60. Kd5 $6 {hurried} (60. Kf6) 60... Kd8 61. Kd6 Ke8 62. Ke6 Kd8 63. Kf7 1-0
+"#;
+
+/// The shelf holds only what `needs` said, so this also shows that the list is enough.
+fn review(text: &str, options: &ReviewOptions) -> GameReview {
+    let pgn = Pgn::from_bytes(text.as_bytes()).unwrap();
+    pgn.annotate(0, &mut Prober::over(&crate::only(&pgn.needs(options))), options).unwrap()
+}
+
+fn changes(review: &GameReview) -> Vec<(&str, Outcome, Outcome)> {
+    review.mistakes.iter().map(|mistake| (mistake.r#move.as_str(), mistake.before, mistake.after)).collect()
+}
+
+#[test]
+fn marks_each_move_that_changed_the_result() {
+    let review = review(GAME, &ReviewOptions::default());
+    assert_eq!(changes(&review), [("60. Kd5", Outcome::Win, Outcome::Draw), ("60... Kd8", Outcome::Draw, Outcome::Loss)]);
+    assert_eq!(review.mistakes.iter().map(|mistake| mistake.side).collect::<Vec<_>>(), [Side::White, Side::Black]);
+    assert!(["Kd6", "Kf6"].contains(&review.mistakes[0].best.san.as_str()));
+    assert!(["Kd7", "Ke7"].contains(&review.mistakes[1].best.san.as_str()));
+
+    let mut graph = [Outcome::Win; 8];
+    graph[1] = Outcome::Draw;
+    assert_eq!(review.positions.iter().map(|position| position.result).collect::<Vec<_>>(), graph);
+    assert_eq!(review.positions[2].r#move.as_deref(), Some("60... Kd8"));
+}
+
+#[test]
+fn the_export_keeps_the_original_and_is_not_marked_twice() {
+    let first = review(GAME, &ReviewOptions::default());
+    let [white, black] = [0, 1].map(|i| &first.mistakes[i].best.san);
+    let moves = format!(
+        "60. Kd5 $6 $2 {{hurried}} {{ Turns a win into a draw. {white} wins. }} (60. {white}) (60. Kf6) 60... Kd8 $2 \
+         {{ Turns a draw into a loss. {black} draws. }} (60... {black}) 61. Kd6 Ke8 62. Ke6 Kd8 63. Kf7 1-0"
+    );
+    let (tags, written) = first.pgn.split_once("\n\n").unwrap();
+    assert_eq!(tags, GAME.split_once("\n\n").unwrap().0);
+    assert_eq!(written.trim_end().replace('\n', " "), moves);
+    assert_eq!(review(&first.pgn, &ReviewOptions::default()), first);
+}
+
+#[test]
+fn uses_the_real_clock() {
+    let game = |clock: u32| format!("[FEN \"k7/8/1K6/8/8/8/8/7R w - - {clock} 90\"] 90. Rh2 Kb8 91. Rh8#");
+    assert_eq!(changes(&review(&game(97), &ReviewOptions::default())), []);
+    let late = review(&game(98), &ReviewOptions::default());
+    assert_eq!(changes(&late), [("90. Rh2", Outcome::Win, Outcome::CursedWin)]);
+    assert_eq!(late.mistakes[0].best.san, "Rh8#");
+    assert_eq!(changes(&review(&game(98), &ReviewOptions { rule50: Some(false), men: None })), []);
+}
+
+#[test]
+fn starts_at_the_first_covered_position_and_sees_underpromotion() {
+    let game = "[FEN \"8/k1P5/8/1K6/n7/8/8/8 w\"] 1. Kxa4 Ka6 2. Kb4 Ka7 3. Kb5 Kb7 *
+                [FEN \"8/k1P5/2K5/8/8/8/8/8 w\"] 1. c8=Q *";
+    let options = ReviewOptions { men: Some(3), ..ReviewOptions::default() };
+    assert_eq!(review(game, &options).positions[0].ply, 1);
+    let stalemate = review(game.lines().last().unwrap(), &options);
+    assert_eq!(changes(&stalemate), [("1. c8=Q", Outcome::Win, Outcome::Draw)]);
+    assert_eq!(stalemate.mistakes[0].best.san, "c8=R");
+}
+
+#[test]
+fn a_game_is_reviewed_in_a_few_rounds_of_pages() {
+    let (pgn, options) = (Pgn::from_bytes(GAME.as_bytes()).unwrap(), ReviewOptions::default());
+    let shelf = shelf(&pgn.needs(&options));
+    let (mut prober, mut rounds) = (Prober::default(), 0);
+    let paged = loop {
+        match pgn.annotate(0, &mut prober, &options) {
+            Ok(review) => break review,
+            Err(error) => assert_eq!(error.code, ErrorCode::Lacking),
+        }
+        for want in prober.take_wants() {
+            let files = build(&shelf, want.table.ending, &[Metric::Wdl, Metric::Dtz], &|_, _| {}).unwrap();
+            let (_, file) = files.iter().find(|(table, _)| *table == want.table).unwrap();
+            prober.supply(want, file.chunks(PAGE_BYTES).nth(want.page as usize).unwrap().to_vec());
+        }
+        rounds += 1;
+        assert!(rounds < 8);
+    };
+    assert_eq!(paged, review(GAME, &options));
+}
