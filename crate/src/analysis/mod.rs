@@ -12,22 +12,30 @@ mod pgn;
 mod review;
 mod study;
 mod symmetry;
-mod terms;
 
 pub use bitbase::Bitbase;
 pub use flat::FlatExport;
-pub use mining::{DistanceRange, Filter, Found, Search, Zugzwang, ZugzwangKind, Zugzwangs};
+pub use mining::{DistanceRange, Filter, Found, Outcome, Search, Zugzwang, ZugzwangKind, Zugzwangs};
 pub use pgn::{GameError, Pgn, PgnTag, StartPosition};
 pub use review::{GameReview, Mistake, ReviewOptions, ReviewedPosition};
 pub use study::{Aim, Alternative, AlternativeKind, Refutation, Study, StudyMove, StudyOptions, StudyReport};
-pub use terms::{NamedMove, Outcome, Side};
 
 use crate::TableId;
-use shakmaty::{Chess, EnPassantMode, Move, Position, fen::Fen};
+use shakmaty::{CastlingMode, Chess, Move, Position, san::SanPlus};
 use std::collections::BTreeSet;
 
-fn fen(position: &Chess) -> String {
-    Fen::from_position(position, EnPassantMode::Legal).to_string()
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct NamedMove {
+    pub san: String,
+    pub uci: String,
+}
+
+impl NamedMove {
+    fn new(position: &Chess, played: Move) -> NamedMove {
+        let san = SanPlus::from_move(position.clone(), played).to_string();
+        NamedMove { san, uci: played.to_uci(CastlingMode::Standard).to_string() }
+    }
 }
 
 fn after(position: &Chess, legal: Move) -> Chess {

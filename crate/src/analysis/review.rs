@@ -1,12 +1,13 @@
 //! Finds the moves of a game that changed its result.
 
-use super::judge::{Judge, tables_to_judge};
+use super::judge::Judge;
 use super::pgn::{Game, Line, notation, write};
-use super::{GameError, NamedMove, Outcome, Pgn, PgnTag, Side, distinct, fen};
-use crate::{Ending, ErrorCode, Metric, Prober, Result, TableId};
+use super::{GameError, NamedMove, Pgn, PgnTag, after, distinct};
+use crate::answer::{Category, Side, Source, write_fen};
+use crate::{Ending, ErrorCode, Metric, Result, TableId};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::RangeInclusive};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -14,7 +15,8 @@ use std::collections::BTreeSet;
 pub struct ReviewOptions {
     /// On unless `false`.
     pub rule50: Option<bool>,
-    /// Positions with more men are passed over. 5 unless given; 6 takes in the endings with facing pawns.
+    /// Positions with more men are passed over. 5 unless given; more takes in the six-man endings
+    /// with facing pawns, and what Syzygy files cover.
     pub men: Option<u32>,
 }
 
@@ -44,9 +46,9 @@ pub struct ReviewedPosition {
     pub r#move: Option<String>,
     pub uci: Option<String>,
     /// For White, with the game's clock.
-    pub result: Outcome,
+    pub result: Category,
     /// For the side to move; 0 in a draw and when mated.
-    pub dtz: i32,
+    pub dtz: Option<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -61,15 +63,15 @@ pub struct Mistake {
     pub san: String,
     pub uci: String,
     /// For the side that moved.
-    pub before: Outcome,
-    pub after: Outcome,
+    pub before: Category,
+    pub after: Category,
     /// A move that would have kept the result.
     pub best: NamedMove,
 }
 
 impl ReviewOptions {
-    fn covers(&self, position: &Chess) -> bool {
-        position.board().occupied().count() <= self.men.unwrap_or(5) as usize && Ending::of(position).is_ok()
+    fn admits(&self, position: &Chess) -> bool {
+        position.board().occupied().count() <= self.men.unwrap_or(5) as usize
     }
 }
 
@@ -78,8 +80,8 @@ impl Pgn {
     pub fn needs(&self, options: &ReviewOptions) -> Vec<TableId> {
         let (mut seen, mut tables) = (BTreeSet::new(), Vec::new());
         for line in self.games().filter_map(|game| game.line().ok()) {
-            for position in line.positions.iter().filter(|position| options.covers(position)) {
-                tables.extend(tables_to_judge(position).filter(|&table| seen.insert(table)).flat_map(TableId::needs));
+            for position in line.positions.iter().filter(|position| options.admits(position)) {
+                tables.extend(tables_to_judge(position).into_iter().filter(|&table| seen.insert(table)).flat_map(TableId::needs));
             }
         }
         distinct(tables)
@@ -87,7 +89,7 @@ impl Pgn {
 
     /// Reviews one game, counted from 0. A broken game is a review with an `error`; this fails only for want of
     /// tables. On `Lacking` the prober has noted the pages of the whole game, so a few rounds are enough.
-    pub fn annotate(&self, index: usize, prober: &mut Prober, options: &ReviewOptions) -> Result<GameReview> {
+    pub fn annotate(&self, index: usize, source: &mut dyn Source, options: &ReviewOptions) -> Result<GameReview> {
         let game = self.game(index)?;
         let mut review = GameReview {
             number: game.number,
@@ -99,7 +101,7 @@ impl Pgn {
             pgn: String::new(),
         };
         match game.line() {
-            Ok(line) => review.fill(&game, &line, &mut Judge { prober, rule50: options.rule50 != Some(false) }, options)?,
+            Ok(line) => review.fill(&game, &line, &mut Judge { source, rule50: options.rule50 != Some(false) }, options)?,
             Err(error) => (review.error, review.pgn) = (Some(error), write::unchanged(&game)),
         }
         Ok(review)
@@ -109,7 +111,7 @@ impl Pgn {
 impl GameReview {
     fn fill(&mut self, game: &Game, line: &Line, judge: &mut Judge, options: &ReviewOptions) -> Result<()> {
         let mut lacking = Ok(());
-        for ply in (0..line.positions.len()).filter(|&ply| options.covers(&line.positions[ply])) {
+        for ply in (0..line.positions.len()).filter(|&ply| options.admits(&line.positions[ply])) {
             match self.add_ply(line, ply, judge) {
                 Err(error) if error.code == ErrorCode::Lacking => lacking = Err(error),
                 other => other?,
@@ -128,18 +130,24 @@ impl GameReview {
             (notation::numbered(notation::ply(&line.positions[ply]), &name.san), name)
         };
         let before = judge.position(position)?;
+        if before == Category::Unknown {
+            return Ok(());
+        }
         let (r#move, uci) = ply.checked_sub(1).map(named).map(|(numbered, name)| (numbered, name.uci)).unzip();
-        let result = if position.turn() == Color::White { before } else { before.reversed() };
-        let dtz = judge.prober.distance(position, Metric::Dtz)?;
-        self.positions.push(ReviewedPosition { ply, fen: fen(position), r#move, uci, result, dtz });
+        let result = if position.turn() == Color::White { before } else { -before };
+        let dtz = match before {
+            _ if before == Category::Draw || position.is_checkmate() => Some(0),
+            _ => judge.source.distance(position, Metric::Dtz)?.map(|dtz| dtz.plies),
+        };
+        self.positions.push(ReviewedPosition { ply, fen: write_fen(position), r#move, uci, result, dtz });
 
         let Some(&played) = line.moves.get(ply) else { return Ok(()) };
         let after = judge.played(position, played)?;
-        if after.scored() < before.scored()
+        if half_points(after).end() < half_points(before).start()
             && let Some(best) = judge.best_move(position)?
         {
             let (r#move, NamedMove { san, uci }) = named(ply);
-            let (fen, side, best) = (fen(position), position.turn().into(), NamedMove::new(position, best));
+            let (fen, side) = (write_fen(position), position.turn().into());
             self.mistakes.push(Mistake { ply, fen, side, r#move, san, uci, before, after, best });
         }
         Ok(())
@@ -149,16 +157,41 @@ impl GameReview {
 impl Mistake {
     fn remark(&self) -> write::Remark {
         let change = match (self.before, self.after) {
-            (Outcome::Win, Outcome::Loss) => "Turns a win into a loss.",
-            (Outcome::Win, Outcome::CursedWin) => "Too slow: now it is drawn by the 50-move rule.",
-            (Outcome::Win, _) => "Turns a win into a draw.",
+            (Category::Win, Category::Loss) => "Turns a win into a loss.",
+            (Category::Win, Category::CursedWin) => "Too slow: now it is drawn by the 50-move rule.",
+            (Category::Win, _) => "Turns a win into a draw.",
             _ => "Turns a draw into a loss.",
         };
         let kept = match self.before {
-            Outcome::Win => "wins",
-            Outcome::BlessedLoss => "draws by the 50-move rule",
+            Category::Win => "wins",
+            Category::SyzygyWin => "draws at least",
+            Category::BlessedLoss => "draws by the 50-move rule",
             _ => "draws",
         };
         write::Remark { index: self.ply, comment: format!("{change} {} {kept}.", self.best.san), better: self.best.san.clone() }
     }
+}
+
+/// What a result is worth on the score sheet, as far as is known. A cursed win is a draw.
+fn half_points(result: Category) -> RangeInclusive<u8> {
+    match result {
+        Category::Loss => 0..=0,
+        Category::SyzygyLoss => 0..=1,
+        Category::BlessedLoss | Category::Draw | Category::CursedWin => 1..=1,
+        Category::SyzygyWin => 1..=2,
+        Category::Win => 2..=2,
+        Category::Unknown => 0..=2,
+    }
+}
+
+/// The tables of a position and its moves. After a capture or a pawn move the clock is zero, so WDL is enough.
+fn tables_to_judge(position: &Chess) -> Vec<TableId> {
+    let table = |position: &Chess, metric| {
+        let ending = Ending::of(position).ok().filter(|_| !position.is_insufficient_material());
+        ending.map(|ending| ending.table(metric))
+    };
+    let Some(own) = table(position, Metric::Dtz) else { return Vec::new() };
+    let exits = position.legal_moves().into_iter().filter(|exit| exit.is_zeroing() || position.castles().any());
+    let metric = |exit: shakmaty::Move| if exit.is_zeroing() { Metric::Wdl } else { Metric::Dtz };
+    [own].into_iter().chain(exits.filter_map(|exit| table(&after(position, exit), metric(exit)))).collect()
 }

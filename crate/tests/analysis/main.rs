@@ -9,7 +9,8 @@ mod special_tables;
 mod study;
 
 use endgame_tablebase::{Ending, Metric, Shelf, TableId};
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position, PositionError, Setup, fen::Fen};
+use endgame_tablebase::answer::{legal_position, read_fen, write_fen as fen};
+use shakmaty::{Chess, EnPassantMode, Move, Position, Setup};
 
 /// Builds these tables, or takes them from the folder in `TABLEBASE_TABLES` if they are there.
 fn shelf(tables: &[TableId]) -> Shelf {
@@ -47,21 +48,15 @@ fn ending(name: &str) -> Ending {
 }
 
 fn position(fen: &str) -> Chess {
-    legal(fen.parse::<Fen>().unwrap().into_setup()).unwrap()
+    read_fen(fen).unwrap()
 }
 
-/// Positions that no game can reach are legal here, as they are in the tables.
 fn legal(setup: Setup) -> Option<Chess> {
-    let position = setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check);
-    position.or_else(PositionError::ignore_too_much_material).ok()
+    legal_position(setup).ok()
 }
 
 fn setup(position: &Chess) -> Setup {
     position.to_setup(EnPassantMode::Legal)
-}
-
-fn fen(position: &Chess) -> String {
-    Fen::from_position(position, EnPassantMode::Legal).to_string()
 }
 
 fn after(position: &Chess, played: Move) -> Chess {

@@ -1,8 +1,8 @@
 //! Zugzwangs, search and sampling.
 
 use crate::{after, ending, fen, legal, only, position, setup, shelf, shelf_with_moves};
-use endgame_tablebase::analysis::{DistanceRange, Filter, Found, Outcome, Search, Side, Zugzwang, ZugzwangKind, Zugzwangs};
-use endgame_tablebase::{ErrorCode, Metric, Prober};
+use endgame_tablebase::analysis::{DistanceRange, Filter, Found, Outcome, Search, Zugzwang, ZugzwangKind, Zugzwangs};
+use endgame_tablebase::{ErrorCode, Metric, Prober, answer::Side};
 use shakmaty::{Chess, Color, Piece, Position, Setup, Square};
 use std::collections::BTreeSet;
 

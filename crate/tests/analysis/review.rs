@@ -1,7 +1,8 @@
 //! Marking the moves that changed a game's result.
 
 use crate::shelf;
-use endgame_tablebase::analysis::{GameReview, Outcome, Pgn, ReviewOptions, Side};
+use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions};
+use endgame_tablebase::answer::{Category, Side};
 use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, build};
 
 /// White gives up the win, and Black hands it back.
@@ -19,20 +20,20 @@ fn review(text: &str, options: &ReviewOptions) -> GameReview {
     pgn.annotate(0, &mut Prober::over(&crate::only(&pgn.needs(options))), options).unwrap()
 }
 
-fn changes(review: &GameReview) -> Vec<(&str, Outcome, Outcome)> {
+fn changes(review: &GameReview) -> Vec<(&str, Category, Category)> {
     review.mistakes.iter().map(|mistake| (mistake.r#move.as_str(), mistake.before, mistake.after)).collect()
 }
 
 #[test]
 fn marks_each_move_that_changed_the_result() {
     let review = review(GAME, &ReviewOptions::default());
-    assert_eq!(changes(&review), [("60. Kd5", Outcome::Win, Outcome::Draw), ("60... Kd8", Outcome::Draw, Outcome::Loss)]);
+    assert_eq!(changes(&review), [("60. Kd5", Category::Win, Category::Draw), ("60... Kd8", Category::Draw, Category::Loss)]);
     assert_eq!(review.mistakes.iter().map(|mistake| mistake.side).collect::<Vec<_>>(), [Side::White, Side::Black]);
     assert!(["Kd6", "Kf6"].contains(&review.mistakes[0].best.san.as_str()));
     assert!(["Kd7", "Ke7"].contains(&review.mistakes[1].best.san.as_str()));
 
-    let mut graph = [Outcome::Win; 8];
-    graph[1] = Outcome::Draw;
+    let mut graph = [Category::Win; 8];
+    graph[1] = Category::Draw;
     assert_eq!(review.positions.iter().map(|position| position.result).collect::<Vec<_>>(), graph);
     assert_eq!(review.positions[2].r#move.as_deref(), Some("60... Kd8"));
 }
@@ -56,7 +57,7 @@ fn uses_the_real_clock() {
     let game = |clock: u32| format!("[FEN \"k7/8/1K6/8/8/8/8/7R w - - {clock} 90\"] 90. Rh2 Kb8 91. Rh8#");
     assert_eq!(changes(&review(&game(97), &ReviewOptions::default())), []);
     let late = review(&game(98), &ReviewOptions::default());
-    assert_eq!(changes(&late), [("90. Rh2", Outcome::Win, Outcome::CursedWin)]);
+    assert_eq!(changes(&late), [("90. Rh2", Category::Win, Category::CursedWin)]);
     assert_eq!(late.mistakes[0].best.san, "Rh8#");
     assert_eq!(changes(&review(&game(98), &ReviewOptions { rule50: Some(false), men: None })), []);
 }
@@ -68,7 +69,7 @@ fn starts_at_the_first_covered_position_and_sees_underpromotion() {
     let options = ReviewOptions { men: Some(3), ..ReviewOptions::default() };
     assert_eq!(review(game, &options).positions[0].ply, 1);
     let stalemate = review(game.lines().last().unwrap(), &options);
-    assert_eq!(changes(&stalemate), [("1. c8=Q", Outcome::Win, Outcome::Draw)]);
+    assert_eq!(changes(&stalemate), [("1. c8=Q", Category::Win, Category::Draw)]);
     assert_eq!(stalemate.mistakes[0].best.san, "c8=R");
 }
 

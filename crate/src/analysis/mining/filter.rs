@@ -1,9 +1,8 @@
 //! What a search asks for, and the positions of a row that have it.
 
 use super::{only_move, row};
-use crate::analysis::{Outcome, Side};
-use crate::{Ending, Error, ErrorCode, Metric, Placement, Reader, Result, Row};
-use serde::Deserialize;
+use crate::{Ending, Error, ErrorCode, Metric, Placement, Reader, Result, Row, Wdl, answer::Side};
+use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 use std::ops::RangeInclusive;
 
@@ -37,6 +36,34 @@ pub struct Filter {
 pub struct DistanceRange {
     pub min: Option<u32>,
     pub max: Option<u32>,
+}
+
+/// A result with the clock at zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Loss,
+    BlessedLoss,
+    Draw,
+    CursedWin,
+    Win,
+}
+
+impl Outcome {
+    pub(super) fn new(wdl: Wdl, rule50: bool) -> Outcome {
+        match wdl {
+            Wdl::BlessedLoss if rule50 => Outcome::BlessedLoss,
+            Wdl::CursedWin if rule50 => Outcome::CursedWin,
+            Wdl::Loss | Wdl::BlessedLoss => Outcome::Loss,
+            Wdl::Win | Wdl::CursedWin => Outcome::Win,
+            Wdl::Draw => Outcome::Draw,
+        }
+    }
+
+    pub(super) fn words(self) -> &'static str {
+        ["loss", "blessed loss", "draw", "cursed win", "win"][self as usize]
+    }
 }
 
 impl Filter {

@@ -7,7 +7,7 @@ mod scan;
 mod search;
 mod zugzwang;
 
-pub use filter::{DistanceRange, Filter};
+pub use filter::{DistanceRange, Filter, Outcome};
 pub use search::{Found, Search};
 pub use zugzwang::{Zugzwang, ZugzwangKind, Zugzwangs};
 

@@ -1,11 +1,12 @@
 //! The positions of an ending that match a filter: all of them, or one at random.
 
 use super::{
-    Filter, epd,
+    Filter, Outcome, epd,
     only_move::only_move,
     scan::{RANDOM_ROWS, Scan, below},
 };
-use crate::analysis::{NamedMove, Outcome, fen, tables_for_moves};
+use crate::analysis::{NamedMove, distinct, tables_for_moves};
+use crate::answer::write_fen;
 use crate::{Ending, Metric, Placement, Prober, Reader, Result, Row, Shelf, TableId};
 use serde::Serialize;
 use shakmaty::{ByColor, Chess, Color, Position};
@@ -46,7 +47,7 @@ impl Search {
         if self.filter.only_move {
             tables.extend(tables_for_moves(self.ending.table(Metric::Wdl)));
         }
-        crate::analysis::distinct(tables)
+        distinct(tables)
     }
 
     /// How much of the ending has been searched.
@@ -115,8 +116,7 @@ impl Search {
             let Some(only) = only_move(prober, position)? else { return Ok(None) };
             line += &format!(" bm {};", best.insert(NamedMove::new(position, only)).san);
         }
-        let outcome = Outcome::from(prober.wdl(position)?);
-        let outcome = if self.filter.rule50() { outcome } else { outcome.without_rule50() };
+        let outcome = Outcome::new(prober.wdl(position)?, self.filter.rule50());
         let mut comment = outcome.words().to_string();
         let mut distance = None;
         if let Some(metric) = self.filter.distance_metric() {
@@ -127,7 +127,7 @@ impl Search {
             comment += &format!(", {metric} {plies}");
         }
         let epd = format!("{line} c0 \"{comment}\";");
-        Ok(Some(Found { fen: fen(position), outcome, distance, only_move: best, epd }))
+        Ok(Some(Found { fen: write_fen(position), outcome, distance, only_move: best, epd }))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Mutual zugzwangs: positions in which each side would do better if the other had to move.
 
 use super::{epd, row, scan::Scan};
-use crate::analysis::fen;
+use crate::answer::write_fen;
 use crate::{Ending, Metric, Placement, Reader, Result, Row, Shelf, TableId};
 use serde::Serialize;
 use shakmaty::{Board, ByColor, Chess, Color, Position, Square};
@@ -71,5 +71,5 @@ fn describe(reader: &Reader, position: &Chess) -> Result<Zugzwang> {
         (true, false) => (ZugzwangKind::LossDraw, "White to move loses, Black to move draws"),
         (false, _) => (ZugzwangKind::DrawLoss, "White to move draws, Black to move loses"),
     };
-    Ok(Zugzwang { fen: fen(position), kind, epd: format!("{} c0 \"mutual zugzwang: {words}\";", epd(position)) })
+    Ok(Zugzwang { fen: write_fen(position), kind, epd: format!("{} c0 \"mutual zugzwang: {words}\";", epd(position)) })
 }

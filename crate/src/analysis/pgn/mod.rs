@@ -10,7 +10,7 @@ pub(super) mod write;
 pub(super) use game::{Game, Line};
 pub use game::{GameError, PgnTag};
 
-use super::fen;
+use crate::answer::write_fen;
 use crate::{Ending, Error, ErrorCode, Result};
 use serde::Serialize;
 use shakmaty::{Chess, Position};
@@ -80,7 +80,7 @@ impl Pgn {
     pub fn start_positions(&self) -> Vec<StartPosition> {
         let exercises = self.games().map(|game| {
             let start = exercise(&game);
-            StartPosition { number: game.number, title: game.title(), fen: start.as_ref().ok().map(fen), error: start.err() }
+            StartPosition { number: game.number, title: game.title(), fen: start.as_ref().ok().map(write_fen), error: start.err() }
         });
         exercises.collect()
     }

@@ -7,7 +7,8 @@ pub use report::{Aim, Alternative, AlternativeKind, Refutation, StudyMove, Study
 
 use super::judge::Judge;
 use super::pgn::{Game, Line, notation};
-use super::{NamedMove, Outcome, Pgn, distinct, fen, tables_for_moves};
+use super::{NamedMove, Pgn, distinct, tables_for_moves};
+use crate::answer::{Category, write_fen};
 use crate::{Ending, Error, ErrorCode, Metric, Prober, Result, Shelf, TableId};
 use serde::Deserialize;
 use shakmaty::{Chess, Color, Move, Position};
@@ -76,15 +77,15 @@ impl Study {
     /// `progress` is told the fraction of the main line that is done.
     pub fn check(&self, shelf: &Shelf, progress: &dyn Fn(f32)) -> Result<StudyReport> {
         let mut prober = Prober::over(shelf);
-        let mut judge = Judge { prober: &mut prober, rule50: self.rule50 };
+        let mut judge = Judge { source: &mut prober, rule50: self.rule50 };
         let start = &self.line.positions[self.first];
         let outcome = judge.position(start)?;
-        let outcome = if start.turn() == self.side { outcome } else { outcome.reversed() };
-        let aim = self.aim.unwrap_or(if outcome == Outcome::Win { Aim::Win } else { Aim::Draw });
+        let outcome = if start.turn() == self.side { outcome } else { -outcome };
+        let aim = self.aim.unwrap_or(if outcome == Category::Win { Aim::Win } else { Aim::Draw });
         let mut check = Check { study: self, shelf, judge, aim, endings: self.endings().collect() };
         let mut report = StudyReport {
             title: self.title.clone(),
-            fen: fen(&self.line.positions[0]),
+            fen: write_fen(&self.line.positions[0]),
             aim,
             side: self.side.into(),
             sound: None,
@@ -114,8 +115,8 @@ impl Study {
 }
 
 impl Check<'_> {
-    fn meets_aim(&self, outcome: Outcome) -> bool {
-        if self.aim == Aim::Win { outcome == Outcome::Win } else { outcome != Outcome::Loss }
+    fn meets_aim(&self, outcome: Category) -> bool {
+        if self.aim == Aim::Win { outcome == Category::Win } else { outcome != Category::Loss }
     }
 
     fn keeps_aim(&mut self, position: &Chess, candidate: Move) -> Result<bool> {
@@ -137,13 +138,12 @@ impl Check<'_> {
         });
         let NamedMove { san, uci } = NamedMove::new(position, played);
         let (r#move, works) = (notation::numbered(notation::ply(position), &san), self.keeps_aim(position, played)?);
-        Ok(StudyMove { ply, fen: fen(position), r#move, san, uci, works, alternatives: alternatives.collect() })
+        Ok(StudyMove { ply, fen: write_fen(position), r#move, san, uci, works, alternatives: alternatives.collect() })
     }
 
     fn refutation(&mut self, ply: usize) -> Result<Refutation> {
         let position = &self.study.line.positions[ply];
-        let defence = self.judge.best_move(position)?.map(|defence| NamedMove::new(position, defence));
-        Ok(Refutation { ply, fen: fen(position), defence })
+        Ok(Refutation { ply, fen: write_fen(position), defence: self.judge.best_move(position)? })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a study check finds.
 
-use crate::analysis::{NamedMove, Side};
+use crate::{analysis::NamedMove, answer::Side};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
