@@ -4,6 +4,7 @@ mod bitbase;
 mod flat;
 mod mining;
 mod pgn;
+mod plain_search;
 mod review;
 mod special_tables;
 mod study;

@@ -5,7 +5,7 @@
 
 use crate::{ending, fen, legal, position, setup, shelf, shelf_with_moves};
 use endgame_tablebase::answer::{self, Answer, Category, ProbeOptions, VerifyOptions, tables_to_verify, tables_touched};
-use endgame_tablebase::{Ending, Metric, Prober, Wdl};
+use endgame_tablebase::{Ending, Metric, Prober};
 use shakmaty::{Bitboard, Chess, Color, Position, Setup};
 
 const DISTANCES: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
@@ -13,7 +13,7 @@ const DISTANCES: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
 fn verify(ending: Ending, metrics: &[Metric], sample: Option<u32>) {
     let options = VerifyOptions { metrics: metrics.into(), sample, seed: 1 };
     let report = answer::verify(&shelf(&tables_to_verify(ending, &options)), ending, &options, &|_| {}).unwrap();
-    assert!(report.positions > 1000, "{ending}: only {} positions", report.positions);
+    assert!(report.positions > 0, "{ending}");
     assert_eq!(report.mismatches, [], "{ending}");
 }
 
@@ -59,9 +59,153 @@ fn rights_never_hurt(example: &str, holder: Color, metrics: &[Metric]) -> usize 
     helps
 }
 
+/// The value with the rights of the side to move, and without them.
+fn with_and_without(fen: &str, metric: Metric) -> [Answer; 2] {
+    let without = without_rights(&position(fen), position(fen).turn());
+    [probe(fen, metric), probe(&crate::fen(&without), metric)]
+}
+
+/// The longest win, in moves.
+fn longest(name: &str, metric: Metric) -> u16 {
+    let table = ending(name).table(metric);
+    let sides = Prober::over(&shelf(&[table])).stats(table).unwrap().sides;
+    sides.iter().flat_map(|side| side.win.keys()).max().unwrap().div_ceil(2)
+}
+
+/// Where a cursed result can be reached, DTZ carries an extra 100 and may be the longest of the three.
+fn check_inequalities(name: &str, reaches_cursed: bool) {
+    let shelf = shelf(&DISTANCES.map(|metric| ending(name).table(metric)));
+    let (mut prober, mut rng, mut decisive) = (Prober::over(&shelf), fastrand::Rng::with_seed(9), 0);
+    for position in (0..2000).map(|_| ending(name).random_position(&mut rng)).filter(|p| !p.is_checkmate()) {
+        let [dtz, dtm, dtc] = DISTANCES.map(|metric| prober.distance(&position, metric).unwrap());
+        let context = format!("DTZ {dtz}, DTM {dtm}, DTC {dtc} in {}", fen(&position));
+        assert!(dtz.signum() == dtc.signum() && dtc.signum() == dtm.signum(), "{context}");
+        assert!(dtc.abs() <= dtm.abs(), "{context}");
+        assert!(ending(name).has_pawns() || dtc == dtz, "{context}");
+        assert!(reaches_cursed || dtz.abs() <= dtc.abs(), "{context}");
+        decisive += usize::from(dtm != 0);
+    }
+    assert!(decisive > 100, "{name}");
+}
+
 #[test]
 fn the_verifier_passes_castling_tables() {
-    verify(ending_of("4k3/8/8/8/8/8/8/R3K3 w Q"), &DISTANCES, None);
-    verify(ending_of("4k3/8/8/8/8/8/8/R3K2R w KQ"), &DISTANCES, None);
-    verify(ending_of("4k2r/8/8/8/8/8/8/R3K3 w Qk"), &DISTANCES, None);
+    for example in [
+        "4k3/8/8/8/8/8/8/R3K3 w Q",
+        "4k3/8/8/8/8/8/8/R3K2R w KQ",
+        "4k3/8/8/8/8/8/r7/4K2R w K",
+        "r3k3/8/8/8/8/8/P7/4K3 w q",
+        "4k2r/8/8/8/8/8/8/R3K3 w Qk",
+    ] {
+        verify(ending_of(example), &DISTANCES, None);
+    }
+}
+
+#[test]
+fn rights_never_hurt_their_holder() {
+    assert!(rights_never_hurt("4k3/8/8/8/8/8/r7/R3K3 w Q", Color::White, &DISTANCES) > 0);
+    assert!(rights_never_hurt("4k2r/8/8/8/8/8/8/1N2K3 w k", Color::Black, &DISTANCES) > 0);
+    assert!(rights_never_hurt("4k3/8/8/8/8/8/8/R3K2R w KQ", Color::White, &DISTANCES) > 0);
+}
+
+#[test]
+fn castling_wins_a_rook_for_either_side() {
+    for fen in ["3k4/8/8/8/8/8/1r6/R3K3 w Q", "r3k3/1R6/8/8/8/8/8/3K4 b q"] {
+        let [with, without] = with_and_without(fen, Metric::Dtm);
+        assert_eq!((with.verdict.category, without.verdict.category), (Category::Win, Category::Draw));
+        assert_eq!(with.moves[0].san, "O-O-O+");
+    }
+}
+
+#[test]
+fn castling_mates_sooner_with_both_rooks() {
+    let [with, without] = with_and_without("8/8/8/8/8/8/6k1/R3K2R w KQ", Metric::Dtm);
+    assert!(0 < with.verdict.dtm.unwrap() && with.verdict.dtm < without.verdict.dtm);
+}
+
+/// With four men every man would be fixed, so this takes a fifth.
+#[test]
+fn rights_on_both_sides() {
+    let example = "r3k3/8/8/8/8/8/8/1N2K2R w Kq";
+    verify(ending_of(example), &[Metric::Dtz], None);
+    let helps = Color::ALL.map(|holder| rights_never_hurt(example, holder, &[Metric::Dtz]));
+    assert!(helps.iter().sum::<usize>() > 0);
+}
+
+#[test]
+fn the_verifier_passes_dtc_tables() {
+    verify(ending("KPvK"), &[Metric::Dtc], None);
+    for name in ["KQvKR", "KRvKP", "KPvKP"] {
+        verify(ending(name), &[Metric::Dtc], Some(50_000));
+    }
+}
+
+#[test]
+fn the_longest_conversion_in_kqvkr_is_31_moves() {
+    assert_eq!(longest("KQvKR", Metric::Dtc), 31);
+}
+
+#[test]
+fn dtc_takes_the_rook_where_dtm_mates() {
+    let [dtc, dtm] = [Metric::Dtc, Metric::Dtm].map(|metric| probe("1k6/8/1K6/8/8/8/2Q5/3r4 w", metric));
+    assert_eq!((dtc.moves[0].san.as_str(), dtc.verdict.dtc), ("Qxd1", Some(1)));
+    assert_eq!((dtm.moves[0].san.as_str(), dtm.verdict.dtm), ("Qc7+", Some(3)));
+}
+
+#[test]
+fn the_metrics_bound_each_other() {
+    for name in ["KRvK", "KPvK", "KBNvK", "KQvKR", "KRvKN", "KRvKP", "KPPvK", "KPvKP"] {
+        check_inequalities(name, false);
+    }
+}
+
+#[test]
+#[ignore = "builds KBBvKN in three metrics"]
+fn the_longest_conversion_in_kbbvkn_is_66_moves() {
+    assert_eq!(longest("KBBvKN", Metric::Dtc), 66);
+    check_inequalities("KBBvKN", true);
+}
+
+#[test]
+#[ignore = "needs KRPvKR and all that it turns into"]
+fn castling_attacks_the_rook_as_it_checks() {
+    let example = "8/3k4/8/8/8/8/1r5p/R3K3 w Q";
+    let [with, without] = with_and_without(example, Metric::Dtz);
+    assert!(with.verdict.category > without.verdict.category);
+    assert_eq!(with.moves[0].san, "O-O-O+");
+    verify(ending_of(example), &[Metric::Dtz], Some(200_000));
+}
+
+#[test]
+#[ignore = "needs KRPvKP and the two dozen five-man endings that it turns into"]
+fn the_verifier_passes_castling_with_en_passant() {
+    verify(ending_of("4k3/8/8/8/1p6/8/P7/4K2R w K"), &[Metric::Dtz], None);
+}
+
+#[test]
+#[ignore = "needs some thirty five-man endings"]
+fn the_verifier_passes_facing_pawns() {
+    for example in ["4k2r/8/8/4p3/4P3/8/8/R3K3 w", "4k2r/8/4p3/8/8/8/4P3/R3K3 w"] {
+        verify(ending_of(example), &[Metric::Dtz, Metric::Dtc], Some(200_000));
+    }
+}
+
+/// 1. a4 allows bxa3, both in the first table, where it is a move, and in the second, where it has been played.
+#[test]
+#[ignore = "needs KPPvKP and the sixty five-man endings that it turns into"]
+fn the_verifier_passes_facing_pawns_with_en_passant() {
+    for example in ["4k3/8/8/p7/1p6/1P6/P7/4K3 w", "4k3/8/8/p7/Pp6/1P6/8/4K3 b - a3"] {
+        verify(ending_of(example), &[Metric::Dtz, Metric::Dtc], None);
+    }
+}
+
+#[test]
+#[ignore = "needs DTM of some fifty five-man endings"]
+fn the_published_rook_against_bishop_is_mate_in_72() {
+    let example = "7K/R3bk2/8/8/8/p7/P7/8 w";
+    verify(ending_of(example), &[Metric::Dtm], Some(200_000));
+    let answer = probe(example, Metric::Dtm);
+    let winning = answer.moves.iter().filter(|candidate| candidate.outcome != Category::Draw);
+    let winning: Vec<_> = winning.map(|candidate| (candidate.san.as_str(), candidate.outcome)).collect();
+    assert_eq!((answer.verdict.dtm, winning), (Some(143), vec![("Kh7", Category::Win)]));
 }

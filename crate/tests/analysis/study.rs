@@ -1,0 +1,132 @@
+//! The study check. Each three-man study is also solved by a plain search, which must agree on every move.
+
+use crate::{after, only, plain_search::Graph, position};
+use endgame_tablebase::ErrorCode;
+use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, WastesTime};
+use endgame_tablebase::analysis::{Aim, Pgn, Study, StudyOptions, StudyReport};
+use shakmaty::{Color, Position, san::SanPlus};
+
+/// White must head for b4, the key square furthest from the black king.
+const KEY_SQUARE: &str = "5k2/8/8/8/8/2P5/8/3K4 w";
+
+fn study(fen: &str, moves: &str, options: &StudyOptions) -> endgame_tablebase::Result<Study> {
+    Study::new(&Pgn::from_bytes(format!("[FEN \"{fen}\"]\n{moves}").as_bytes()).unwrap(), 0, options)
+}
+
+fn check(fen: &str, moves: &str, options: &StudyOptions) -> StudyReport {
+    let study = study(fen, moves, options).unwrap();
+    study.check(&only(&study.needs()), &|_| {}).unwrap()
+}
+
+/// Checks a study to win, and confirms by plain search which other moves win and of what kind each is.
+fn confirmed(fen: &str, moves: &str) -> StudyReport {
+    let report = check(fen, &format!("{moves} 1-0"), &StudyOptions::default());
+    let mut line = vec![position(fen)];
+    for word in moves.split(' ').filter(|word| !word.ends_with('.')) {
+        let last = line.last().unwrap();
+        line.push(after(last, word.parse::<SanPlus>().unwrap().san.to_move(last).unwrap()));
+    }
+    let graph = Graph::from(&line[0]);
+    let (wins, wins_off_the_line) = (graph.wins(Color::White, &[]), graph.wins(Color::White, &line));
+    assert_eq!(report.holds, line.iter().all(&wins));
+    for step in &report.moves {
+        let (here, wins_going_forward) = (&line[step.ply], graph.wins(Color::White, &line[..=step.ply]));
+        assert_eq!(step.works, wins(&line[step.ply + 1]));
+        let mut expected = Vec::new();
+        for other in here.legal_moves() {
+            let (san, next) = (SanPlus::from_move(here.clone(), other).to_string(), after(here, other));
+            let kind = match (wins_going_forward(&next), wins_off_the_line(&next)) {
+                _ if san == step.san || !wins(&next) => continue,
+                (false, _) => WastesTime,
+                (true, false) => Rejoins,
+                (true, true) if step.ply == 0 => Cook,
+                (true, true) => Dual,
+            };
+            expected.push((san, kind));
+        }
+        let found: Vec<_> = step.alternatives.iter().map(|other| (other.san.clone(), other.kind)).collect();
+        assert_eq!(found, expected, "at {}", step.r#move);
+    }
+    report
+}
+
+fn alternatives(report: &StudyReport) -> Vec<(&str, &str, AlternativeKind)> {
+    let steps = report.moves.iter();
+    steps.flat_map(|step| step.alternatives.iter().map(|other| (&*step.r#move, &*other.san, other.kind))).collect()
+}
+
+#[test]
+fn a_sound_study() {
+    let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4");
+    assert_eq!((report.sound, report.moves.len(), alternatives(&report)), (Some(true), 4, vec![]));
+    assert_eq!(report.summary, "Sound: White can win, and no other move works at any point.");
+}
+
+#[test]
+fn a_cook() {
+    let report = confirmed("8/k1P5/2K5/8/8/8/8/8 w", "1. c8=R Ka6 2. Ra8#");
+    assert!(alternatives(&report).contains(&("1. c8=R", "Kd7", Cook)));
+    assert_eq!((report.sound, report.holds), (Some(false), true));
+    assert!(report.summary.starts_with("Unsound: a cook. In place of 1. c8=R, "));
+}
+
+#[test]
+fn a_real_dual() {
+    let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4 Kb6 5. Kd5 Kc7 6. Kc5 Kd7 7. Kb6");
+    assert_eq!(alternatives(&report), []);
+}
+
+#[test]
+fn a_dual_that_only_wastes_time() {
+    let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4 Kb6 5. Kd5");
+    assert_eq!(alternatives(&report), []);
+}
+
+#[test]
+fn without_pawns_mirror_images_count_as_the_same_position() {
+    let report = confirmed("k7/8/2K5/8/8/8/8/7R w", "1. Kb6 Kb8 2. Rh8#");
+    assert_eq!(alternatives(&report), []);
+}
+
+#[test]
+fn a_defence_refutes_the_main_line() {
+    let report = confirmed(KEY_SQUARE, "1. Kd2 Kf7 2. Kd3 Kf6 3. Kd4");
+    assert_eq!((report.sound, report.holds), (Some(false), false));
+    assert_eq!(report.summary, "Unsound: 1. Kd2 does not win, because of Ke7. Kc2 does.");
+}
+
+#[test]
+fn saavedra_is_sound() {
+    let moves = "1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 1-0";
+    let report = check("8/8/1KP5/3r4/8/8/8/k7 w", moves, &StudyOptions::default());
+    assert_eq!(alternatives(&report), []);
+}
+
+#[test]
+fn reti_is_a_sound_study_to_draw_and_no_win() {
+    let (fen, moves) = ("7K/8/k1P5/7p/8/8/8/8 w", "1. Kg7 h4 2. Kf6 Kb6 3. Ke5 h3 4. Kd6");
+    for moves in [format!("{moves} 1/2-1/2"), format!("[Stipulation \"=\"] {moves} 1-0"), moves.into()] {
+        let report = check(fen, &moves, &StudyOptions::default());
+        assert_eq!((report.aim, report.sound), (Aim::Draw, Some(true)), "{}", report.summary);
+    }
+    let report = check(fen, moves, &StudyOptions { aim: Some(Aim::Win), rule50: false });
+    assert!(!report.holds && report.summary.ends_with("Nor does any other move."));
+}
+
+#[test]
+fn the_fifty_move_rule_is_off_unless_asked_for() {
+    let check = |rule50| check("5k2/8/8/8/8/2P5/8/3K4 w - - 98 1", "1. Kc2 1-0", &StudyOptions { aim: None, rule50 });
+    assert_eq!([check(false).sound, check(true).sound], [Some(true), Some(false)]);
+}
+
+#[test]
+fn what_cannot_be_checked_says_why() {
+    for (fen, moves, code, reason) in [
+        (KEY_SQUARE, "1-0", ErrorCode::InvalidPgn, "no moves"),
+        (KEY_SQUARE, "1. Kc2 Ke6", ErrorCode::InvalidPgn, "1... Ke6 is not a legal move"),
+        ("4k3/ppp5/8/8/8/8/5PPP/4K3 w", "1. h4", ErrorCode::TooManyMen, "men"),
+    ] {
+        let error = study(fen, moves, &StudyOptions::default()).err().unwrap();
+        assert!(error.code == code && error.message.contains(reason), "{error}");
+    }
+}

@@ -70,6 +70,6 @@ pub fn material(pieces: impl Iterator<Item = Piece>) -> u32 {
 }
 
 #[cold]
-pub fn illegal(message: String) -> Error {
+fn illegal(message: String) -> Error {
     Error::new(ErrorCode::IllegalPosition, message)
 }

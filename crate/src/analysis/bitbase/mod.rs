@@ -4,11 +4,12 @@ mod men;
 mod planes;
 
 use super::grid::Grid;
-use crate::{Ending, Error, ErrorCode, Metric, Result, Shelf, Wdl, answer::read_fen};
+use crate::{Ending, Error, ErrorCode, Metric, Result, Shelf, Wdl};
+use crate::answer::{legal_position, read_fen};
 use arrayvec::ArrayVec;
-use men::{Men, illegal, material};
+use men::{Men, material};
 use planes::Planes;
-use shakmaty::{CastlingMode, Chess, Color, Piece, Position, Rank, Role, Setup, Square, attacks};
+use shakmaty::{Chess, Color, Piece, Position, Rank, Role, Setup, Square, attacks};
 
 /// Gives the result of a position in five classes, with the clock at zero. It is `Sync`, and answers through `&self`.
 ///
@@ -111,9 +112,7 @@ impl Bitbase {
         let without = self.look_up(checked)?;
         let Some(passed) = en_passant.filter(may_capture) else { return Ok(without) };
         let setup = Setup { board: men.iter().copied().collect(), turn, ep_square: Some(passed), ..Setup::empty() };
-        let position = setup.position(CastlingMode::Standard).or_else(|error| error.ignore_invalid_ep_square());
-        let position = position.or_else(|error| error.ignore_impossible_check());
-        self.with_en_passant(&position.map_err(|error| illegal(error.to_string()))?, without)
+        self.with_en_passant(&legal_position(setup)?, without)
     }
 
     /// The result for the side to move. The clock is taken as zero.
