@@ -53,3 +53,17 @@ fn distinct(tables: Vec<TableId>) -> Vec<TableId> {
     let mut seen = BTreeSet::new();
     tables.into_iter().filter(|&table| seen.insert(table)).collect()
 }
+
+/// Signatures ahead of their bodies, like those of `api.rs`.
+trait PendingPlacement: Sized {
+    fn from_board(_: &shakmaty::Board, _: shakmaty::Bitboard) -> Self {
+        todo!()
+    }
+    fn board(&self) -> shakmaty::Board {
+        todo!()
+    }
+    fn castling_rights(&self) -> shakmaty::Bitboard {
+        todo!()
+    }
+}
+impl PendingPlacement for crate::Placement {}

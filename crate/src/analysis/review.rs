@@ -21,7 +21,7 @@ pub struct ReviewOptions {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct GameReview {
     /// Counted from 1, broken games included.
     pub number: usize,
@@ -37,7 +37,7 @@ pub struct GameReview {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct ReviewedPosition {
     /// How many plies of the PGN lead here.
     pub ply: usize,
@@ -81,7 +81,9 @@ impl Pgn {
         let (mut seen, mut tables) = (BTreeSet::new(), Vec::new());
         for line in self.games().filter_map(|game| game.line().ok()) {
             for position in line.positions.iter().filter(|position| options.admits(position)) {
-                tables.extend(tables_to_judge(position).into_iter().filter(|&table| seen.insert(table)).flat_map(TableId::needs));
+                tables.extend(
+                    tables_to_judge(position).into_iter().filter(|&table| seen.insert(table)).flat_map(TableId::needs),
+                );
             }
         }
         distinct(tables)
@@ -101,7 +103,9 @@ impl Pgn {
             pgn: String::new(),
         };
         match game.line() {
-            Ok(line) => review.fill(&game, &line, &mut Judge { source, rule50: options.rule50 != Some(false) }, options)?,
+            Ok(line) => {
+                review.fill(&game, &line, &mut Judge { source, rule50: options.rule50 != Some(false) }, options)?
+            }
             Err(error) => (review.error, review.pgn) = (Some(error), write::unchanged(&game)),
         }
         Ok(review)
@@ -168,7 +172,11 @@ impl Mistake {
             Category::BlessedLoss => "draws by the 50-move rule",
             _ => "draws",
         };
-        write::Remark { index: self.ply, comment: format!("{change} {} {kept}.", self.best.san), better: self.best.san.clone() }
+        write::Remark {
+            index: self.ply,
+            comment: format!("{change} {} {kept}.", self.best.san),
+            better: self.best.san.clone(),
+        }
     }
 }
 

@@ -45,7 +45,8 @@ impl Symmetry {
     }
 
     pub fn board(self, board: &Board) -> Board {
-        let turn = |(square, piece): (Square, Piece)| (self.square(square), piece.role.of(piece.color ^ self.swap_colors));
+        let turn =
+            |(square, piece): (Square, Piece)| (self.square(square), piece.role.of(piece.color ^ self.swap_colors));
         board.iter().map(turn).collect()
     }
 }

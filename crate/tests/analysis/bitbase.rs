@@ -15,7 +15,8 @@ fn compare(name: &str, count: usize) -> (BTreeSet<Wdl>, usize) {
     for _ in 0..count {
         let drawn = setup(&ending(name).random_position(&mut rng));
         let start = legal(if rng.bool() { drawn.into_mirrored() } else { drawn }).unwrap();
-        let pushed = start.legal_moves().into_iter().map(|m| after(&start, m)).filter(|p| p.maybe_ep_square().is_some());
+        let pushed =
+            start.legal_moves().into_iter().map(|m| after(&start, m)).filter(|p| p.maybe_ep_square().is_some());
         for position in pushed.chain([start.clone()]) {
             let expected = prober.wdl(&position).unwrap();
             let mut men: Vec<_> = position.board().iter().collect();
@@ -75,7 +76,8 @@ fn bad_input_names_its_cause() {
         ("Ka1 qb3 kh8", ErrorCode::MissingTable, "KQvK"),
         ("Ka1 Pa2 Pb2 Pc2 Pd2 kh8", ErrorCode::TooManyMen, "has 6"),
     ] {
-        let read = |man: &str| (man[1..].parse::<Square>().unwrap(), Piece::from_char(man.as_bytes()[0].into()).unwrap());
+        let read =
+            |man: &str| (man[1..].parse::<Square>().unwrap(), Piece::from_char(man.as_bytes()[0].into()).unwrap());
         let error = bitbase.probe(&men.split(' ').map(read).collect::<Vec<_>>(), Color::White, None).unwrap_err();
         assert!(error.code == code && error.message.contains(reason), "{men}: {error}");
     }

@@ -9,8 +9,8 @@ mod review;
 mod special_tables;
 mod study;
 
-use endgame_tablebase::{Ending, Metric, Shelf, TableId};
 use endgame_tablebase::answer::{legal_position, read_fen, write_fen as fen};
+use endgame_tablebase::{Ending, Metric, Shelf, TableId};
 use shakmaty::{Chess, EnPassantMode, Move, Position, Setup};
 
 /// Builds these tables, or takes them from the folder in `TABLEBASE_TABLES` if they are there.

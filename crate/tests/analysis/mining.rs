@@ -74,7 +74,8 @@ fn search_counts_each_symmetry_class_once() {
 
 #[test]
 fn search_finds_the_longest_mates_as_epd() {
-    let longest = search("KRvK", &Filter { outcome: Some(Outcome::Win), distance: plies(31, 999), ..Filter::default() });
+    let longest =
+        search("KRvK", &Filter { outcome: Some(Outcome::Win), distance: plies(31, 999), ..Filter::default() });
     let shelf = shelf(&[ending("KRvK").table(Metric::Dtm)]);
     let stats = Prober::over(&shelf).stats(ending("KRvK").table(Metric::Dtm)).unwrap();
     assert_eq!(longest.len() as u64, stats.sides.white.win[&31]);
@@ -102,10 +103,13 @@ fn fixed_squares_and_only_moves_agree_with_a_plain_loop() {
             let position = legal(Setup { board, turn, ..Setup::empty() }).filter(|p| p.board().occupied().count() == 4);
             expected.extend(position.filter(|position| keeping(&mut prober, position) == 1).as_ref().map(fen));
         }
-        let found = search(name, &Filter { squares: fixed.map(String::from).into(), only_move: true, ..Filter::default() });
+        let found =
+            search(name, &Filter { squares: fixed.map(String::from).into(), only_move: true, ..Filter::default() });
         assert!(!expected.is_empty() && found.len() == expected.len(), "{name}: {} of {}", found.len(), expected.len());
         assert_eq!(found.iter().map(|found| found.fen.clone()).collect::<BTreeSet<_>>(), expected);
-        assert!(found.iter().all(|found| found.epd.contains(&format!(" bm {};", found.only_move.as_ref().unwrap().san))));
+        assert!(
+            found.iter().all(|found| found.epd.contains(&format!(" bm {};", found.only_move.as_ref().unwrap().san)))
+        );
     }
 }
 
@@ -147,7 +151,11 @@ fn a_filter_that_cannot_match_says_why() {
         (squares(&["Ka1", "ka1"]), ErrorCode::IllegalPosition, "a1"),
         (squares(&["Pa8"]), ErrorCode::IllegalPosition, "a8"),
         (Filter { distance: plies(9, 3), ..Filter::default() }, ErrorCode::Unsupported, "least distance"),
-        (Filter { outcome: Some(Outcome::Draw), distance: plies(1, 3), ..Filter::default() }, ErrorCode::Unsupported, "draw"),
+        (
+            Filter { outcome: Some(Outcome::Draw), distance: plies(1, 3), ..Filter::default() },
+            ErrorCode::Unsupported,
+            "draw",
+        ),
     ] {
         let error = Search::new(ending("KPvK"), &filter).err().unwrap();
         assert!(error.code == code && error.message.contains(reason), "{error}");

@@ -73,7 +73,10 @@ fn every_spelling_gives_the_same_game() {
 fn tags_and_results_may_be_missing() {
     assert_eq!(export("e4 e5 Nf3"), "1. e4 e5 2. Nf3 *\n\n");
     assert_eq!(export("{Start} 1. e4\n\n1. d4 1/2-1/2 1. c4"), "{Start} 1. e4 *\n\n1. d4 1/2-1/2\n\n1. c4 *\n\n");
-    assert_eq!(export("[Result \"0-1\"]\n1. e4\n[Result \"?\"]"), "[Result \"0-1\"]\n\n1. e4 0-1\n\n[Result \"?\"]\n\n*\n\n");
+    assert_eq!(
+        export("[Result \"0-1\"]\n1. e4\n[Result \"?\"]"),
+        "[Result \"0-1\"]\n\n1. e4 0-1\n\n[Result \"?\"]\n\n*\n\n"
+    );
 }
 
 #[test]

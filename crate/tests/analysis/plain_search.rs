@@ -6,13 +6,14 @@ use std::collections::HashMap;
 
 /// The same for all the mirror images of a position.
 fn class(position: &Chess) -> (Color, [u64; 6]) {
-    let flips: &[fn(&mut Board)] = match position.board().pawns().any() {
-        true => &[Board::flip_horizontal; 2],
-        false => &[Board::flip_horizontal as fn(&mut Board), Board::flip_diagonal].repeat(4),
-    };
-    let mut board = position.board().clone();
-    let images = flips.iter().map(|flip| {
-        flip(&mut board);
+    let (mut board, has_pawns) = (position.board().clone(), position.board().pawns().any());
+    // Two mirrors, taken in turn, go through all eight images.
+    let images = (0..8).map(|i| {
+        if has_pawns || i % 2 == 0 {
+            board.flip_horizontal()
+        } else {
+            board.flip_diagonal()
+        }
         [board.white(), board.kings(), board.queens(), board.rooks(), board.pawns(), board.occupied()].map(u64::from)
     });
     (position.turn(), images.min().unwrap())
@@ -27,7 +28,8 @@ pub struct Graph {
 
 impl Graph {
     pub fn from(start: &Chess) -> Graph {
-        let mut graph = Graph { ids: [(class(start), 0)].into(), positions: vec![start.clone()], parents: vec![vec![]] };
+        let mut graph =
+            Graph { ids: [(class(start), 0)].into(), positions: vec![start.clone()], parents: vec![vec![]] };
         let mut id = 0;
         while let Some(position) = graph.positions.get(id).cloned() {
             for legal in position.legal_moves().into_iter().filter(|_| !position.is_insufficient_material()) {
@@ -51,7 +53,8 @@ impl Graph {
         let mut open: Vec<usize> = self.positions.iter().map(needed).collect();
         drawn.iter().for_each(|position| open[self.ids[&class(position)]] = usize::MAX);
         let mut won = vec![false; open.len()];
-        let mut queue: Vec<usize> = (0..open.len()).filter(|&id| open[id] == 0 && self.positions[id].is_check()).collect();
+        let mut queue: Vec<usize> =
+            (0..open.len()).filter(|&id| open[id] == 0 && self.positions[id].is_check()).collect();
         while let Some(id) = queue.pop() {
             won[id] = true;
             for &parent in &self.parents[id] {

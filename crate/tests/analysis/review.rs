@@ -27,7 +27,10 @@ fn changes(review: &GameReview) -> Vec<(&str, Category, Category)> {
 #[test]
 fn marks_each_move_that_changed_the_result() {
     let review = review(GAME, &ReviewOptions::default());
-    assert_eq!(changes(&review), [("60. Kd5", Category::Win, Category::Draw), ("60... Kd8", Category::Draw, Category::Loss)]);
+    assert_eq!(
+        changes(&review),
+        [("60. Kd5", Category::Win, Category::Draw), ("60... Kd8", Category::Draw, Category::Loss)]
+    );
     assert_eq!(review.mistakes.iter().map(|mistake| mistake.side).collect::<Vec<_>>(), [Side::White, Side::Black]);
     assert!(["Kd6", "Kf6"].contains(&review.mistakes[0].best.san.as_str()));
     assert!(["Kd7", "Ke7"].contains(&review.mistakes[1].best.san.as_str()));

@@ -4,7 +4,9 @@
 //! whose files are named like `KRPvKR.wdl`, and build the rest.
 
 use crate::{ending, fen, legal, position, setup, shelf, shelf_with_moves};
-use endgame_tablebase::answer::{self, Answer, Category, ProbeOptions, VerifyOptions, tables_to_verify, tables_touched};
+use endgame_tablebase::answer::{
+    self, Answer, Category, ProbeOptions, VerifyOptions, tables_to_verify, tables_touched,
+};
 use endgame_tablebase::{Ending, Metric, Prober};
 use shakmaty::{Bitboard, Chess, Color, Position, Setup};
 

@@ -4,8 +4,8 @@ mod men;
 mod planes;
 
 use super::grid::Grid;
-use crate::{Ending, Error, ErrorCode, Metric, Result, Shelf, Wdl};
 use crate::answer::{legal_position, read_fen};
+use crate::{Ending, Error, ErrorCode, Metric, Result, Shelf, Wdl};
 use arrayvec::ArrayVec;
 use men::{Men, material};
 use planes::Planes;

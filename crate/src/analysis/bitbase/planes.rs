@@ -96,7 +96,8 @@ fn fill(reader: &Reader, grid: &Grid, turn: Color, planes: &mut [u8]) -> Result<
             let Some(placement) = grid.placement(row) else { continue };
             let scores = reader.scores(&placement, turn, Metric::Wdl)?;
             for (part, bits) in parts.iter_mut().zip([scores.won(), scores.lost(), scores.at_least(1)]) {
-                part[(row - first) * ROW_BYTES..][..ROW_BYTES].copy_from_slice(bits.map(u64::to_le_bytes).as_flattened());
+                part[(row - first) * ROW_BYTES..][..ROW_BYTES]
+                    .copy_from_slice(bits.map(u64::to_le_bytes).as_flattened());
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ use serde::Serialize;
 use shakmaty::{ByColor, Chess, Color, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct Found {
     pub fen: String,

@@ -17,7 +17,7 @@ pub struct PgnTag {
 
 /// Why a game could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct GameError {
     /// A whole sentence, with the number of the game and the move.
     pub message: String,

@@ -24,7 +24,7 @@ pub struct Pgn {
 
 /// A game as an exercise. It has either a position or an error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct StartPosition {
     /// The number of the game, counted from 1.
     pub number: usize,
@@ -80,7 +80,12 @@ impl Pgn {
     pub fn start_positions(&self) -> Vec<StartPosition> {
         let exercises = self.games().map(|game| {
             let start = exercise(&game);
-            StartPosition { number: game.number, title: game.title(), fen: start.as_ref().ok().map(write_fen), error: start.err() }
+            StartPosition {
+                number: game.number,
+                title: game.title(),
+                fen: start.as_ref().ok().map(write_fen),
+                error: start.err(),
+            }
         });
         exercises.collect()
     }

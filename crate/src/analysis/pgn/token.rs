@@ -8,7 +8,10 @@ use super::notation;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     /// The value still has its escapes.
-    Tag { name: &'a str, value: &'a str },
+    Tag {
+        name: &'a str,
+        value: &'a str,
+    },
     /// Something in square brackets that is not a tag.
     Bracket(&'a str),
     /// With its braces, or with its `;` or `%` if it runs to the end of the line.

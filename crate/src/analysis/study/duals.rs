@@ -44,8 +44,9 @@ impl Check<'_> {
     ) -> Result<()> {
         // A position with a right to capture en passant cannot come again.
         let recurs = |position: &Chess| position.ep_square(EnPassantMode::Legal).is_none();
-        let mut open: Vec<usize> =
-            (0..reached.len()).filter(|&i| kinds[i].is_none() && recurs(&reached[i]) && !reached[i].is_checkmate()).collect();
+        let mut open: Vec<usize> = (0..reached.len())
+            .filter(|&i| kinds[i].is_none() && recurs(&reached[i]) && !reached[i].is_checkmate())
+            .collect();
         while let Some(around) = open.first().map(|&i| &reached[i]) {
             let (together, rest): (Vec<usize>, _) = open.iter().partition(|&&i| same_slice(around, &reached[i]));
             open = rest;
@@ -109,7 +110,8 @@ fn same_position(a: &Chess, b: &Chess) -> bool {
     let rights = a.castles().castling_rights();
     let is_image = |symmetry: Symmetry| {
         symmetry.board(a.board()) == *b.board()
-            && a.ep_square(EnPassantMode::Legal).map(|square| symmetry.square(square)) == b.ep_square(EnPassantMode::Legal)
+            && a.ep_square(EnPassantMode::Legal).map(|square| symmetry.square(square))
+                == b.ep_square(EnPassantMode::Legal)
     };
     a.turn() == b.turn()
         && a.board().material() == b.board().material()

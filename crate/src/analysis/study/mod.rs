@@ -53,7 +53,9 @@ impl Study {
         let invalid = |error: super::GameError| Error::new(ErrorCode::InvalidPgn, error.message);
         let line = game.line().map_err(invalid)?;
         if line.moves.is_empty() {
-            return Err(invalid(game.error(None, "a study needs its solution as the main line, and this has no moves.")));
+            return Err(invalid(
+                game.error(None, "a study needs its solution as the main line, and this has no moves."),
+            ));
         } else if line.moves.len() > Study::MAX_PLIES {
             return Err(invalid(game.error(None, &format!("a study may have at most {} plies.", Study::MAX_PLIES))));
         }

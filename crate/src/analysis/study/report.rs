@@ -12,7 +12,7 @@ pub enum Aim {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct StudyReport {
     pub title: String,
@@ -36,7 +36,7 @@ pub struct StudyReport {
 
 /// The first point of the main line at which the aim is out of reach.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Refutation {
     /// How many plies of the main line lead to `fen`, where the defender is to move.
     pub ply: usize,
