@@ -62,6 +62,7 @@ fn every_spelling_gives_the_same_game() {
         ("]\n[", "]["),
         ("\"]\n", "\" ]\n\n"),
         ("[White", "My games {2024; all of them\n1. Introduction\n[draft]\n\n[White"),
+        ("[White", "{ From a forum } [pgn][White"),
         ("1-0\n", "1-0\nDownloaded yesterday.\n"),
     ] {
         assert_eq!(export(CLEAN.replace(standard, other)), CLEAN, "{other}");

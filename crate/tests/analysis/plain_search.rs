@@ -1,7 +1,7 @@
 //! Solves every position that can follow from one, a move at a time and with no tables. For three men.
 
 use crate::after;
-use shakmaty::{Board, Chess, Color, Position};
+use shakmaty::{Chess, Color, Position};
 use std::collections::HashMap;
 
 /// The same for all the mirror images of a position.

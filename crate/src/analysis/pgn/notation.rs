@@ -78,7 +78,7 @@ pub fn san(word: &str) -> Option<SanPlus> {
         b'Z' | b'-' => return matches!(&ascii[..], b"Z0" | b"--").then_some(SanPlus { san: San::Null, suffix: None }),
         _ => ascii.retain(|byte| !b"-=/".contains(byte)),
     }
-    if ascii[0] == b'P' {
+    if ascii.starts_with(b"P") {
         ascii.remove(0);
     }
     let promotion = ascii.iter().rposition(u8::is_ascii_digit).map(|rank| rank + 1);

@@ -2,45 +2,48 @@
 
 use super::{
     notation,
-    token::{Token, Tokens, line, tag_name},
+    token::{Token, Tokens, tag_name},
 };
 use std::ops::Range;
+
+/// How far to look for the first move of a game without tags. The bound keeps the search linear.
+const LOOKAHEAD: usize = 64;
 
 /// The first game at or after `from`. Text that is not PGN is passed over line by line.
 pub fn next_game(text: &str, mut from: usize) -> Option<Range<usize>> {
     loop {
-        let rest = text[from..].trim_start();
-        from = text.len() - rest.len();
+        from = text.len() - text[from..].trim_start().len();
+        let body = past_comments(text, from);
+        let rest = &text[body..];
         if rest.is_empty() {
             return None;
-        }
-        if tag_name(rest).is_some() {
+        } else if tag_name(rest).is_some() {
+            return Some(body..game_end(text, body));
+        } else if starts_with_moves(rest) {
             return Some(from..game_end(text, from));
         }
-        match moves_begin(rest) {
-            Ok(()) => return Some(from..game_end(text, from)),
-            Err(prose) => from += prose + line(&rest[prose..]).len(),
-        }
+        let mut stops = rest.match_indices(['\n', '[']);
+        let stop = stops.find(|&(i, stop)| stop == "\n" || tag_name(&rest[i..]).is_some());
+        from = body + stop?.0;
     }
 }
 
-/// Whether a game without tags starts here: after any comments, a numbered move or two moves in a row.
-/// If not, the error is the length of those comments, so that they are not searched again.
-fn moves_begin(text: &str) -> Result<(), usize> {
-    let mut tokens = Tokens::new(text, 0);
-    let mut comments = 0;
+fn past_comments(text: &str, from: usize) -> usize {
+    let mut tokens = Tokens::new(text, from);
+    while text[tokens.at..].trim_start().starts_with('{') {
+        tokens.next();
+    }
+    text.len() - text[tokens.at..].trim_start().len()
+}
+
+/// A numbered move, or two moves in a row.
+fn starts_with_moves(text: &str) -> bool {
+    let end = text.char_indices().nth(LOOKAHEAD).map_or(text.len(), |(end, _)| end);
+    let mut tokens = Tokens::new(&text[..end], 0);
     let is_move = |token| matches!(token, Some(Token::Word(word)) if notation::san(word).is_some());
-    loop {
-        let first = tokens.next();
-        match first {
-            Some(Token::Comment(comment)) if comment.starts_with('{') => comments = tokens.at - 1,
-            Some(Token::UnclosedComment) => return Err(text[..tokens.at].rfind('\n').unwrap_or(0).max(comments)),
-            Some(Token::Number(_)) if is_move(tokens.find(|token| !matches!(token, Token::Number("..." | "…")))) => {
-                return Ok(());
-            }
-            _ if is_move(first) && is_move(tokens.next()) => return Ok(()),
-            _ => return Err(comments),
-        }
+    match tokens.next() {
+        Some(Token::Number(_)) => is_move(tokens.find(|token| !matches!(token, Token::Number("..." | "…")))),
+        first => is_move(first) && is_move(tokens.next()),
     }
 }
 

@@ -120,7 +120,7 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 /// Up to the first line break.
-pub fn line(text: &str) -> &str {
+fn line(text: &str) -> &str {
     &text[..text.find('\n').unwrap_or(text.len())]
 }
 

@@ -46,8 +46,9 @@ pub fn with_remarks(game: &Game, line: &Line, remarks: &[Remark]) -> String {
     // A remark waits for the signs and comments that its move already has.
     let (mut waiting, mut unmarked) = (None::<&Remark>, false);
     let (mut played, mut ply, mut outer_plies) = (0, notation::ply(&line.positions[0]), Vec::new());
+    // The first result ends the game, so the one added here counts only if the moves have none.
     let mut result = None;
-    for token in game.tokens().chain([Token::Tag { name: "", value: "" }]) {
+    for token in game.tokens().chain([Token::Result(game.result())]) {
         match token {
             Token::Number(_) => continue,
             Token::Word(word) if notation::is_en_passant_remark(word) => continue,
@@ -91,12 +92,12 @@ pub fn with_remarks(game: &Game, line: &Line, remarks: &[Remark]) -> String {
                 writer.column += 1;
                 writer.interrupted = true;
             }
-            Token::Result(written) if outer_plies.is_empty() => result = Some(written),
+            Token::Result(written) if outer_plies.is_empty() => result = result.or(Some(written)),
             Token::Result(text) | Token::Bracket(text) => writer.stray(text),
             Token::Tag { .. } | Token::Number(_) | Token::UnclosedComment => {}
         }
     }
-    writer.word(result.unwrap_or_else(|| game.result()));
+    writer.word(result.unwrap_or("*"));
     writer.text + "\n\n"
 }
 
