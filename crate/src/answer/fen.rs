@@ -94,7 +94,7 @@ pub fn legal_position(setup: Setup) -> Result<Chess> {
 }
 
 /// The position that a legal move leads to.
-pub(super) fn after(position: &Chess, play: shakmaty::Move) -> Chess {
+pub(crate) fn after(position: &Chess, play: shakmaty::Move) -> Chess {
     let mut next = position.clone();
     next.play_unchecked(play);
     next

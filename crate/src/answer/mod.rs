@@ -36,6 +36,7 @@ mod verdict;
 mod verify;
 
 pub use category::Category;
+pub(crate) use fen::after;
 pub use fen::{MAX_FEN_LENGTH, legal_position, read_fen, write_fen};
 pub use heatmap::{Heatmap, HeatmapSquare, heatmap};
 pub use mainline::{Mainline, MainlineMove, MainlineOptions, MainlineWalk, Winner, mainline};

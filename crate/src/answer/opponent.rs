@@ -4,7 +4,7 @@ use serde::Deserialize;
 use shakmaty::{Chess, Position};
 
 use super::{
-    Category, MoveAnswer, ProbeOptions, Source,
+    Category, MoveAnswer, ProbeOptions, Source, after,
     order::{Candidate, Choice},
     read_fen, traps,
 };
@@ -78,7 +78,7 @@ impl Game<'_> {
     fn allows_threefold(&self, candidate: &Candidate) -> bool {
         let is_third = |position: &Chess| self.occurrences(position) >= 2;
         let mut replies = candidate.after.legal_moves().into_iter();
-        is_third(&candidate.after) || replies.any(|reply| is_third(&super::fen::after(&candidate.after, reply)))
+        is_third(&candidate.after) || replies.any(|reply| is_third(&after(&candidate.after, reply)))
     }
 
     /// The best of the winning moves that no repetition spoils, or of them all if there is none. Never empty.
