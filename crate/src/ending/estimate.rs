@@ -1,0 +1,64 @@
+//! A guess at what a table costs, made before it is built.
+
+use super::{Ending, TableId};
+use crate::Metric;
+
+const MIB: f64 = 1024.0 * 1024.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    /// The size of the file.
+    pub bytes: u64,
+    /// The peak memory of the build, inputs included.
+    pub memory: u64,
+    /// The time of the build on one thread.
+    pub seconds: f64,
+}
+
+impl Ending {
+    /// About how many rows the table has, and how many of them are in one slice.
+    fn rough_rows(self) -> (f64, f64) {
+        let men = self.0.men();
+        let (mut slices, mut rows) = (1.0, 1.0);
+        for (index, man) in men.iter().enumerate().filter(|(_, man)| !self.names_square_of(man.kind())) {
+            let alike = men[..=index].iter().filter(|other| other.kind() == man.kind()).count() as f64;
+            if man.kind().is_pawn() { slices *= 48.0 / alike } else { rows *= 63.0 / alike }
+        }
+        match (self.is_plain(), self.has_pawns()) {
+            (true, false) => (rows / 8.0, rows / 8.0),
+            (true, true) => (slices * rows / 2.0, rows),
+            (false, _) => (slices * rows, rows),
+        }
+    }
+}
+
+impl TableId {
+    /// Averages over the five-man endings, scaled by the number of rows. A single table can be several times off.
+    pub fn estimate(self) -> Estimate {
+        let (rows, in_slice) = self.ending.rough_rows();
+        let microseconds_a_row = match self.metric {
+            Metric::Wdl => 50.0,
+            Metric::Dtz => 80.0,
+            Metric::Dtc => 100.0,
+            Metric::Dtm => 160.0,
+        };
+        let inputs: f64 = self.inputs().into_iter().map(TableId::rough_bytes).sum();
+        let solving = if self.ending.has_pawns() { (rows * 12e3).min(240.0 * MIB) } else { in_slice * 14e3 };
+        Estimate {
+            bytes: self.rough_bytes() as u64,
+            memory: (16.0 * MIB + inputs + solving + 2.0 * self.rough_bytes()) as u64,
+            seconds: 0.01 + rows * microseconds_a_row / 1e6,
+        }
+    }
+
+    fn rough_bytes(self) -> f64 {
+        let bytes_a_row = match self.metric {
+            Metric::Wdl => 45.0,
+            Metric::Dtz => 90.0,
+            Metric::Dtc => 150.0,
+            Metric::Dtm => 330.0,
+        };
+        let sides = if self.ending.is_plain() || self.metric == Metric::Wdl { 1.0 } else { 2.5 };
+        300.0 + self.ending.rough_rows().0 * bytes_a_row * sides
+    }
+}

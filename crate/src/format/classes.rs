@@ -1,0 +1,178 @@
+//! The codec for WDL: three black-and-white pictures, each predicted a whole word at a time.
+
+use shakmaty::{Bitboard, ByColor, Square};
+
+use super::cells::{Rules, Target};
+use super::coder::Coder;
+use super::lanes::{from_planes, numbers};
+use crate::Wdl;
+use crate::rows::{EMPTY, FULL, Row, Scores, squares, zip_rows};
+
+/// Each picture matters only where those before it leave its question open.
+pub struct Classes {
+    lost: Row,
+    won: Row,
+    cursed: Row,
+}
+
+/// One picture to be coded.
+struct Picture<'a> {
+    /// 0 to 2: the top two bits of the contexts of its cells.
+    number: usize,
+    /// The cells that matter. The others take their prediction.
+    open: Row,
+    reference: Option<&'a Row>,
+    /// A writer's cells that must be set, and those that must be clear.
+    ones: Row,
+    zeros: Row,
+}
+
+/// The contexts of questions about whole rows and words.
+const ROW_QUESTION: usize = 0xc000;
+const WORD_QUESTION: usize = 0xe000;
+
+impl Classes {
+    pub(super) fn code<C: Coder>(coder: &mut C, rules: &Rules, reference: Option<&Classes>, target: Option<&Target>) -> Box<Classes> {
+        let (won, lost, cursed, searched) = match target {
+            Some(Target { scores, searched }) => (scores.won(), scores.lost(), scores.at_least(1), *searched),
+            None => (EMPTY, EMPTY, EMPTY, EMPTY),
+        };
+        let mut code = |number, open: Row, reference, [ones, zeros]: [&dyn Fn(usize) -> u64; 2]| {
+            let within = |cells: &dyn Fn(usize) -> u64| if C::READS { EMPTY } else { std::array::from_fn(|word| cells(word) & open[word]) };
+            Picture { number, open, reference, ones: within(ones), zeros: within(zeros) }.code(coder, &rules.in_check)
+        };
+        // A searched position may be stored as anything up to its value.
+        let stored_lost = code(0, rules.legal, reference.map(|row| &row.lost), [&|w| lost[w], &|w| !lost[w] & !searched[w]]);
+        let unlost = zip_rows(&rules.legal, &stored_lost, |legal, lost| legal & !lost);
+        let stored_won = code(1, unlost, reference.map(|row| &row.won), [&|w| won[w] & !searched[w], &|w| !won[w]]);
+        let decisive = zip_rows(&rules.legal, &zip_rows(&stored_lost, &stored_won, |a, b| a | b), |a, b| a & b);
+        let must_be_cursed = |w: usize| cursed[w] & (!stored_lost[w] | !searched[w]);
+        let must_be_clean = |w: usize| !cursed[w] & (lost[w] | !searched[w]);
+        let stored_cursed = code(2, decisive, reference.map(|row| &row.cursed), [&must_be_cursed, &must_be_clean]);
+        Box::new(Classes { lost: stored_lost, won: stored_won, cursed: stored_cursed })
+    }
+
+    pub fn wdl(&self, kings: ByColor<Square>) -> Wdl {
+        let has = |picture: &Row| Bitboard(picture[usize::from(kings.white)]).contains(kings.black);
+        match (has(&self.lost), has(&self.won), has(&self.cursed)) {
+            (true, _, false) => Wdl::Loss,
+            (true, _, true) => Wdl::BlessedLoss,
+            (false, false, _) => Wdl::Draw,
+            (false, true, true) => Wdl::CursedWin,
+            (false, true, false) => Wdl::Win,
+        }
+    }
+
+    pub fn scores(&self, legal: &Row) -> Scores {
+        Scores::new(legal, &self.won, &self.lost).with_plies([self.cursed].into_iter())
+    }
+}
+
+fn majority(a: u64, b: u64, c: u64) -> u64 {
+    (a & b) | (c & (a | b))
+}
+
+impl Picture<'_> {
+    fn code<C: Coder>(&self, coder: &mut C, in_check: &Row) -> Row {
+        // Most pictures are blank, full, or just like the reference.
+        let likeness = match self.reference {
+            None => 0,
+            Some(&EMPTY) => 1,
+            Some(&FULL) => 2,
+            Some(_) => 3,
+        };
+        let guesses = if likeness == 2 { [&FULL, &EMPTY] } else { [&EMPTY, &FULL] };
+        for (index, guess) in guesses.into_iter().chain(self.reference.filter(|_| likeness == 3)).enumerate() {
+            let fits = !C::READS && (0..64).fold(0, |wrong, word| wrong | self.misfits(word, guess[word])) == 0;
+            if coder.tell(ROW_QUESTION | self.number << 11 | index << 9 | likeness << 7, fits) {
+                return *guess;
+            }
+        }
+        let (mut row, mut missed) = (EMPTY, 0u64);
+        for word in 0..64 {
+            let prediction;
+            (row[word], prediction) = self.code_word(coder, word, &row, missed, in_check[word]);
+            missed |= u64::from(row[word] != prediction) << word;
+        }
+        row
+    }
+
+    #[inline(always)]
+    fn misfits(&self, word: usize, cells: u64) -> u64 {
+        (self.ones[word] & !cells) | (self.zeros[word] & cells)
+    }
+
+    /// Returns the word and what was predicted for it. `missed` has the earlier words that were not as predicted.
+    #[inline(always)]
+    fn code_word<C: Coder>(&self, coder: &mut C, word: usize, row: &Row, missed: u64, in_check: u64) -> (u64, u64) {
+        let near = Neighbours::of(word);
+        let reference = self.reference.unwrap_or(&EMPTY);
+        let (left, below) = if word == 0 { (reference[0], reference[0]) } else { (row[near.left], row[near.below]) };
+        let (corner, ahead) = if word == 0 { (left, left) } else { (row[near.corner], row[near.ahead]) };
+        // Three guesses that a step changes here what it changed next door.
+        let from_left = majority(left, reference[word], !reference[near.left]);
+        let from_below = majority(below, reference[word], !reference[near.below]);
+        let prediction = majority(from_left, from_below, majority(left, below, !corner));
+        let open = self.open[word];
+        if open == 0 {
+            return (prediction, prediction);
+        }
+
+        let like = if self.reference.is_some() { reference[word] } else { prediction };
+        let size = |cells: u64| usize::from(cells & open != 0) + usize::from(Bitboard(cells & open).more_than_one()) + usize::from((cells & open).count_ones() > 5);
+        let was_missed = |near: usize| (missed >> near & 1) as usize;
+        let context = WORD_QUESTION
+            | self.number << 11
+            | size(left ^ below) << 9
+            | was_missed(near.left) << 8
+            | was_missed(near.below) << 7
+            | size(prediction ^ like) << 5
+            | size(prediction) << 3
+            | size(!prediction) << 1;
+        if coder.tell(context, self.misfits(word, prediction) == 0) {
+            return (prediction, prediction);
+        }
+        let nearest_blank = if 2 * (prediction & open).count_ones() > open.count_ones() { !0 } else { 0 };
+        if (prediction ^ nearest_blank) & open != 0 && coder.tell(context | 1, self.misfits(word, nearest_blank) == 0) {
+            return (nearest_blank, prediction);
+        }
+
+        // Zeros stand for the three cells of this word that are known only as it is coded.
+        let (west, south) = (prediction.rotate_left(1), prediction.rotate_left(8));
+        let (east, north) = (prediction.rotate_right(1), prediction.rotate_right(8));
+        let lanes = from_planes([prediction, 0, 0, in_check, west, south, like, left, below, 0, east, north, ahead, corner]);
+        let (contexts, mut cells) = (numbers(&lanes), prediction);
+        let (ones, bound) = (self.ones[word], self.ones[word] | self.zeros[word]);
+        for square in squares(open) {
+            let behind = cells.rotate_right((square as u32).wrapping_sub(8)) as usize;
+            let context = self.number << 14 | usize::from(contexts[square]) | (behind & 128) << 5 | (behind & 1) << 11 | (behind & 2) << 3;
+            let predicted = prediction >> square & 1 != 0;
+            let answer = (bound >> square & 1 != 0).then_some((ones >> square & 1 != 0) == predicted);
+            cells ^= u64::from(!coder.ask(context, answer)) << square;
+        }
+        (cells, prediction)
+    }
+}
+
+/// The earlier words that have the white king one step away. At the edge of the board another stands in.
+pub struct Neighbours {
+    pub left: usize,
+    pub below: usize,
+    /// Below and to the left.
+    pub corner: usize,
+    /// Below and to the right.
+    pub ahead: usize,
+}
+
+impl Neighbours {
+    #[inline(always)]
+    pub fn of(word: usize) -> Neighbours {
+        let (file, previous) = (word % 8, word.saturating_sub(1));
+        let [left, below, corner, ahead] = match word {
+            0..8 => [previous; 4],
+            _ if file == 0 => [word - 8, word - 8, word - 8, word - 7],
+            _ => [word - 1, word - 8, word - 9, if file == 7 { word - 8 } else { word - 7 }],
+        };
+        Neighbours { left: left % 64, below: below % 64, corner: corner % 64, ahead: ahead % 64 }
+    }
+}
