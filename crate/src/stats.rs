@@ -54,7 +54,8 @@ const LONG_DIAGONAL: u64 = 0x8040_2010_0804_0201;
 impl Census {
     pub fn add_row(&mut self, placement: Placement, scores: &Scores) {
         let weight = Weight::of(placement);
-        self.drawn_eighths += weight.of_all(&zip_rows(scores.safe(), scores.decisive(), |safe, decisive| safe & !decisive));
+        self.drawn_eighths +=
+            weight.of_all(&zip_rows(scores.safe(), scores.decisive(), |safe, decisive| safe & !decisive));
         for (buckets, positions) in self.decisive.iter_mut().zip([scores.won(), scores.lost()]) {
             split_by_distance(&positions, scores.plies_planes(), 0, &mut |plies, positions| {
                 let bucket = bucket(buckets, plies);
@@ -95,7 +96,9 @@ impl Stats {
             for ((counts, sign), buckets) in [(win, 1), (loss, -1)].into_iter().zip(&census[turn].decisive) {
                 for (plies, bucket) in buckets.iter().enumerate().filter(|(_, bucket)| bucket.eighths > 0) {
                     counts.insert(plies as u16, bucket.eighths / 8);
-                    if let Some(position) = bucket.example.and_then(|example| example.placement.position(example.kings, turn)) {
+                    if let Some(position) =
+                        bucket.example.and_then(|example| example.placement.position(example.kings, turn))
+                    {
                         let place = stats.longest.partition_point(|longer| longer.1.abs() >= plies as i32);
                         stats.longest.insert(place, (position, sign * plies as i32));
                     }
@@ -147,9 +150,19 @@ impl Weight {
         } else {
             // Where the pawns' files mirror each other, the table holds both images.
             let files = placement.files();
-            if men.len() < Placement::MOST_MEN && files.turned(Symmetry::MIRROR_FILES) == files && !men[0].kind().may_castle() { 4 } else { 8 }
+            if men.len() < Placement::MOST_MEN
+                && files.turned(Symmetry::MIRROR_FILES) == files
+                && !men[0].kind().may_castle()
+            {
+                4
+            } else {
+                8
+            }
         };
-        Weight { eighths: (orders * images) as u64, on_diagonal: is_pawnless && placement.occupied().0 & !LONG_DIAGONAL == 0 }
+        Weight {
+            eighths: (orders * images) as u64,
+            on_diagonal: is_pawnless && placement.occupied().0 & !LONG_DIAGONAL == 0,
+        }
     }
 
     fn of_all(&self, positions: &Row) -> u64 {

@@ -1,6 +1,8 @@
 //! A position without its kings.
 
-use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Chess, Color, FromSetup, Position, PositionError, Setup, Square};
+use shakmaty::{
+    Bitboard, Board, ByColor, CastlingMode, Chess, Color, FromSetup, Position, PositionError, Setup, Square,
+};
 
 use super::{Kind, Man, Symmetry};
 

@@ -42,11 +42,13 @@ impl<'a> Chain<'a> {
         let promotions = ByColor { white: white?, black: black? };
         let start = |number: usize, turn: Color| {
             let placement = &slice.rows()[number];
-            let exits = self.best(placement, turn, self.metric, &|kind| kind != MoveKind::Quiet, promotions[turn].get(number))?;
+            let exits =
+                self.best(placement, turn, self.metric, &|kind| kind != MoveKind::Quiet, promotions[turn].get(number))?;
             Ok(Start { legal: legal(placement, turn), exits, drawn: drawn(placement, turn) })
         };
         let mut solving = meter.open_ended(Phase::Solving);
-        let scores = solve(&slice, &start, &mut || solving.step())?.map(|rows| rows.into_iter().map(Arc::new).collect());
+        let scores =
+            solve(&slice, &start, &mut || solving.step())?.map(|rows| rows.into_iter().map(Arc::new).collect());
         solving.finish();
         Ok(&self.solved.entry(fixed).or_insert(Solved { rows: slice.into_rows(), scores, promotions }).rows)
     }
@@ -57,7 +59,9 @@ impl<'a> Chain<'a> {
         self.solved.retain(|fixed, _| fixed.pushes_left() + 1 >= latest.pushes_left());
         for solved in self.solved.values_mut() {
             solved.promotions = ByColor::default();
-            for turn in Color::ALL.into_iter().filter(|&turn| !latest.any(|man| man.kind().is_pawn() && man.color() != turn)) {
+            for turn in
+                Color::ALL.into_iter().filter(|&turn| !latest.any(|man| man.kind().is_pawn() && man.color() != turn))
+            {
                 solved.scores[turn] = Vec::new();
             }
         }
@@ -76,7 +80,14 @@ impl<'a> Chain<'a> {
     }
 
     /// The best move of the wanted kinds. Promotions are valued beforehand.
-    fn best(&self, placement: &Placement, turn: Color, metric: Metric, wanted: &dyn Fn(MoveKind) -> bool, promotion: Option<&Scores>) -> Result<Scores> {
+    fn best(
+        &self,
+        placement: &Placement,
+        turn: Color,
+        metric: Metric,
+        wanted: &dyn Fn(MoveKind) -> bool,
+        promotion: Option<&Scores>,
+    ) -> Result<Scores> {
         let candidates = moves(placement, turn, &|kind| kind != MoveKind::Promotion && wanted(kind));
         let mut best = best_of(&candidates, turn, metric, self)?;
         promotion.into_iter().for_each(|promotion| best.raise_to(promotion));
@@ -103,7 +114,10 @@ impl<'a> Chain<'a> {
     }
 
     fn find(&self, placement: &Placement) -> Option<(&Solved, usize)> {
-        let solved = self.solved.get(&placement.fixed_men()).filter(|solved| solved.rows[0].men().len() == placement.men().len())?;
+        let solved = self
+            .solved
+            .get(&placement.fixed_men())
+            .filter(|solved| solved.rows[0].men().len() == placement.men().len())?;
         Some((solved, solved.rows.binary_search_by_key(&placement.key(), Placement::key).ok()?))
     }
 }

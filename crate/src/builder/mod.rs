@@ -54,7 +54,13 @@ pub fn build(
     Ok(parallel::map(outputs, Output::into_file))
 }
 
-fn build_chain(mut chain: Chain, ending: Ending, slices: &[Placement], metrics: &[Metric], meter: &Meter) -> Result<Vec<Output>> {
+fn build_chain(
+    mut chain: Chain,
+    ending: Ending,
+    slices: &[Placement],
+    metrics: &[Metric],
+    meter: &Meter,
+) -> Result<Vec<Output>> {
     let mut outputs: Vec<_> = metrics.iter().map(|&metric| Output::new(ending.table(metric))).collect();
     let free = ending.free_men();
     // Small slices share a section, since each section pays for a model of its own.

@@ -29,11 +29,15 @@ impl Output {
         let trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
 
         let cheaper = Color::from_white(trials[0].bits <= trials[1].bits);
-        let stored = ByColor::new_with(|turn| rows.iter().copied().filter(|row| self.stores(row, turn, cheaper)).collect::<Vec<_>>());
+        let stored = ByColor::new_with(|turn| {
+            rows.iter().copied().filter(|row| self.stores(row, turn, cheaper)).collect::<Vec<_>>()
+        });
         let share_a_row = share / (stored.white.len() + stored.black.len()) as f32;
         let on_rows = |rows: usize| meter.advance(Phase::Compressing, share_a_row * rows as f32);
         let jobs = Color::ALL.into_iter().zip(trials).filter(|(turn, _)| !stored[*turn].is_empty());
-        for section in parallel::map(jobs, |(turn, trial)| trial.compress(stored[turn].iter().copied(), &targets[turn], &on_rows)) {
+        for section in
+            parallel::map(jobs, |(turn, trial)| trial.compress(stored[turn].iter().copied(), &targets[turn], &on_rows))
+        {
             self.sections.push(section?);
         }
         if metric == Metric::Wdl { Ok(()) } else { self.count(chain, rows) }
@@ -44,7 +48,10 @@ impl Output {
     /// the small tables for castling and six men have both sides.
     fn stores(&self, row: &Placement, turn: Color, cheaper: Color) -> bool {
         let can_promote = |color| row.any(|man| man.is_about_to_promote() && man.color() == color);
-        self.table.metric == Metric::Wdl || !self.table.ending.is_plain() || can_promote(turn) || (turn == cheaper && !can_promote(!turn))
+        self.table.metric == Metric::Wdl
+            || !self.table.ending.is_plain()
+            || can_promote(turn)
+            || (turn == cheaper && !can_promote(!turn))
     }
 
     fn count(&mut self, chain: &Chain, rows: &[Placement]) -> Result<()> {

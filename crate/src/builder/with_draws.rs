@@ -13,7 +13,13 @@ use crate::{Ending, Error, ErrorCode, Metric, Reader, Result, Shelf};
 /// a draw. Returns the signed plies in `metric` of each of `asked`, which must be among those positions.
 ///
 /// The shelf must hold the table's [`needs`](crate::TableId::needs) and [`inputs`](crate::TableId::inputs).
-pub fn solve_with_draws(shelf: &Shelf, around: &Chess, metric: Metric, drawn: &[Chess], asked: &[Chess]) -> Result<Vec<i32>> {
+pub fn solve_with_draws(
+    shelf: &Shelf,
+    around: &Chess,
+    metric: Metric,
+    drawn: &[Chess],
+    asked: &[Chess],
+) -> Result<Vec<i32>> {
     Ending::of(around)?;
     let placement = Placement::of(around);
     let (fixed, free) = (placement.fixed_men(), placement.free_men());
@@ -24,7 +30,11 @@ pub fn solve_with_draws(shelf: &Shelf, around: &Chess, metric: Metric, drawn: &[
     };
     let images = |position: &Chess| -> Vec<(Placement, Color, ByColor<Square>)> {
         let image = |symmetry: Symmetry| {
-            (Placement::of(position).turned(symmetry), position.turn(), kings(position).map(|king| symmetry.square(king)))
+            (
+                Placement::of(position).turned(symmetry),
+                position.turn(),
+                kings(position).map(|king| symmetry.square(king)),
+            )
         };
         Symmetry::of_the_square().take(if Ending::of(position).is_ok() { symmetries } else { 0 }).map(image).collect()
     };

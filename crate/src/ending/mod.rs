@@ -117,7 +117,8 @@ impl Ending {
     pub fn random_position(self, rng: &mut fastrand::Rng) -> Chess {
         loop {
             let mut square = || Square::new(rng.u32(..64));
-            let men = self.0.men().iter().map(|&man| if self.names_square_of(man.kind()) { man } else { man.on(square()) });
+            let men =
+                self.0.men().iter().map(|&man| if self.names_square_of(man.kind()) { man } else { man.on(square()) });
             let placement = men.fold(Placement::EMPTY, Placement::with);
             let kings = ByColor::new_with(|color| match placement.may_castle(color) {
                 true => crate::rows::king_home(color),
@@ -155,7 +156,8 @@ impl Ending {
     fn covering(placement: Placement) -> Result<Ending> {
         let pawns = |color| placement.men().iter().filter(move |man| man.kind() == Kind::of(Role::Pawn.of(color)));
         let facing = pawns(Color::White).any(|white| {
-            pawns(Color::Black).any(|black| white.square().file() == black.square().file() && white.square() < black.square())
+            pawns(Color::Black)
+                .any(|black| white.square().file() == black.square().file() && white.square() < black.square())
         });
         if placement.men().len() == 4 && (!facing || placement.any(|man| man.kind().may_castle())) {
             return Err(too_many_men(6));

@@ -29,7 +29,10 @@ impl Rows {
     /// The row from which this one is predicted: the nearest on the way to the middle of its part of the board.
     /// The ways are short, since a probe decodes every row on them.
     pub fn reference(&self, square: Square) -> Option<Square> {
-        let mode: u32 = { static M: std::sync::OnceLock<u32> = std::sync::OnceLock::new(); *M.get_or_init(|| std::env::var("REF").map_or(0, |v| v.parse().unwrap())) };
+        let mode: u32 = {
+            static M: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
+            *M.get_or_init(|| std::env::var("REF").map_or(0, |v| v.parse().unwrap()))
+        };
         let towards: [u32; 8] = match mode {
             0 => [1, 2, 2, 2, 5, 5, 5, 6],
             1 => [1, 2, 3, 3, 3, 4, 5, 6],
@@ -54,7 +57,8 @@ impl Rows {
     pub fn in_coding_order<T>(&self, mut code: impl FnMut(Square, Option<&T>) -> T) -> [Option<T>; 64] {
         let mut coded = [const { None }; 64];
         for square in self.squares {
-            let way: arrayvec::ArrayVec<_, 8> = std::iter::successors(Some(square), |&square| self.reference(square)).collect();
+            let way: arrayvec::ArrayVec<_, 8> =
+                std::iter::successors(Some(square), |&square| self.reference(square)).collect();
             for (index, &square) in way.iter().enumerate().rev() {
                 if coded[usize::from(square)].is_none() {
                     let reference = way.get(index + 1).and_then(|&reference| coded[usize::from(reference)].as_ref());

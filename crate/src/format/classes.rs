@@ -32,17 +32,25 @@ const ROW_QUESTION: usize = 0xc000;
 const WORD_QUESTION: usize = 0xe000;
 
 impl Classes {
-    pub(super) fn code<C: Coder>(coder: &mut C, rules: &Rules, reference: Option<&Classes>, target: Option<&Target>) -> Box<Classes> {
+    pub(super) fn code<C: Coder>(
+        coder: &mut C,
+        rules: &Rules,
+        reference: Option<&Classes>,
+        target: Option<&Target>,
+    ) -> Box<Classes> {
         let (won, lost, cursed, searched) = match target {
             Some(Target { scores, searched }) => (scores.won(), scores.lost(), scores.at_least(1), *searched),
             None => (EMPTY, EMPTY, EMPTY, EMPTY),
         };
         let mut code = |number, open: Row, reference, [ones, zeros]: [&dyn Fn(usize) -> u64; 2]| {
-            let within = |cells: &dyn Fn(usize) -> u64| if C::READS { EMPTY } else { std::array::from_fn(|word| cells(word) & open[word]) };
+            let within = |cells: &dyn Fn(usize) -> u64| {
+                if C::READS { EMPTY } else { std::array::from_fn(|word| cells(word) & open[word]) }
+            };
             Picture { number, open, reference, ones: within(ones), zeros: within(zeros) }.code(coder, &rules.in_check)
         };
         // A searched position may be stored as anything up to its value.
-        let stored_lost = code(0, rules.legal, reference.map(|row| &row.lost), [&|w| lost[w], &|w| !lost[w] & !searched[w]]);
+        let stored_lost =
+            code(0, rules.legal, reference.map(|row| &row.lost), [&|w| lost[w], &|w| !lost[w] & !searched[w]]);
         let unlost = zip_rows(&rules.legal, &stored_lost, |legal, lost| legal & !lost);
         let stored_won = code(1, unlost, reference.map(|row| &row.won), [&|w| won[w] & !searched[w], &|w| !won[w]]);
         let decisive = zip_rows(&rules.legal, &zip_rows(&stored_lost, &stored_won, |a, b| a | b), |a, b| a & b);
@@ -119,7 +127,11 @@ impl Picture<'_> {
         }
 
         let like = if self.reference.is_some() { reference[word] } else { prediction };
-        let size = |cells: u64| usize::from(cells & open != 0) + usize::from(Bitboard(cells & open).more_than_one()) + usize::from((cells & open).count_ones() > 5);
+        let size = |cells: u64| {
+            usize::from(cells & open != 0)
+                + usize::from(Bitboard(cells & open).more_than_one())
+                + usize::from((cells & open).count_ones() > 5)
+        };
         let was_missed = |near: usize| (missed >> near & 1) as usize;
         let context = WORD_QUESTION
             | self.number << 11
@@ -140,12 +152,17 @@ impl Picture<'_> {
         // Zeros stand for the three cells of this word that are known only as it is coded.
         let (west, south) = (prediction.rotate_left(1), prediction.rotate_left(8));
         let (east, north) = (prediction.rotate_right(1), prediction.rotate_right(8));
-        let lanes = from_planes([prediction, 0, 0, in_check, west, south, like, left, below, 0, east, north, ahead, corner]);
+        let lanes =
+            from_planes([prediction, 0, 0, in_check, west, south, like, left, below, 0, east, north, ahead, corner]);
         let (contexts, mut cells) = (numbers(&lanes), prediction);
         let (ones, bound) = (self.ones[word], self.ones[word] | self.zeros[word]);
         for square in squares(open) {
             let behind = cells.rotate_right((square as u32).wrapping_sub(8)) as usize;
-            let context = self.number << 14 | usize::from(contexts[square]) | (behind & 128) << 5 | (behind & 1) << 11 | (behind & 2) << 3;
+            let context = self.number << 14
+                | usize::from(contexts[square])
+                | (behind & 128) << 5
+                | (behind & 1) << 11
+                | (behind & 2) << 3;
             let predicted = prediction >> square & 1 != 0;
             let answer = (bound >> square & 1 != 0).then_some((ones >> square & 1 != 0) == predicted);
             cells ^= u64::from(!coder.ask(context, answer)) << square;

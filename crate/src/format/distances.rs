@@ -34,7 +34,9 @@ struct Limits<'a> {
 
 impl Limits<'_> {
     fn of(target: Option<&Target>) -> Limits<'_> {
-        let Some(Target { scores, searched }) = target else { return Limits { planes: &[], no_lower: EMPTY, no_higher: EMPTY } };
+        let Some(Target { scores, searched }) = target else {
+            return Limits { planes: &[], no_lower: EMPTY, no_higher: EMPTY };
+        };
         let exact = zip_rows(scores.decisive(), searched, |decisive, searched| decisive & !searched);
         // No reader takes a win for shorter than one ply.
         let long_wins = zip_rows(&scores.won(), &scores.at_least(2), |won, long| won & long);
@@ -51,7 +53,8 @@ impl Limits<'_> {
     fn range(&self, word: usize) -> (Lanes, Lanes) {
         let plies = from_planes(self.planes.iter().rev().map(|plane| plane[word]));
         let lowest = std::array::from_fn(|rank| plies[rank] & lane_mask(self.no_lower[word], rank));
-        let highest = std::array::from_fn(|rank| plies[rank] | lane_mask(!self.no_higher[word], rank) & u16x8::splat(LONGEST));
+        let highest =
+            std::array::from_fn(|rank| plies[rank] | lane_mask(!self.no_higher[word], rank) & u16x8::splat(LONGEST));
         (lowest, highest)
     }
 }
@@ -68,7 +71,12 @@ struct Around<'a> {
 }
 
 impl Distances {
-    pub(super) fn code<C: Coder>(coder: &mut C, rules: &Rules, reference: Option<&Distances>, target: Option<&Target>) -> Distances {
+    pub(super) fn code<C: Coder>(
+        coder: &mut C,
+        rules: &Rules,
+        reference: Option<&Distances>,
+        target: Option<&Target>,
+    ) -> Distances {
         let limits = Limits::of(target);
         let like = reference.map_or(&[ZEROS; 64], |reference| &*reference.0);
         let mut row: Box<[Lanes; 64]> = like.to_vec().try_into().expect("the length is right");
@@ -80,7 +88,11 @@ impl Distances {
         let mut effort = [0; 64];
         for word in 0..64 {
             let near = Neighbours::of(word);
-            let context = WORD_QUESTION | effort[near.left] << 9 | effort[near.below] << 7 | effort[near.ahead] << 5 | has_reference << 4;
+            let context = WORD_QUESTION
+                | effort[near.left] << 9
+                | effort[near.below] << 7
+                | effort[near.ahead] << 5
+                | has_reference << 4;
             if rules.legal[word] == 0 || coder.tell(context, !limits.bind(word)) {
                 row[word] = row[near.left];
                 continue;
@@ -101,7 +113,8 @@ impl Distances {
                 (prediction, 1)
             } else {
                 let range = (numbers(&lowest), numbers(&highest));
-                let (cells, misses) = around.code_cells(coder, &prediction, range, rules.legal[word], rules.in_check[word]);
+                let (cells, misses) =
+                    around.code_cells(coder, &prediction, range, rules.legal[word], rules.in_check[word]);
                 (cells, if misses < 8 { 2 } else { 3 })
             };
         }
@@ -115,9 +128,11 @@ impl Distances {
     /// These distances for the wins and losses of `wdl`.
     pub fn scores(&self, wdl: &Scores) -> Scores {
         let used = self.0.as_flattened().iter().fold(u16x8::ZERO, |used, &cells| used | cells).reduce_max() & LONGEST;
-        let planes = (0..u16::BITS - (used | 1).leading_zeros()).map(|bit| std::array::from_fn(|word| plane(&self.0[word], bit)));
+        let planes = (0..u16::BITS - (used | 1).leading_zeros())
+            .map(|bit| std::array::from_fn(|word| plane(&self.0[word], bit)));
         let mut planes: Vec<Row> = planes.collect();
-        let wins_in_zero = planes.iter().fold(wdl.won(), |zero, plane| zip_rows(&zero, plane, |zero, plane| zero & !plane));
+        let wins_in_zero =
+            planes.iter().fold(wdl.won(), |zero, plane| zip_rows(&zero, plane, |zero, plane| zero & !plane));
         planes[0] = zip_rows(&planes[0], &wins_in_zero, |a, b| a | b);
         wdl.clone().with_plies(planes.into_iter())
     }
@@ -156,7 +171,8 @@ impl Around<'_> {
         predicted[8..72].copy_from_slice(numbers(prediction));
         let mut cells = predicted;
         let contexts: Lanes = std::array::from_fn(|rank| {
-            let shifted = |by: usize| u16x8::from(*predicted[8 * rank + by..].first_chunk::<8>().expect("within the padding"));
+            let shifted =
+                |by: usize| u16x8::from(*predicted[8 * rank + by..].first_chunk::<8>().expect("within the padding"));
             let (own, like) = (prediction[rank], self.like[rank]);
             let facts = [
                 (own.simd_eq(self.left[rank]), 12),
@@ -185,8 +201,18 @@ impl Around<'_> {
             let range = lowest[square]..=highest[square];
             if !coder.tell(context, range.contains(&own)) {
                 let carried = |cell: u16, its_prediction: u16| own.wrapping_add(cell).wrapping_sub(its_prediction);
-                let [left, below, like, ahead] = [self.left, self.below, self.like, self.ahead].map(|word| numbers(word)[square]);
-                let others = [west, south, left, below, like, carried(west, predicted[square + 7]), carried(south, predicted[square]), ahead];
+                let [left, below, like, ahead] =
+                    [self.left, self.below, self.like, self.ahead].map(|word| numbers(word)[square]);
+                let others = [
+                    west,
+                    south,
+                    left,
+                    below,
+                    like,
+                    carried(west, predicted[square + 7]),
+                    carried(south, predicted[square]),
+                    ahead,
+                ];
                 cells[square + 8] = code_miss(coder, own, others, range, context >> 7 & 1);
                 missed |= 1 << square;
             }
@@ -197,7 +223,13 @@ impl Around<'_> {
 
 /// Codes a cell that is not the `predicted` value: first as one of the `others`, then by its offset.
 #[inline(always)]
-fn code_miss<C: Coder>(coder: &mut C, predicted: u16, others: [u16; 8], range: std::ops::RangeInclusive<u16>, in_check: usize) -> u16 {
+fn code_miss<C: Coder>(
+    coder: &mut C,
+    predicted: u16,
+    others: [u16; 8],
+    range: std::ops::RangeInclusive<u16>,
+    in_check: usize,
+) -> u16 {
     let equal_to = |value: u16| u16x8::from(others).simd_eq(u16x8::splat(value)).to_bitmask() as usize;
     let mut untried = !equal_to(predicted) & 0xff;
     while untried != 0 {
@@ -206,7 +238,8 @@ fn code_miss<C: Coder>(coder: &mut C, predicted: u16, others: [u16; 8], range: s
         untried &= !same;
         let gap = usize::from(value.abs_diff(predicted) > 2) + usize::from(value.abs_diff(predicted) > 6);
         let rivals = (untried.count_ones() as usize).min(3);
-        let context = NEIGHBOUR_QUESTION | same << 6 | rivals << 4 | gap << 2 | usize::from(value > predicted) << 1 | in_check;
+        let context =
+            NEIGHBOUR_QUESTION | same << 6 | rivals << 4 | gap << 2 | usize::from(value > predicted) << 1 | in_check;
         if coder.tell(context, range.contains(&value)) {
             return value;
         }
@@ -217,11 +250,16 @@ fn code_miss<C: Coder>(coder: &mut C, predicted: u16, others: [u16; 8], range: s
     let [west, south, left, below, ..] = others.map(|value| value & LONGEST);
     let (low, high) = (west.min(south).min(left).min(below), west.max(south).max(left).max(below));
     let spread = [0, 4, 12].into_iter().filter(|&limit| high - low > limit).count();
-    let question = |number: usize, detail: usize| OFFSET_QUESTION | number << 11 | detail << 5 | spread << 3 | in_check << 2;
-    let parity = u16::from(predicted % 2 == 1) ^ u16::from(!coder.tell(question(0, usize::from(predicted % 2)), wanted % 2 == predicted % 2));
+    let question =
+        |number: usize, detail: usize| OFFSET_QUESTION | number << 11 | detail << 5 | spread << 3 | in_check << 2;
+    let parity = u16::from(predicted % 2 == 1)
+        ^ u16::from(!coder.tell(question(0, usize::from(predicted % 2)), wanted % 2 == predicted % 2));
     let start = ((west + south + left + below + 2) / 4) & !1 | parity;
     let is_refused = |value: u16| usize::from(value == predicted || equal_to(value) != 0);
-    let rises = coder.tell(question(1, is_refused(start) << 5 | usize::from(start.min(62) / 4) << 1 | usize::from(predicted >= start)), wanted >= start);
+    let rises = coder.tell(
+        question(1, is_refused(start) << 5 | usize::from(start.min(62) / 4) << 1 | usize::from(predicted >= start)),
+        wanted >= start,
+    );
     for step in 0..16 {
         let value = if rises { start + 2 * step } else { start.wrapping_sub(2 * step + 2) };
         let detail = usize::from(step) << 2 | usize::from(rises) << 1 | usize::from(value < 3);
@@ -229,5 +267,7 @@ fn code_miss<C: Coder>(coder: &mut C, predicted: u16, others: [u16; 8], range: s
             return value;
         }
     }
-    (0..DEPTH).rev().fold(0, |value, bit| value | u16::from(coder.tell(question(3, bit as usize), wanted >> bit & 1 != 0)) << bit)
+    (0..DEPTH)
+        .rev()
+        .fold(0, |value, bit| value | u16::from(coder.tell(question(3, bit as usize), wanted >> bit & 1 != 0)) << bit)
 }

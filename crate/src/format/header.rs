@@ -34,6 +34,12 @@ pub(super) struct Block {
     pub section_start: Placement,
 }
 
+impl Block {
+    fn key(&self) -> (bool, u64) {
+        (self.turn.is_black(), self.rows.others.key())
+    }
+}
+
 /// The whole file.
 pub fn assemble(table: TableId, census: &ByColor<Census>, sections: &[Section]) -> Vec<u8> {
     let name = table.to_string();
@@ -92,11 +98,14 @@ impl Header {
     /// How many bytes the header has, from the first few of them.
     pub fn length(start: &[u8]) -> Result<usize> {
         let preamble = start.first_chunk::<PREAMBLE_BYTES>().filter(|bytes| bytes.starts_with(&MAGIC));
-        let &[_, _, _, _, v0, v1, c0, c1, l0, l1, l2, l3, ..] = preamble.ok_or_else(|| unreadable("it does not begin as one"))?;
+        let &[_, _, _, _, v0, v1, c0, c1, l0, l1, l2, l3, ..] =
+            preamble.ok_or_else(|| unreadable("it does not begin as one"))?;
         let (version, length) = (u16::from_le_bytes([v0, v1]), u32::from_le_bytes([l0, l1, l2, l3]) as usize);
         let is_intact = version == !u16::from_le_bytes([c0, c1]);
         if is_intact && version > VERSION {
-            let message = format!("The table has format version {version}, and this program reads up to {VERSION}. Upgrade endgame-tablebase to use it.");
+            let message = format!(
+                "The table has format version {version}, and this program reads up to {VERSION}. Upgrade endgame-tablebase to use it."
+            );
             Err(Error::new(ErrorCode::Unsupported, message))
         } else if is_intact && version == VERSION && length <= LONGEST_HEADER {
             Ok(PREAMBLE_BYTES + length)
@@ -115,14 +124,19 @@ impl Header {
 
     pub fn of_file(file: &[u8]) -> Result<Header> {
         let header = Header::read(file)?;
-        if header.file_length == file.len() { Ok(header) } else { Err(damaged(header.table, "it has the wrong length")) }
+        if header.file_length == file.len() {
+            Ok(header)
+        } else {
+            Err(damaged(header.table, "it has the wrong length"))
+        }
     }
 
     /// The block with this row, unless the table leaves out this side to move.
     pub(super) fn block(&self, placement: Placement, turn: Color) -> Option<&Block> {
         let row = Rows::single(placement);
-        let first = self.blocks.partition_point(|block| (block.turn, block.rows.others) < (turn, row.others));
-        let mut candidates = self.blocks[first..].iter().take_while(|block| (block.turn, block.rows.others) == (turn, row.others));
+        let key = (turn.is_black(), row.others.key());
+        let first = self.blocks.partition_point(|block| block.key() < key);
+        let mut candidates = self.blocks[first..].iter().take_while(|block| block.key() == key);
         candidates.find(|block| block.rows.squares.intersects(row.squares))
     }
 }
@@ -152,7 +166,7 @@ impl Body<'_> {
                 blocks.push(Block { turn, rows, extent: self.extent()?, model, section_start });
             }
         }
-        blocks.sort_unstable_by_key(|block| (block.turn, block.rows.others.key()));
+        blocks.sort_unstable_by_key(Block::key);
         self.cursor.0.is_empty().then_some(Header { table, census, blocks, file_length: self.end })
     }
 

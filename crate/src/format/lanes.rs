@@ -16,7 +16,7 @@ pub fn lane_mask(word: u64, rank: usize) -> u16x8 {
                 mask[lane] = (byte >> lane & 1) as u16 * u16::MAX;
                 lane += 1;
             }
-            masks[byte] = u16x8::new(mask);
+            masks[byte] = u16x8::from_array(mask);
             byte += 1;
         }
         masks

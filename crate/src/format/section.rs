@@ -67,7 +67,12 @@ impl Trial {
     }
 
     /// Writes these rows with the fitted model. `on_rows` is told of each few that are done.
-    pub fn compress(self, rows: impl Iterator<Item = Placement>, targets: Targets, on_rows: &(dyn Fn(usize) + Sync)) -> Result<Section> {
+    pub fn compress(
+        self,
+        rows: impl Iterator<Item = Placement>,
+        targets: Targets,
+        on_rows: &(dyn Fn(usize) + Sync),
+    ) -> Result<Section> {
         let model = Model::read(&self.tree).expect("a fitted tree is whole");
         let blocks = parallel::map(blocks_of(rows), |rows| {
             let coded = code_block(&rows, targets, |placement, reference, target| {
@@ -77,11 +82,20 @@ impl Trial {
             on_rows(coded.len());
             Ok((rows, Chunk::new(block::join(&coded))))
         });
-        Ok(Section { turn: self.turn, model: Chunk::new(self.tree), blocks: blocks.into_iter().collect::<Result<_>>()? })
+        Ok(Section {
+            turn: self.turn,
+            model: Chunk::new(self.tree),
+            blocks: blocks.into_iter().collect::<Result<_>>()?,
+        })
     }
 }
 
-fn code_row(coder: &mut impl Coder, row: (Placement, Color, Metric), reference: Option<&Cells>, target: &Target) -> Cells {
+fn code_row(
+    coder: &mut impl Coder,
+    row: (Placement, Color, Metric),
+    reference: Option<&Cells>,
+    target: &Target,
+) -> Cells {
     Cells::code(coder, row, reference, Some(target))
 }
 
@@ -102,6 +116,7 @@ pub(super) fn code_block<T>(
 fn blocks_of(rows: impl Iterator<Item = Placement>) -> Vec<Rows> {
     let mut singles: Vec<_> = rows.map(Rows::single).collect();
     singles.sort_unstable();
-    let merge = |rows: &[Rows]| Rows { squares: rows.iter().fold(Bitboard::EMPTY, |all, row| all | row.squares), ..rows[0] };
+    let merge =
+        |rows: &[Rows]| Rows { squares: rows.iter().fold(Bitboard::EMPTY, |all, row| all | row.squares), ..rows[0] };
     singles.chunk_by(|a, b| a.others == b.others).map(merge).collect()
 }

@@ -34,7 +34,13 @@ impl StoredRows {
     }
 
     /// The cells of a row, or `None` if the table leaves out this side to move. `turn` is as the table has it.
-    pub fn cells(&self, source: &mut dyn Source, at: &Location, turn: Color, metric: Metric) -> Result<Option<Arc<Cells>>> {
+    pub fn cells(
+        &self,
+        source: &mut dyn Source,
+        at: &Location,
+        turn: Color,
+        metric: Metric,
+    ) -> Result<Option<Arc<Cells>>> {
         if let Some(cells) = self.rows.get((at.placement, turn, metric)) {
             return Ok(Some(cells));
         }

@@ -29,7 +29,8 @@ pub fn tamper(file: &[u8], position: &Chess, value: i32) -> Result<Option<Vec<u8
     let stored = StoredRows::new(64);
     let targets = |placement: &Placement| {
         let cells = stored.cells(&mut &shelf, &Location { placement: *placement, ..at }, turn, metric)?;
-        let mut scores = as_scores(&*cells.ok_or_else(|| damaged(header.table, "a row is missing"))?, &legal(placement, turn));
+        let mut scores =
+            as_scores(&*cells.ok_or_else(|| damaged(header.table, "a row is missing"))?, &legal(placement, turn));
         if *placement == at.placement {
             let mut one = EMPTY;
             one[usize::from(kings.white)] = 1 << u32::from(kings.black);
@@ -38,7 +39,8 @@ pub fn tamper(file: &[u8], position: &Chess, value: i32) -> Result<Option<Vec<u8
         }
         Ok(Target { scores, searched: EMPTY })
     };
-    let model = Model::read(&file[changed.model.range()]).ok_or_else(|| damaged(header.table, "a model cannot be read"))?;
+    let model =
+        Model::read(&file[changed.model.range()]).ok_or_else(|| damaged(header.table, "a model cannot be read"))?;
     let rewritten = block::join(&code_block(&changed.rows, &targets, |placement, reference, target| {
         let mut encoder = Encoder::new(&model);
         (Cells::code(&mut encoder, (placement, turn, metric), reference, Some(target)), encoder.finish())
@@ -47,11 +49,16 @@ pub fn tamper(file: &[u8], position: &Chess, value: i32) -> Result<Option<Vec<u8
     let mut blocks: Vec<_> = header.blocks.iter().collect();
     blocks.sort_by_key(|block| block.extent.start);
     let sections = blocks.chunk_by(|a, b| a.model.start == b.model.start).map(|blocks| {
-        let bytes = |rows: Rows, turn: Color, old: &[u8]| if (rows, turn) == (changed.rows, changed.turn) { rewritten.clone() } else { old.to_vec() };
+        let bytes = |rows: Rows, turn: Color, old: &[u8]| {
+            if (rows, turn) == (changed.rows, changed.turn) { rewritten.clone() } else { old.to_vec() }
+        };
         Section {
             turn: blocks[0].turn,
             model: Chunk::new(file[blocks[0].model.range()].to_vec()),
-            blocks: blocks.iter().map(|block| (block.rows, Chunk::new(bytes(block.rows, block.turn, &file[block.extent.range()])))).collect(),
+            blocks: blocks
+                .iter()
+                .map(|block| (block.rows, Chunk::new(bytes(block.rows, block.turn, &file[block.extent.range()]))))
+                .collect(),
         }
     });
     let census: &ByColor<_> = &header.census;
@@ -69,7 +76,9 @@ fn as_scores(cells: &Cells, legal: &Row) -> Scores {
 fn single(position: &Row, metric: Metric, value: i32) -> Scores {
     let row = |is_set: bool| if is_set { FULL } else { EMPTY };
     match metric {
-        Metric::Wdl => Scores::new(position, &row(value > 0), &row(value < 0)).with_plies([row(value.abs() == 1)].into_iter()),
+        Metric::Wdl => {
+            Scores::new(position, &row(value > 0), &row(value < 0)).with_plies([row(value.abs() == 1)].into_iter())
+        }
         _ => Scores::new(position, &EMPTY, &FULL).with_plies((0..12).map(|bit| row(value >> bit & 1 == 1))),
     }
 }

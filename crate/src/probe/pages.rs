@@ -85,14 +85,18 @@ impl Source for Pages {
         let length = Header::length(&self.bytes(table, 0..PREAMBLE_BYTES)?).map_err(named)?;
         let header = Arc::new(Header::read(&self.bytes(table, 0..length)?).map_err(named)?);
         if header.table != table {
-            return Err(named(Error::new(ErrorCode::CorruptTable, format!("The file holds {} instead.", header.table))));
+            return Err(named(Error::new(
+                ErrorCode::CorruptTable,
+                format!("The file holds {} instead.", header.table),
+            )));
         }
         self.touch(first).ok_or_else(lacking)?.header = Some(header.clone());
         Ok(header)
     }
 
     fn bytes(&mut self, table: TableId, range: Range<usize>) -> Result<Cow<'_, [u8]>> {
-        let wants = (range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES)).map(|page| Want { table, page: page as u32 });
+        let wants =
+            (range.start / PAGE_BYTES..range.end.div_ceil(PAGE_BYTES)).map(|page| Want { table, page: page as u32 });
         if wants.clone().filter(|&want| self.touch(want).is_none()).count() > 0 {
             return Err(lacking());
         }
@@ -100,7 +104,10 @@ impl Source for Pages {
         for want in wants {
             let start = want.page as usize * PAGE_BYTES;
             let within = range.start.saturating_sub(start)..(range.end - start).min(PAGE_BYTES);
-            let cut_short = || Error::new(ErrorCode::CorruptTable, format!("The table {table} is damaged: it is cut short.")).in_table(table);
+            let cut_short = || {
+                Error::new(ErrorCode::CorruptTable, format!("The table {table} is damaged: it is cut short."))
+                    .in_table(table)
+            };
             let piece = self.pages[&want].bytes.get(within).ok_or_else(cut_short)?;
             if bytes.is_empty() { bytes = Cow::Borrowed(piece) } else { bytes.to_mut().extend_from_slice(piece) }
         }

@@ -143,7 +143,8 @@ impl Prober {
 
     fn cells(&mut self, position: &Chess, metric: Metric) -> Result<Option<(Arc<Cells>, ByColor<Square>)>> {
         let at = Location::of(Placement::of(position));
-        let cells = self.with_source(|source, rows| rows.cells(source, &at, at.symmetry.color(position.turn()), metric))?;
+        let cells =
+            self.with_source(|source, rows| rows.cells(source, &at, at.symmetry.color(position.turn()), metric))?;
         Ok(cells.map(|cells| (cells, at.kings(kings(position)))))
     }
 
@@ -156,7 +157,11 @@ impl Prober {
 }
 
 /// The greatest value of any move. It goes on past a move that lacks pages, to learn what the others lack.
-fn best<T: Ord + Copy>(moves: &MoveList, ideal: T, mut value: impl FnMut(Move) -> Result<Option<T>>) -> Result<Option<T>> {
+fn best<T: Ord + Copy>(
+    moves: &MoveList,
+    ideal: T,
+    mut value: impl FnMut(Move) -> Result<Option<T>>,
+) -> Result<Option<T>> {
     let (mut best, mut lacking) = (None, None);
     for &played in moves {
         match value(played) {
@@ -171,7 +176,8 @@ fn best<T: Ord + Copy>(moves: &MoveList, ideal: T, mut value: impl FnMut(Move) -
 
 /// The table then holds a stalemate or mate that is not on offer.
 fn must_capture_en_passant(position: &Chess, among: &MoveList) -> bool {
-    among.iter().any(|played| played.is_en_passant()) && position.legal_moves().iter().all(|played| played.is_en_passant())
+    among.iter().any(|played| played.is_en_passant())
+        && position.legal_moves().iter().all(|played| played.is_en_passant())
 }
 
 fn after(position: &Chess, played: Move) -> Chess {

@@ -28,7 +28,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(shelf: &'a Shelf) -> Reader<'a> {
-        Reader { shelf, stored: StoredRows::new(DECODED_ROWS), small: Cache::new(SMALL_TABLE_ROWS), large: Cache::new(LARGE_TABLE_ROWS) }
+        Reader {
+            shelf,
+            stored: StoredRows::new(DECODED_ROWS),
+            small: Cache::new(SMALL_TABLE_ROWS),
+            large: Cache::new(LARGE_TABLE_ROWS),
+        }
     }
 
     /// The values with `turn` to move and no right to take en passant.
@@ -57,7 +62,9 @@ impl<'a> Reader<'a> {
         let Some(cells) = self.stored.cells(&mut { self.shelf }, at, turn, metric)? else { return Ok(None) };
         let mut scores = match metric {
             Metric::Wdl => cells.classes().scores(&legal),
-            _ => cells.distances().scores(&self.stored_scores(at, turn, Metric::Wdl)?.expect("WDL is stored for both sides")),
+            _ => cells
+                .distances()
+                .scores(&self.stored_scores(at, turn, Metric::Wdl)?.expect("WDL is stored for both sides")),
         };
         scores.raise_to(&best_of(&moves(&at.placement, turn, &|kind| metric.is_searched(kind)), turn, metric, self)?);
         scores.retain(&legal);

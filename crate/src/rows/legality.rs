@@ -20,7 +20,8 @@ pub fn in_check(placement: &Placement, color: Color) -> Row {
             // But for the squares that the white king shields.
             let mut hits = [attacked.0; 64];
             for white_king in attacked {
-                let beyond = if white_king > from { !1 << u32::from(white_king) } else { (1 << u32::from(white_king)) - 1 };
+                let beyond =
+                    if white_king > from { !1 << u32::from(white_king) } else { (1 << u32::from(white_king)) - 1 };
                 hits[usize::from(white_king)] &= !(attacks::ray(from, white_king).0 & beyond);
             }
             checks = zip_rows(&checks, &hits, |a, b| a | b);

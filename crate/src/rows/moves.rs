@@ -46,7 +46,8 @@ impl Move {
         let Some(pawn) = self.double_step else { return Vec::new() };
         let passed = Square::from_coords(pawn.square().file(), pawn.color().relative_rank(Rank::Third));
         let beside = attacks::pawn_attacks(pawn.color(), passed);
-        let takers = self.to.men().iter().filter(|man| man.kind() == pawn.kind().opponent() && beside.contains(man.square()));
+        let takers =
+            self.to.men().iter().filter(|man| man.kind() == pawn.kind().opponent() && beside.contains(man.square()));
         let after = |taker: Man| self.to.without(pawn).without(taker).with(taker.on(passed));
         takers.map(|&taker| Move::of_man(MoveKind::Capture, after(taker), Bitboard::EMPTY)).collect()
     }
@@ -94,7 +95,8 @@ fn add_moves_of(man: Man, placement: &Placement, with_quiet: bool, moves: &mut V
             moves.push(Move { double_step, ..Move::of_man(kind, others.with(moved), path) });
         }
     };
-    for &victim in others.men().iter().filter(|other| other.color() != man.color() && attacked.contains(other.square())) {
+    for &victim in others.men().iter().filter(|other| other.color() != man.color() && attacked.contains(other.square()))
+    {
         add(MoveKind::Capture, others.without(victim), victim.square());
     }
     let (kind, targets) = match man.kind() {
@@ -129,6 +131,7 @@ fn castling(placement: &Placement, rook: Man) -> Option<Move> {
     };
     let to = placement.without(rook).with(rook.on(crossed));
     let mut castles = Move::of_king(MoveKind::GivesUpRight, to, turn, home.into(), King::LandsOn(landing));
-    castles.kings[!turn] = (!gap).into_iter().filter(|&other| is_safe(home, other) && is_safe(crossed, other)).collect();
+    castles.kings[!turn] =
+        (!gap).into_iter().filter(|&other| is_safe(home, other) && is_safe(crossed, other)).collect();
     Some(castles)
 }

@@ -57,7 +57,8 @@ pub fn keep_words(words: u64, rank: usize) -> Words {
         let mut masks = [u64x4::ZERO; 16];
         let mut bits = 0u64;
         while bits < 16 {
-            masks[bits as usize] = u64x4::new([(bits & 1) * !0, (bits >> 1 & 1) * !0, (bits >> 2 & 1) * !0, (bits >> 3) * !0]);
+            masks[bits as usize] =
+                u64x4::from_array([(bits & 1) * !0, (bits >> 1 & 1) * !0, (bits >> 2 & 1) * !0, (bits >> 3) * !0]);
             bits += 1;
         }
         masks

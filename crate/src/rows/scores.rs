@@ -171,7 +171,7 @@ impl Scores {
                     Words::from(std::array::from_fn::<u64, 8, _>(word)) & allowed
                 }),
                 (King::Steps(step), Color::Black) => self.raise_rank(rank, after, true, |plane| {
-                    plane.rank(rank) >> step.max(0) as u32 << (-step).max(0) as u32 & allowed
+                    ((plane.rank(rank) >> step.max(0) as u32) << (-step).max(0) as u32) & allowed
                 }),
             }
         }

@@ -42,7 +42,8 @@ pub(crate) fn solve(
     retrograde(slice, &mut white, &mut black, on_ply);
     retrograde(slice, &mut black, &mut white, on_ply);
 
-    let finish = |batches| parallel::map(batches, |batch: Batch| batch.into_scores(slice)).into_iter().flatten().collect();
+    let finish =
+        |batches| parallel::map(batches, |batch: Batch| batch.into_scores(slice)).into_iter().flatten().collect();
     Ok(ByColor { white: finish(white), black: finish(black) })
 }
 

@@ -92,7 +92,8 @@ impl Plies {
     #[cold]
     fn deepen(&mut self) {
         let (depth, added) = (self.depth, self.used_depth() - self.depth);
-        let padded = self.planes.chunks(depth).flat_map(|word| word.iter().copied().chain(std::iter::repeat_n(0, added)));
+        let padded =
+            self.planes.chunks(depth).flat_map(|word| word.iter().copied().chain(std::iter::repeat_n(0, added)));
         (self.planes, self.depth) = (padded.collect(), depth + added);
     }
 }
@@ -107,6 +108,9 @@ mod tests {
         plies.record(1, 7, 0b001, 200);
         plies.record(1, 7, 0b010, 700);
         assert_eq!(plies.raise(1, 7, 0b110, 300), 300);
-        assert_eq!([0b111, 0b110, 0b010].map(|among| plies.least(1, 7, among)), [(200, 0b001), (300, 0b100), (700, 0b010)]);
+        assert_eq!(
+            [0b111, 0b110, 0b010].map(|among| plies.least(1, 7, among)),
+            [(200, 0b001), (300, 0b100), (700, 0b010)]
+        );
     }
 }

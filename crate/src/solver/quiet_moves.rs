@@ -54,7 +54,11 @@ impl QuietMoves<'_> {
         let mut near = if self.turn.is_white() { king_spread(words_of(self.number)) } else { words_of(self.number) };
         for link in self.links {
             let words = words_of(link.number());
-            near |= if link.symmetry() == Symmetry::IDENTITY || words == 0 { words } else { link.symmetry().inverse().squares(words) };
+            near |= if link.symmetry() == Symmetry::IDENTITY || words == 0 {
+                words
+            } else {
+                link.symmetry().inverse().squares(words)
+            };
         }
         near
     }
@@ -62,7 +66,13 @@ impl QuietMoves<'_> {
     /// Strikes from these `words` of `rest` every position that has a move into `target`, and returns the words
     /// in which some are left. The other words of `rest` are spoilt.
     #[inline]
-    pub fn strike_out(&self, rest: &mut Row, words: u64, opponent: &[Batch], target: impl Fn(&Batch) -> Part<'_>) -> u64 {
+    pub fn strike_out(
+        &self,
+        rest: &mut Row,
+        words: u64,
+        opponent: &[Batch],
+        target: impl Fn(&Batch) -> Part<'_>,
+    ) -> u64 {
         let row_of = |number: usize| {
             let part = target(&opponent[number / BATCH_ROWS]);
             (&part.rows[number % BATCH_ROWS], part.words[number % BATCH_ROWS])
@@ -80,7 +90,9 @@ impl QuietMoves<'_> {
             } else {
                 // Moves across the fold are gathered as they lie, and turned back together.
                 let (mut spared, wanted) = (FULL, symmetry.squares(left));
-                let struck = links.iter().fold(0, |all, link| all | strike_link(&mut spared, wanted, row_of(link.number()), link.path()));
+                let struck = links
+                    .iter()
+                    .fold(0, |all, link| all | strike_link(&mut spared, wanted, row_of(link.number()), link.path()));
                 keep_turned(rest, &spared, struck, symmetry.inverse());
             }
             left = still_live(rest, left);
@@ -96,7 +108,11 @@ fn is_few(words: u64) -> bool {
 
 #[inline]
 fn still_live(row: &Row, words: u64) -> u64 {
-    if is_few(words) { squares(words).fold(0, |live, word| live | u64::from(row[word] != 0) << word) } else { words & live_words(row) }
+    if is_few(words) {
+        squares(words).fold(0, |live, word| live | u64::from(row[word] != 0) << word)
+    } else {
+        words & live_words(row)
+    }
 }
 
 /// Returns the words that it may have changed.
@@ -138,7 +154,8 @@ fn strike_king_moves(rest: &mut Row, words: u64, turn: Color, target: &Row, targ
             };
             let (mut below, mut beside) = (Words::ZERO, sideways(0));
             for rank in 0..8 {
-                let (next_beside, next) = if rank < 7 { (sideways(rank + 1), target.rank(rank + 1)) } else { (Words::ZERO, Words::ZERO) };
+                let (next_beside, next) =
+                    if rank < 7 { (sideways(rank + 1), target.rank(rank + 1)) } else { (Words::ZERO, Words::ZERO) };
                 rest.set_rank(rank, rest.rank(rank) & !(below | beside | next_beside | next));
                 (below, beside) = (beside | target.rank(rank), next_beside);
             }
