@@ -1,0 +1,85 @@
+import type * as Takes from './options.js';
+import type * as Gives from './results.js';
+
+/** Perfect answers for chess endings, from tables that it builds, fetches and keeps. */
+export interface Tablebase {
+  /** How many threads a build really has. */
+  readonly threads: number;
+  /** The most WebAssembly memory that a build or an analysis has taken so far. */
+  readonly peakMemoryBytes: number;
+
+  /** The result of a position and of every move, best first, in the shape of the Lichess tablebase API. */
+  probe(fen: string, options?: Takes.ProbeOptions): Promise<Gives.Answer>;
+  /** The class alone, with the clock at zero. */
+  wdl(fen: string, options?: Takes.RequestOptions): Promise<Gives.Wdl>;
+  /** Best play by both sides, to the end of the game. */
+  mainline(fen: string, options?: Takes.MainlineOptions): Promise<Gives.Mainline>;
+  /** The same line as a PGN game. */
+  mainlinePgn(fen: string, options?: Takes.MainlineOptions): Promise<string>;
+  /** A move that keeps the result, or `null` if there is no legal move. */
+  bestMove(fen: string, options?: Takes.BestMoveOptions): Promise<Gives.MoveAnswer | null>;
+  /** The result with the man on `square` moved to each of the 64 squares. */
+  heatmap(fen: string, square: string, options?: Takes.ValueOptions): Promise<Gives.Heatmap>;
+  /** Answers a `/standard?fen=` or `/standard/mainline?fen=` URL as the Lichess server would. */
+  fetch(url: string | URL | Request, options?: Takes.RequestOptions): Promise<Response>;
+  /** Unpacks endings into memory, for engines. */
+  bitbase(endings: Takes.Endings, options?: Takes.RequestOptions): Promise<Gives.Bitbase>;
+
+  /** What the rules say of a position with any number of men. It needs no table. */
+  describe(fen: string): Promise<Gives.Description>;
+  /** The legal move that someone typed in SAN or UCI, however loosely, or `null`. It needs no table. */
+  parseMove(fen: string, text: string): Promise<Gives.LegalMove | null>;
+  /** The canonical names of some endings, or of those in a set. */
+  endings(names: Takes.Endings): Promise<string[]>;
+
+  /** How many positions have each distance, and the longest. The metric is DTZ by default. */
+  stats(ending: string, options?: Takes.MetricOptions): Promise<Gives.Stats>;
+  /** Checks that each stored value follows from the values after each legal move. */
+  verify(ending: string, options?: Takes.VerifyOptions): Promise<Gives.VerifyReport>;
+  /** Every mutual zugzwang, once for each symmetry class. */
+  zugzwangs(ending: string, options?: Takes.RequestOptions): AsyncGenerator<Gives.Zugzwang, void>;
+  search(ending: string, filter?: Takes.SearchOptions): AsyncGenerator<Gives.Found, void>;
+  /** A random position that passes the filter, or `null` if the ending has none. */
+  sample(ending: string, filter?: Takes.SampleOptions): Promise<Gives.Found | null>;
+  /** A `.npy` file with one value for each position of one side to move. */
+  exportFlat(ending: string, options?: Takes.FlatOptions): Promise<File>;
+
+  /** What `annotate` would have to get. */
+  planPgn(pgn: Takes.PgnSource, options?: Takes.AnnotateOptions): Promise<Gives.Plan>;
+  /** Marks each move that changed the result of a game. */
+  annotate(pgn: Takes.PgnSource, options?: Takes.AnnotateOptions): Promise<Gives.Annotation>;
+  /** Where each game of a PGN starts. It needs no table. */
+  startPositions(pgn: Takes.PgnSource): Promise<Gives.StartPosition[]>;
+  /** Whether a study is sound, with its cooks and duals. */
+  checkStudy(pgn: Takes.PgnSource, options?: Takes.StudyOptions): Promise<Gives.StudyReport>;
+
+  /** What `ensure` would have to get for these endings, or `probe` for this FEN, and what that costs. */
+  plan(subject: Takes.Endings, options?: Takes.PlanOptions): Promise<Gives.Plan>;
+  /** Gets the tables that give the values of these endings, or all that `probe` reads for this FEN. */
+  ensure(subject: Takes.Endings, options?: Takes.EnsureOptions): Promise<void>;
+  list(): Promise<Gives.StoredTable[]>;
+  /** Removes the tables of these endings, by default in every metric, pinned or not. */
+  remove(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
+  /** Keeps these endings, and the tables that reading them needs, from being evicted. */
+  pin(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
+  unpin(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
+  /** One file with the stored tables of these endings and those that they need, or with every stored table. */
+  export(endings?: Takes.Endings): Promise<Blob>;
+  /** Stores the tables of an exported file, and names them. */
+  import(file: Blob | ArrayBuffer | Uint8Array, options?: Takes.CancelOptions): Promise<string[]>;
+  /** Reads these Syzygy files in place from now on, and names them. Other files are passed over. */
+  addSyzygy(files: Takes.SyzygyFiles): Promise<string[]>;
+  setMirror(url: string | URL | undefined): void;
+  storage(): Promise<Gives.StorageInfo>;
+  /** The builds and downloads that are running or waiting. */
+  queue(): Gives.QueuedJob[];
+  /** Ends the job that has this table in hand. Every call that waits for it rejects with an `AbortError`. */
+  cancel(table: string): void;
+  /** Hears of changes to `queue()`, until the returned function is called. */
+  onQueue(listener: () => void): () => void;
+  /** Hears of tables that were added or removed, here or in another tab. None are named if only pins changed. */
+  onChange(listener: (tables: string[]) => void): () => void;
+
+  /** Cancels every call, stores what was finished, and ends the workers. */
+  close(): Promise<void>;
+}
