@@ -1,19 +1,9 @@
-import type { Answer, Progress } from '../index.js';
+import type { Answer, Category, DistanceMetric, GameOver, LegalMove, Progress, Side } from '../index.js';
 import type { Texts } from './texts.js';
 
-export type Side = 'white' | 'black';
 export type Mode = 'explore' | 'practice';
 export type Goal = 'win' | 'draw';
-export type Distance = 'dtz' | 'dtm' | 'dtc';
 export type Theme = 'auto' | 'light' | 'dark';
-export type Outcome = Answer['category'];
-
-/** A move that was played, and the position after it. */
-export interface PlayedMove {
-  uci: string;
-  san: string;
-  fen: string;
-}
 
 /** A square tinted and captioned by the host, as in a heat map. */
 export interface SquareLabel {
@@ -24,12 +14,7 @@ export interface SquareLabel {
   tone: 'win' | 'cursed-win' | 'draw' | 'blessed-loss' | 'loss' | 'plain';
 }
 
-export type EndReason =
-  | 'checkmate'
-  | 'stalemate'
-  | 'repetition'
-  | 'insufficient-material'
-  | 'fifty-moves';
+export type EndReason = GameOver | 'repetition';
 
 /** The `detail` of each event. All of them bubble and cross shadow roots. */
 export interface BoardEvents {
@@ -37,11 +22,11 @@ export interface BoardEvents {
   'endgame-position': { fen: string; ply: number };
   /** More is known about the position shown: once for the verdict, again with distances. */
   'endgame-answer': { fen: string; answer: Answer; complete: boolean };
-  'endgame-move': PlayedMove & { by: 'player' | 'tablebase' };
+  'endgame-move': LegalMove & { by: 'player' | 'tablebase' };
   /** Follows the `endgame-move` of a move that gives the goal away. */
-  'endgame-mistake': PlayedMove & {
+  'endgame-mistake': LegalMove & {
     /** What the move leaves the pupil with. */
-    outcome: Outcome;
+    outcome: Category;
     /** Best play after it, in SAN. */
     refutation: string[];
     /** The moves that would have kept the goal, in SAN. */
@@ -74,7 +59,7 @@ export interface EndgameBoard extends HTMLElement {
   /** Without one, it is taken from the position. */
   goal: Goal | undefined;
   hideGoal: boolean;
-  metric: Distance;
+  metric: DistanceMetric;
   rule50: boolean;
   mirror: string | undefined;
   theme: Theme;
@@ -92,7 +77,7 @@ export interface EndgameBoard extends HTMLElement {
   /** What is known so far about the position shown. */
   readonly answer: Answer | undefined;
   /** Every move from the start, including those that `back` has stepped over. */
-  readonly line: readonly PlayedMove[];
+  readonly line: readonly LegalMove[];
   /** How many moves of `line` lead to the position shown. */
   readonly ply: number;
 

@@ -1,0 +1,103 @@
+import { read } from '@lichess-org/chessground/fen';
+import type { Key } from '@lichess-org/chessground/types';
+import type { ComponentChildren } from 'preact';
+import type { Category } from '../../index.js';
+import type { Practice } from '../practice.js';
+import type { Settings } from '../settings.js';
+import type { TextName } from '../texts.js';
+import { opposite, type Summary, type Wording } from '../wording.js';
+import type { Mark } from './ground.js';
+import { Line } from './moves.js';
+import { Button } from './notices.js';
+
+const MISTAKES: Partial<Record<Category, TextName>> = {
+  'cursed-win': 'mistakeFifty',
+  'syzygy-loss': 'mistakeLoses',
+  loss: 'mistakeLoses',
+};
+
+export function practiceVerdict(game: Practice, settings: Settings, wording: Wording): Summary | undefined {
+  const { goal, pupil, result, step } = game;
+  if (!goal || !step) return undefined;
+  if (result) return wording.ending(result.reason, step.position.turn);
+  const text = settings.hideGoal ? 'goalHidden' : goal === 'win' ? 'goalWin' : 'goalDraw';
+  return { headline: wording.about(pupil, text), side: pupil };
+}
+
+export function practiceMarks({ mistake, hinted }: Practice): Mark[] {
+  const reply = mistake?.refutation[0];
+  if (reply) return [{ squares: reply.uci, brush: 'red' }];
+  return hinted ? [{ squares: hinted.uci.slice(0, 2 * hinted.step), brush: 'green' }] : [];
+}
+
+export interface Feedback {
+  tone: 'good' | 'bad' | '';
+  text: string;
+  more?: string | undefined;
+}
+
+/** What the pupil is told about the state of play. */
+export function feedback(game: Practice, wording: Wording): Feedback {
+  const { mistake, result, hinted, step, pupil } = game;
+  if (mistake) {
+    const { outcome, refutation } = mistake;
+    const text = MISTAKES[outcome] ?? 'mistakeWin';
+    const line = refutation.map(({ san }) => wording.san(san)).join(' ');
+    return {
+      tone: 'bad',
+      text: wording.about(opposite(pupil), text, { move: wording.san(mistake.move.san) }),
+      more: line && wording.say('refutation', { line }),
+    };
+  }
+  if (result) {
+    const praise = result.reason === 'checkmate' ? 'won' : 'held';
+    const more = wording.say('score', { moves: Math.ceil(game.ply / 2), ...game.score });
+    return { tone: result.success ? 'good' : 'bad', text: wording.say(result.success ? praise : 'failed'), more };
+  }
+  if (hinted?.step === 2) return { tone: '', text: wording.say('hintMove', { move: wording.san(hinted.san) }) };
+  if (hinted && step) {
+    const square = hinted.uci.slice(0, 2) as Key;
+    const piece = wording.say(read(step.position.fen).get(square)?.role ?? 'king');
+    return { tone: '', text: wording.say('hintPiece', { piece, square }) };
+  }
+  return {
+    tone: '',
+    text: game.pupilToMove ? wording.say('yourMove') : wording.about(opposite(pupil), 'opponentMove'),
+  };
+}
+
+interface Props {
+  game: Practice;
+  wording: Wording;
+  restart(): void;
+  children: ComponentChildren;
+}
+
+export function PracticePanel({ game, wording, restart, children }: Props) {
+  const { mistake, result, hinted, ply } = game;
+  if (!game.goal) return <>{children}</>;
+  const { tone, text, more } = feedback(game, wording);
+  return (
+    <>
+      <div class={`notice feedback ${tone}`} part="feedback">
+        <p>{tone ? <strong>{text}</strong> : text}</p>
+        {more && <p>{more}</p>}
+      </div>
+      <div class="actions" part="controls">
+        {mistake ? (
+          <Button label={wording.say('playOn')} enabled={!result} action={() => game.playOn()} />
+        ) : (
+          <Button
+            label={wording.say(hinted ? 'showMove' : 'hint')}
+            enabled={game.pupilToMove && !result && hinted?.step !== 2}
+            action={() => game.hint()}
+          />
+        )}
+        <Button primary={!!mistake} label={wording.say('takeBack')} enabled={ply > 0} action={() => game.back()} />
+        <Button primary={!!result && !mistake} label={wording.say('restart')} enabled={ply > 0} action={restart} />
+      </div>
+      {children}
+      {ply > 0 && <Line line={game.line} ply={ply} wording={wording} />}
+    </>
+  );
+}
