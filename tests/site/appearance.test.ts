@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { axeViolations } from '../support/browser.ts';
+import { SCENES } from './scenes.ts';
+import { useChromium, visit } from './visit.ts';
+
+useChromium();
+
+/** A folder to fill with a picture of every page, at both widths and in both themes. */
+const pictures = process.env.TABLEBASE_SCREENSHOTS;
+
+const LOOKS = [
+  { width: 1280, colorScheme: 'light', audited: true },
+  { width: 390, colorScheme: 'dark', audited: true },
+  { width: 390, colorScheme: 'light', audited: false },
+  { width: 1280, colorScheme: 'dark', audited: false },
+] as const;
+
+test('axe finds nothing on any page, and none is wider than the window', { timeout: 900_000 }, async () => {
+  const { page, server } = await visit();
+  const faults: string[] = [];
+  for (const [scene, { hash, fill }] of Object.entries(SCENES)) {
+    await page.goto(server.url + hash);
+    await fill(page);
+    for (const { width, colorScheme, audited } of LOOKS.filter(({ audited }) => audited || pictures)) {
+      const name = `${scene}-${width}-${colorScheme}`;
+      await page.setViewportSize({ width, height: 860 });
+      await page.emulateMedia({ colorScheme });
+      if (audited) faults.push(...(await axeViolations(page)).map((violation) => `${name}: ${violation}`));
+      if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth))
+        faults.push(`${name}: too wide`);
+      if (pictures) await page.screenshot({ path: join(pictures, `${name}.png`), fullPage: true });
+    }
+  }
+  expect(faults).toEqual([]);
+});

@@ -1,0 +1,107 @@
+import type { StoredTable } from 'endgame-tablebase';
+import { useState } from 'preact/hooks';
+import { storedTables, tablebase } from '../app/tablebase';
+import { endingMatches } from '../endings/names';
+import { Button, download, FileButton, TextField } from '../ui/controls';
+import { bytes, plural } from '../ui/format';
+import { Card } from '../ui/page';
+import { Paged } from '../ui/paged';
+import { request } from './requests';
+
+const PAGE = 12;
+const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
+const sizeOf = (tables: StoredTable[]) => bytes(tables.reduce((sum, table) => sum + table.bytes, 0));
+
+function exportTables(name: string, tables: StoredTable[]) {
+  request('Export', async () => {
+    download(`${name}.tables`, await (await tablebase).export(tables.map(({ table }) => table)));
+    return `Exported ${plural(tables.length, 'table')}.`;
+  });
+}
+
+function importTables(files: File[]) {
+  for (const file of files) {
+    request(`Import ${file.name}`, async ({ signal }) => {
+      const tables = await (await tablebase).import(file, { signal });
+      return `Imported ${plural(tables.length, 'table')}.`;
+    });
+  }
+}
+
+export function Stored() {
+  const [typed, setTyped] = useState('');
+  const tables = storedTables.value ?? [];
+  const byEnding = new Map<string, StoredTable[]>();
+  for (const table of tables) byEnding.set(table.ending, [...(byEnding.get(table.ending) ?? []), table]);
+  const rows = [...byEnding].filter(([ending]) => endingMatches(ending, typed)).sort(([a], [b]) => a.localeCompare(b));
+
+  return (
+    <Card
+      title="On this device"
+      lead={tables.length > 0 ? `${plural(byEnding.size, 'ending')}, ${sizeOf(tables)}.` : 'Nothing yet.'}
+    >
+      <div class="row bottom">
+        {(byEnding.size > PAGE || typed) && <TextField label="Find an ending" value={typed} onChange={setTyped} />}
+        <div class="row">
+          <FileButton label="Import" multiple onFiles={importTables} />
+          <Button disabled={tables.length === 0} onClick={() => exportTables('endgames', tables)}>
+            Export all
+          </Button>
+        </div>
+      </div>
+      <Paged class="rows" items={rows} size={PAGE}>
+        {([ending, tables]) => <Row key={ending} ending={ending} tables={tables} />}
+      </Paged>
+    </Card>
+  );
+}
+
+function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
+  const pinned = tables.some((table) => table.pinned);
+  const origins = [...new Set(tables.map(({ origin }) => origin))].join(' and ');
+  const lastUsed = day.format(Math.max(...tables.map((table) => table.lastUsed)));
+
+  const togglePin = () =>
+    request(ending, async () => {
+      await (await tablebase)[pinned ? 'unpin' : 'pin'](ending);
+      return `${ending} is ${pinned ? 'no longer pinned' : 'pinned, and will not be evicted'}.`;
+    });
+  const verify = () =>
+    request(`Verify ${ending}`, async (watch) => {
+      const { ok, positions, errors } = await (await tablebase).verify(ending, watch);
+      if (!ok) throw new Error(`${plural(errors, 'value')} did not follow from the moves. Remove it and get it again.`);
+      return `${ending} is sound in all ${plural(positions, 'position')} checked.`;
+    });
+  const remove = () =>
+    request(`Remove ${ending}`, async () => {
+      await (await tablebase).remove(ending);
+      return `Removed ${ending}.`;
+    });
+
+  return (
+    <li>
+      <div class="row">
+        <div class="grow">
+          <strong>{ending}</strong> <span class="muted">{sizeOf(tables)}</span>
+          <p class="hint">
+            {tables.map(({ metric }) => metric.toUpperCase()).join(', ')} · {origins} · used {lastUsed}
+          </p>
+        </div>
+        <div class="row">
+          <Button kind="small" label={`Pin ${ending}`} pressed={pinned} onClick={togglePin}>
+            Pin
+          </Button>
+          <Button kind="small" label={`Verify ${ending}`} onClick={verify}>
+            Verify
+          </Button>
+          <Button kind="small" label={`Export ${ending}`} onClick={() => exportTables(ending, tables)}>
+            Export
+          </Button>
+          <Button kind="small" label={`Remove ${ending}`} onClick={remove}>
+            Remove
+          </Button>
+        </div>
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,92 @@
+import type { Chapter } from './lesson';
+
+export const rooks: Chapter = {
+  title: 'Rook endings',
+  summary: 'The endings that games reach most often.',
+  lessons: [
+    {
+      id: 'lucena',
+      title: 'The Lucena position',
+      fen: '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1',
+      goal: 'win',
+      idea: 'Check the black king one file further away, then lift your rook to the fourth rank. It will shield your king when it comes out.',
+    },
+    {
+      id: 'philidor',
+      title: 'The Philidor position',
+      fen: '4k3/R7/7r/3KP3/8/8/8/8 b - - 0 1',
+      goal: 'draw',
+      idea: 'Keep your rook on the sixth rank until the pawn steps onto it. Then go to the far end of the board and check from behind.',
+    },
+    {
+      id: 'checks-from-behind',
+      title: 'Checks from behind',
+      fen: '4k3/R7/4P2r/3K4/8/8/8/8 b - - 0 1',
+      goal: 'draw',
+      idea: 'The pawn has taken away its own king’s shelter. Get as much distance as you can, at once.',
+    },
+    {
+      id: 'passive-defence',
+      title: 'The back rank holds a knight pawn',
+      fen: '1r4k1/R7/6K1/6P1/8/8/8/8 b - - 0 1',
+      goal: 'draw',
+      idea: 'Wait with the rook on the last rank. White has no room to attack from the other side of the pawn.',
+    },
+    {
+      id: 'passive-defence-fails',
+      title: 'The back rank fails against a bishop pawn',
+      fen: '1r4k1/R7/5PK1/8/8/8/8/8 w - - 0 1',
+      goal: 'win',
+      idea: 'Here there is room. Swing the rook to the h-file with gain of time, and threaten to check on the last rank.',
+    },
+    {
+      id: 'long-side',
+      title: 'Checks from the long side',
+      fen: '4K3/4P1k1/8/8/8/8/r7/5R2 b - - 0 1',
+      goal: 'draw',
+      idea: 'With three files between your rook and the pawn, the white king cannot both approach the rook and guard the pawn.',
+    },
+    {
+      id: 'frontal-defence',
+      title: 'Checks from the front',
+      fen: '1r6/8/8/3k4/1P6/1K6/8/2R5 b - - 0 1',
+      goal: 'draw',
+      idea: 'Your king is cut off, but the pawn is still in its own half. Check from in front whenever the white king steps out to help it.',
+    },
+    {
+      id: 'vancura',
+      title: 'The Vančura position',
+      fen: 'R7/6k1/P4r2/8/2K5/8/8/8 b - - 0 1',
+      goal: 'draw',
+      idea: 'Attack the pawn from the side, and check when the king comes to guard it. If the pawn goes to a7, put your rook behind it.',
+    },
+    {
+      id: 'seventh-rank-skewer',
+      title: 'The skewer on the seventh rank',
+      fen: 'R7/P4k2/8/8/8/8/6K1/r7 w - - 0 1',
+      goal: 'win',
+      idea: 'The black king is safe only on g7 and h7. Here your rook can leave the corner and give up the pawn.',
+    },
+    {
+      id: 'rook-cuts-off',
+      title: 'Rook against pawn: cut the king off',
+      fen: '6KR/8/1k6/1p6/8/8/8/8 w - - 0 1',
+      goal: 'win',
+      idea: 'Bar the king along the fifth rank. If the pawn runs on alone, the rook collects it.',
+    },
+    {
+      id: 'knight-promotion',
+      title: 'Rook against pawn: promote to a knight',
+      fen: '8/8/8/8/8/4K3/3p3R/4k3 b - - 0 1',
+      goal: 'draw',
+      idea: 'White threatens mate, so you must promote with check. Afterwards keep the knight beside your king.',
+    },
+    {
+      id: 'saavedra',
+      title: 'The Saavedra position',
+      fen: '8/8/1KP5/3r4/8/8/8/k7 w - - 0 1',
+      goal: 'win',
+      idea: 'Walk down the b-file until the checks run out. Then think twice about which piece to take.',
+    },
+  ],
+};

@@ -1,0 +1,53 @@
+import { absolute, route } from '../app/route';
+import { sideToMove } from '../explore/setup';
+import { Button, Copyable } from '../ui/controls';
+import { plural } from '../ui/format';
+import { Heading, NotFound } from '../ui/page';
+import { Tile } from '../ui/tile';
+import { ExerciseBoard, StandingTag } from './exercise';
+import { isSaved, listLink, listOf, save } from './lists';
+
+export function ListPage() {
+  const { query } = route.value;
+  const list = listOf(query);
+  const { name, positions } = list;
+  const number = Number(query.get('number'));
+  const position = positions[number - 1];
+  if (positions.length === 0) return <NotFound />;
+
+  if (position) {
+    const next = number < positions.length ? listLink(list, number + 1) : undefined;
+    return (
+      <>
+        <Heading title={position.title} lead={`Position ${number} of ${positions.length} in ${name}`}>
+          <a class="button" href={listLink(list)}>
+            The whole list
+          </a>
+        </Heading>
+        <ExerciseBoard key={number} exercise={{ id: position.fen, ...position }} next={next} />
+      </>
+    );
+  }
+
+  return (
+    <>
+      <Heading title={name} lead={`${plural(positions.length, 'position')} to play against the tablebase.`}>
+        {!isSaved(list) && <Button onClick={() => save(list)}>Keep this list</Button>}
+        <a class="button primary" href={listLink(list, 1)}>
+          Start
+        </a>
+      </Heading>
+      <ul class="tiles">
+        {positions.map(({ title, fen }, index) => (
+          <Tile key={index} href={listLink(list, index + 1)} fen={fen} title={title}>
+            <span class="hint">{sideToMove(fen)} to move</span>
+            <StandingTag id={fen} />
+          </Tile>
+        ))}
+      </ul>
+      <div class="card">
+        <Copyable label="Link to share" text={absolute(listLink(list))} rows={3} />
+      </div>
+    </>
+  );
+}

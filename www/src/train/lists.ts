@@ -1,0 +1,48 @@
+import { fenForLink, fenFromLink, link } from '../app/route';
+import { isRecord, storedSignal } from '../app/stored';
+
+/** A coach's list. All of it is in its link, so sharing one needs no server. */
+export interface List {
+  name: string;
+  positions: { title: string; fen: string }[];
+}
+
+export const MAX_POSITIONS = 100;
+export const MAX_TITLE = 80;
+
+/** Cut between characters, since half of one cannot go into a link. */
+export const asTitle = (text: string) => [...text.replace(/\s+/g, ' ').trim()].slice(0, MAX_TITLE).join('');
+
+/** `positions` has a line for each: its FEN with underscores, a space, and its title. */
+export function listLink({ name, positions }: List, number?: number): string {
+  const lines = positions.map(({ fen, title }) => `${fenForLink(fen)} ${title}`);
+  return link('train/list', { name, positions: lines.join('\n'), number: number?.toString() });
+}
+
+export function listOf(query: URLSearchParams): List {
+  const lines = (query.get('positions') ?? '').split('\n').filter(Boolean);
+  const positions = lines.slice(0, MAX_POSITIONS).map((line, index) => {
+    const [fen = '', ...words] = line.split(' ');
+    return { fen: fenFromLink(fen), title: asTitle(words.join(' ')) || `Position ${index + 1}` };
+  });
+  return { name: asTitle(query.get('name') ?? '') || 'A list of endgames', positions };
+}
+
+function isList(value: unknown): value is List {
+  return (
+    isRecord(value) &&
+    typeof value.name === 'string' &&
+    Array.isArray(value.positions) &&
+    value.positions.every(
+      (entry) => isRecord(entry) && typeof entry.fen === 'string' && typeof entry.title === 'string',
+    )
+  );
+}
+
+export const savedLists = storedSignal<List[]>('lists', [], (value) => Array.isArray(value) && value.every(isList));
+
+export const isSaved = (list: List) => savedLists.value.some((other) => listLink(other) === listLink(list));
+
+export function save(list: List): void {
+  if (!isSaved(list)) savedLists.value = [...savedLists.value, list];
+}

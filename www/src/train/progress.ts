@@ -1,0 +1,39 @@
+import { isRecord, storedSignal } from '../app/stored';
+import { type Attempted, afterAttempt } from './schedule';
+
+function isAttempted(value: unknown): value is Attempted {
+  return (
+    isRecord(value) &&
+    typeof value.title === 'string' &&
+    typeof value.fen === 'string' &&
+    typeof value.solved === 'boolean' &&
+    typeof value.streak === 'number' &&
+    (value.due === null || typeof value.due === 'number')
+  );
+}
+
+/** By lesson id, or by FEN for positions from drills and lists. */
+export const progress = storedSignal<Record<string, Attempted>>(
+  'progress',
+  {},
+  (value): value is Record<string, Attempted> => isRecord(value) && Object.values(value).every(isAttempted),
+);
+
+export interface Exercise {
+  id: string;
+  title: string;
+  fen: string;
+}
+
+export function record({ id, title, fen }: Exercise, clean: boolean): void {
+  const standing = afterAttempt(progress.value[id], clean, Date.now());
+  progress.value = { ...progress.value, [id]: { title, fen, ...standing } };
+}
+
+/** The failed exercises whose turn has come again, longest waiting first. */
+export function dueExercises(): Exercise[] {
+  return Object.entries(progress.value)
+    .filter(([, { due }]) => due !== null && due <= Date.now())
+    .sort(([, a], [, b]) => (a.due ?? 0) - (b.due ?? 0))
+    .map(([id, { title, fen }]) => ({ id, title, fen }));
+}

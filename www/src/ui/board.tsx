@@ -1,0 +1,38 @@
+import type { BoardEvents, EndgameBoard, SquareLabel } from 'endgame-tablebase/element';
+import { type ComponentChildren, h, type RefObject } from 'preact';
+import { useEffect } from 'preact/hooks';
+
+type Handlers = {
+  [Name in keyof BoardEvents as `on${Name}`]?: (event: CustomEvent<BoardEvents[Name]>) => void;
+};
+
+interface BoardProps
+  extends Handlers,
+    Partial<Pick<EndgameBoard, 'mode' | 'orientation' | 'goal' | 'metric' | 'rule50' | 'acceptCost'>> {
+  fen: string;
+  labels?: readonly SquareLabel[];
+  element?: RefObject<EndgameBoard | null>;
+  children?: ComponentChildren;
+}
+
+/** `<endgame-board>`, typed for Preact. Whoever comes to this site has asked for tables, so it builds unasked. */
+export function Board({ element, ...props }: BoardProps) {
+  return h('endgame-board', { acceptCost: true, ...props, ref: element ?? null });
+}
+
+/** Page-wide keys, by `KeyboardEvent.key`. They leave alone whatever a control would do with the key. */
+export function useKeys(actions: Record<string, () => unknown>): void {
+  useEffect(() => {
+    function press(event: KeyboardEvent) {
+      const [target] = event.composedPath();
+      const controls = event.key === ' ' ? 'input, textarea, select, button, summary' : 'input, textarea, select';
+      const taken = target instanceof Element && target.closest(`${controls}, dialog`);
+      const action = actions[event.key];
+      if (!action || taken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    }
+    addEventListener('keydown', press);
+    return () => removeEventListener('keydown', press);
+  });
+}
