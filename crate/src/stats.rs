@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Chess, Color, Square};
 
 use crate::board::{Placement, Symmetry};
 use crate::metric::{FIFTY_MOVES, Metric};
-use crate::rows::{EMPTY, Row, Scores, zip_rows};
+use crate::rows::{EMPTY, Row, Scores, WordsOfRow, zip_rows};
 
 /// Positions by their distance in plies, counted as Syzygy's published statistics are: identical men
 /// can be told apart, and mirror images count once.
@@ -123,7 +123,7 @@ fn first_of(placement: Placement, positions: &Row) -> Option<Example> {
 /// Halves the positions by each plane in turn, from the highest, until each part has one distance.
 fn split_by_distance(positions: &Row, planes: &[Row], high_bits: usize, found: &mut dyn FnMut(usize, &Row)) {
     match planes.split_last() {
-        _ if *positions == EMPTY => {}
+        _ if positions.is_blank() => {}
         None => found(high_bits, positions),
         Some((plane, lower)) => {
             split_by_distance(&zip_rows(positions, plane, |all, set| all & !set), lower, high_bits << 1, found);

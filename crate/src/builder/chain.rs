@@ -8,7 +8,7 @@ use super::progress::{Meter, Phase};
 use crate::board::{Kind, Placement};
 use crate::format::Target;
 use crate::metric::MoveKind;
-use crate::rows::{Lookup, PROMOTIONS, Row, Scores, best_of, legal, moves};
+use crate::rows::{Lookup, PROMOTIONS, Row, Scores, WordsOfRow, best_of, legal, moves};
 use crate::solver::{Slice, Start, solve};
 use crate::{Metric, Reader, Result, parallel};
 
@@ -70,7 +70,7 @@ impl<'a> Chain<'a> {
     /// What a file in `metric` must say about a solved row.
     pub fn target(&self, placement: &Placement, turn: Color, metric: Metric) -> Result<Target> {
         let scores = Arc::unwrap_or_clone(self.scores(placement, turn, metric)?);
-        if metric != Metric::Wdl && *scores.decisive() == crate::rows::EMPTY {
+        if metric != Metric::Wdl && scores.decisive().is_blank() {
             return Ok(Target { scores, searched: crate::rows::EMPTY });
         }
         let promotion = self.find(placement).and_then(|(solved, number)| solved.promotions[turn].get(number));

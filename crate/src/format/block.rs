@@ -26,47 +26,12 @@ impl Rows {
         self.others.with(self.last.on(square))
     }
 
-    /// The row from which this one is predicted: the nearest on the way to the middle of its part of the board.
-    /// The ways are short, since a probe decodes every row on them.
+    /// The row from which this one is predicted, unless it is such a key row itself. Each quarter of the board has
+    /// one: that of its central square c3, f3, c6 or f6, or failing that its first.
     pub fn reference(&self, square: Square) -> Option<Square> {
-        let mode: u32 = {
-            static M: std::sync::OnceLock<u32> = std::sync::OnceLock::new();
-            *M.get_or_init(|| std::env::var("REF").map_or(0, |v| v.parse().unwrap()))
-        };
-        let towards: [u32; 8] = match mode {
-            0 => [1, 2, 2, 2, 5, 5, 5, 6],
-            1 => [1, 2, 3, 3, 3, 4, 5, 6],
-            2 => [0, 1, 2, 3, 4, 5, 6, 7],
-            3 => [1, 1, 1, 4, 4, 4, 6, 6],
-            _ => [2, 2, 2, 2, 5, 5, 5, 5],
-        };
-        let mut at = square;
-        loop {
-            let (file, rank) = (towards[usize::from(at.file())], towards[usize::from(at.rank())]);
-            let next = Square::new(8 * rank + if self.last.kind().is_pawn() { at.file().into() } else { file });
-            if next == at {
-                return None;
-            } else if self.squares.contains(next) {
-                return Some(next);
-            }
-            at = next;
-        }
-    }
-
-    /// Works out something for each row, every reference before its rows.
-    pub fn in_coding_order<T>(&self, mut code: impl FnMut(Square, Option<&T>) -> T) -> [Option<T>; 64] {
-        let mut coded = [const { None }; 64];
-        for square in self.squares {
-            let way: arrayvec::ArrayVec<_, 8> =
-                std::iter::successors(Some(square), |&square| self.reference(square)).collect();
-            for (index, &square) in way.iter().enumerate().rev() {
-                if coded[usize::from(square)].is_none() {
-                    let reference = way.get(index + 1).and_then(|&reference| coded[usize::from(reference)].as_ref());
-                    coded[usize::from(square)] = Some(code(square, reference));
-                }
-            }
-        }
-        coded
+        const CENTRES: Bitboard = Bitboard(0x0000_2400_0024_0000);
+        let quarter = self.squares & Bitboard(0x0f0f_0f0f << (u32::from(square) & 0b100_100));
+        (quarter & CENTRES).first().or(quarter.first()).filter(|&key| key != square)
     }
 
     /// The coded bytes of one row of the block.

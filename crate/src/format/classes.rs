@@ -6,7 +6,7 @@ use super::cells::{Rules, Target};
 use super::coder::Coder;
 use super::lanes::{from_planes, numbers};
 use crate::Wdl;
-use crate::rows::{EMPTY, FULL, Row, Scores, squares, zip_rows};
+use crate::rows::{EMPTY, FULL, Row, Scores, WordsOfRow, squares, zip_rows};
 
 /// Each picture matters only where those before it leave its question open.
 pub struct Classes {
@@ -85,8 +85,8 @@ impl Picture<'_> {
         // Most pictures are blank, full, or just like the reference.
         let likeness = match self.reference {
             None => 0,
-            Some(&EMPTY) => 1,
-            Some(&FULL) => 2,
+            Some(row) if row.is_blank() => 1,
+            Some(row) if row.iter().fold(!0, |all, word| all & word) == !0u64 => 2,
             Some(_) => 3,
         };
         let guesses = if likeness == 2 { [&FULL, &EMPTY] } else { [&EMPTY, &FULL] };

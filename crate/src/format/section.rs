@@ -105,12 +105,20 @@ pub(super) fn code_block<T>(
     targets: Targets,
     mut code: impl FnMut(Placement, Option<&Cells>, &Target) -> (Cells, T),
 ) -> Result<Vec<T>> {
-    let coded = rows.in_coding_order(|square: Square, reference: Option<&Result<(Cells, T)>>| {
+    let mut made = [const { None }; 64];
+    let mut code_at = |square: Square, reference: Option<&Cells>| -> Result<Cells> {
         let placement = rows.placement(square);
-        let reference = reference.and_then(|coded| coded.as_ref().ok()).map(|(cells, _)| cells);
-        Ok(code(placement, reference, &targets(&placement)?))
-    });
-    coded.into_iter().flatten().map(|coded| coded.map(|(_, made)| made)).collect()
+        let (cells, result) = code(placement, reference, &targets(&placement)?);
+        made[usize::from(square)] = Some(result);
+        Ok(cells)
+    };
+    for key in rows.squares.into_iter().filter(|&square| rows.reference(square).is_none()) {
+        let reference = code_at(key, None)?;
+        for square in rows.squares.into_iter().filter(|&square| rows.reference(square) == Some(key)) {
+            code_at(square, Some(&reference))?;
+        }
+    }
+    Ok(made.into_iter().flatten().collect())
 }
 
 fn blocks_of(rows: impl Iterator<Item = Placement>) -> Vec<Rows> {

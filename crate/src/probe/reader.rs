@@ -8,7 +8,7 @@ use crate::board::{Placement, Symmetry};
 use crate::cache::Cache;
 use crate::ending::Location;
 use crate::format::StoredRows;
-use crate::rows::{EMPTY, Lookup, Scores, best_of, legal, moves};
+use crate::rows::{EMPTY, Lookup, Scores, WordsOfRow, best_of, legal, moves};
 use crate::{Metric, Result, Shelf};
 
 /// Each is enough for all 4096 placements of two men, in the two or three tables that are read together.
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
         let mut scores = best_of(&moves(placement, turn, &|_| true), turn, metric, self)?;
         // Without a move it is mate or stalemate.
         let stuck = crate::rows::zip_rows(&legal, &scores.legal(), |legal, mobile| legal & !mobile);
-        if stuck != EMPTY {
+        if !stuck.is_blank() {
             scores.raise_to(&Scores::new(&stuck, &EMPTY, &crate::rows::in_check(placement, turn)));
         }
         scores.retain(&legal);

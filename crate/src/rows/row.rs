@@ -17,6 +17,8 @@ pub type Words = u64x8;
 pub trait WordsOfRow {
     fn rank(&self, rank: usize) -> Words;
     fn set_rank(&mut self, rank: usize, words: Words);
+    /// Quicker than `==`, which WebAssembly does byte by byte.
+    fn is_blank(&self) -> bool;
 }
 
 impl WordsOfRow for Row {
@@ -29,6 +31,11 @@ impl WordsOfRow for Row {
     fn set_rank(&mut self, rank: usize, words: Words) {
         self.as_chunks_mut::<8>().0[rank & 7] = words.to_array();
     }
+
+    #[inline]
+    fn is_blank(&self) -> bool {
+        self.iter().fold(0, |any, word| any | word) == 0
+    }
 }
 
 /// The set bits of a word, lowest first.
@@ -40,7 +47,9 @@ pub fn squares(word: u64) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub fn zip_rows(a: &Row, b: &Row, combine: impl Fn(Words, Words) -> Words) -> Row {
     let mut row = EMPTY;
-    (0..8).for_each(|rank| row.set_rank(rank, combine(a.rank(rank), b.rank(rank))));
+    for rank in 0..8 {
+        row.set_rank(rank, combine(a.rank(rank), b.rank(rank)));
+    }
     row
 }
 

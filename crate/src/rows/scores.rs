@@ -117,7 +117,7 @@ impl Scores {
     pub(crate) fn dtz_to_wdl(&self) -> Scores {
         let mut wdl = Scores { planes: self.planes[..PLIES].to_vec() };
         let cursed = self.at_least(FIFTY_MOVES + 1);
-        if cursed != EMPTY {
+        if !cursed.is_blank() {
             wdl.planes.push(cursed);
         }
         wdl
@@ -125,7 +125,7 @@ impl Scores {
 
     /// Turns the WDL values of moves that end the count into what they cost in `metric`.
     pub(crate) fn wdl_to_cost(&mut self, metric: Metric) {
-        let cursed = self.planes.drain(PLIES..).next().filter(|cursed| *cursed != EMPTY);
+        let cursed = self.planes.drain(PLIES..).next().filter(|cursed| !cursed.is_blank());
         self.planes.push(self.planes[DECISIVE]);
         if let Some(cursed) = cursed {
             // Both costs are odd, so they share the lowest plane.
@@ -139,7 +139,7 @@ impl Scores {
         for plane in &mut self.planes[PLIES..] {
             (*plane, carry) = (zip_rows(plane, &carry, |a, b| a ^ b), zip_rows(plane, &carry, |a, b| a & b));
         }
-        if carry != EMPTY {
+        if !carry.is_blank() {
             self.planes.push(carry);
         }
     }
@@ -210,7 +210,7 @@ impl Scores {
 
     /// Drops the high planes that no distance reaches.
     pub(crate) fn trim(&mut self) {
-        while self.planes.len() > PLIES && self.planes.last() == Some(&EMPTY) {
+        while self.planes.len() > PLIES && self.planes.last().is_some_and(Row::is_blank) {
             self.planes.pop();
         }
         self.planes.shrink_to_fit();

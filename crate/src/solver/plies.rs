@@ -1,6 +1,6 @@
 //! A distance for every position of a batch.
 
-use crate::rows::{EMPTY, Row};
+use crate::rows::{EMPTY, Row, WordsOfRow};
 
 /// Enough for five men. A batch that meets a longer distance makes room for it.
 const USUAL_DEPTH: usize = 8;
@@ -20,7 +20,7 @@ impl Plies {
     }
 
     pub fn set_row(&mut self, row: usize, planes: &[Row]) {
-        for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| **plane != EMPTY) {
+        for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_blank()) {
             self.make_room(1 << bit);
             let words = self.planes[row * 64 * self.depth..].chunks_exact_mut(self.depth);
             words.zip(plane).for_each(|(word, &bits)| word[bit] = bits);
