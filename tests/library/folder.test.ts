@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesIn, folder, KIB, openToy, same, toyFile, writeMirror } from './toy.ts';
@@ -107,6 +116,16 @@ test('leftovers are reclaimed, and files that are not ours are left', async () =
   }
   await (await openToy({ dir })).library.close();
   expect(filesIn(dir)).toEqual(kept);
+});
+
+test.runIf(existsSync('/dev/full'))('a table can be removed from a full disk', async () => {
+  const { dir, partOf } = await builtFolder(['A.wdl', 'B.wdl']);
+  const { library, stored } = await openToy({ dir });
+  await library.pin(['B.wdl']);
+  symlinkSync('/dev/full', join(dir, 'library.json.tmp'));
+  await library.remove(['A.wdl']);
+  expect(await stored()).toEqual(['B.wdl']);
+  expect(existsSync(partOf('A.wdl'))).toBe(false);
 });
 
 test('a file in place of the folder is a clear error', async () => {

@@ -59,6 +59,17 @@ test('the last caller to cancel stops the build, finished tables stay, and a ret
   expect(await stored()).toEqual(['Low.wdl', 'Mid.wdl', 'Top.wdl']);
 });
 
+test('cancelling a job rejects everyone who waits for it', async () => {
+  const { library, builder } = await openToy();
+  builder.pause('Low');
+  const outcomes = Promise.allSettled([library.obtain(['Top.wdl']), library.obtain(['Low.wdl'])]);
+  await expect.poll(() => builder.started).toEqual(['Low.wdl']);
+  library.cancel('Low.wdl');
+  expect(await outcomes).toMatchObject([{ reason: ABORTED }, { reason: ABORTED }]);
+  await expect.poll(() => builder.stopped).toEqual(['Low.wdl']);
+  expect(library.queue()).toEqual([]);
+});
+
 test('foreground work goes ahead, and promotes the background job that it shares', async () => {
   const { library, builder } = await openToy();
   const resume = builder.pause('A');

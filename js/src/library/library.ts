@@ -184,6 +184,11 @@ export class Library {
     return this.jobs.list();
   }
 
+  /** Ends the job that has this table in hand. Every request that waits for it rejects with an `AbortError`. */
+  cancel(table: TableId): void {
+    this.jobs.cancel(table);
+  }
+
   onQueue(listener: () => void): () => void {
     return this.jobs.changes.add(listener);
   }

@@ -81,7 +81,7 @@ export class Mirror {
   }
 
   lacks(table: TableId): TablebaseError {
-    return new TablebaseError('missing-table', `${table} is not stored, and ${this.name} does not have it.`);
+    return new TablebaseError('missing-table', `${table} is not stored, and ${this.name} does not have it.`, { table });
   }
 
   /** Every part matches the manifest. If the mirror is rebuilt meanwhile, it starts on the new table. */

@@ -70,6 +70,14 @@ export class Queue {
     return { done, leave };
   }
 
+  cancel(table: TableId): void {
+    const job = this.jobs.get(table);
+    if (!job) return;
+    for (const waiter of job.waiters) waiter.reject(abortError());
+    job.waiters.clear();
+    this.reconsider(job);
+  }
+
   /** Resolves when the tables that were already built or fetched are stored. */
   async close(): Promise<void> {
     for (const job of this.jobs.values()) job.cancel();

@@ -6,7 +6,7 @@ import { Planner, type Step } from './planner.js';
 import type { Queue, Ticket } from './queue.js';
 import type { Sources } from './supplier.js';
 import type { ObtainOptions, TableId } from './types.js';
-import { abortable, abortError } from './waiting.js';
+import { abortable, abortError, isAbort } from './waiting.js';
 
 /** How often a table is tried when its inputs turn out damaged or are removed meanwhile. */
 const MAX_ATTEMPTS = 4;
@@ -102,7 +102,7 @@ export class Request {
     try {
       await Promise.all(verdictsFirst(task.inputs).map((input) => this.get(input)));
       await this.wait(step.table, task).catch((error) => {
-        if (this.isOver || task.inputs.every((input) => keeper.has(input))) throw error;
+        if (isAbort(error) || task.inputs.every((input) => keeper.has(input))) throw error;
       });
     } finally {
       release();
@@ -127,7 +127,7 @@ export class Request {
       await ticket.done;
     } catch (error) {
       // If another caller's way of getting the table fails, ours is still open.
-      if (isOwnWay || this.isOver) throw error;
+      if (isOwnWay || isAbort(error)) throw error;
     } finally {
       this.tickets.delete(ticket);
     }

@@ -23,7 +23,7 @@ export interface Sources {
 }
 
 export const notStored = (table: TableId): TablebaseError =>
-  new TablebaseError('missing-table', `The table ${table} is not stored. Build or fetch it first.`);
+  new TablebaseError('missing-table', `The table ${table} is not stored. Build or fetch it first.`, { table });
 
 /** Builds or fetches a job's tables, unless another tab or process has stored them by now. */
 export async function supply(sources: Sources, job: Job, turn: Turn): Promise<void> {

@@ -1,5 +1,7 @@
 export const abortError = (): DOMException => new DOMException('The request was cancelled.', 'AbortError');
 
+export const isAbort = (error: unknown): boolean => error instanceof DOMException && error.name === 'AbortError';
+
 /** Unlike `throwIfAborted`, this always gives an `AbortError`, whatever reason the caller chose. */
 export function checkAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw abortError();
