@@ -95,6 +95,14 @@ tasks
   });
 
 tasks.command('lint').description('run rustfmt, clippy, Biome and tsc').action(lint);
+tasks
+  .command('without-simd <folder>', { hidden: true })
+  .description('build the package without SIMD, for the benchmark that compares the two')
+  .action(async (into) => {
+    const wasm = `${into}-modules`;
+    buildWasm({ simd: false, into: wasm });
+    await bundle({ types: false, wasm, into });
+  });
 tasks.command('prepare', { hidden: true }).action(() => buildPackage());
 
 for (const [name, entry] of Object.entries({ bench: 'bench/main.ts', 'check-all': 'tests/reference/check-all.ts' })) {

@@ -25,6 +25,15 @@ function prependPath(...folders) {
   process.env.PATH = [...folders, process.env.PATH].join(delimiter);
 }
 
+/** If one installer fails, the other may still work. */
+function attempt(command, args) {
+  try {
+    run(command, args);
+  } catch (error) {
+    announce(error.message);
+  }
+}
+
 function findInRustup() {
   const rustc = output('rustup', ['which', '--toolchain', tools.rust, 'rustc'], { RUSTUP_AUTO_INSTALL: '0' });
   if (rustc) prependPath(dirname(rustc));
@@ -35,8 +44,7 @@ function installByRustup() {
   if (!output('rustup', ['--version'])) return false;
   announce(`Installing Rust ${tools.rust} with rustup`);
   const parts = ['--profile=minimal', '--component=rust-src,clippy,rustfmt', `--target=${WASM}`];
-  const installed = output('rustup', ['toolchain', 'install', tools.rust, '--no-self-update', ...parts]);
-  if (installed === undefined) announce('rustup could not install it');
+  attempt('rustup', ['toolchain', 'install', tools.rust, '--no-self-update', ...parts]);
   return findInRustup();
 }
 
@@ -53,13 +61,20 @@ function installByMicromamba() {
   const packages = [...rust, `wasm-pack=${tools['wasm-pack']}`, `binaryen=${tools.binaryen}`];
   // What an interrupted installation left behind.
   rmSync(conda, { recursive: true, force: true });
-  run('micromamba', ['create', '--yes', '--quiet', '--prefix', conda, '--channel', 'conda-forge', ...packages]);
+  attempt('micromamba', ['create', '--yes', '--quiet', '--prefix', conda, '--channel', 'conda-forge', ...packages]);
   return findInConda();
+}
+
+/** Looks on PATH first, and then where this script would have installed it. */
+function findTool(command, version, installedIn) {
+  if (hasVersion(command, version)) return true;
+  prependPath(installedIn);
+  return hasVersion(command, version);
 }
 
 function cargoInstall(crate, command) {
   const version = tools[command];
-  if (hasVersion(command, version)) return;
+  if (findTool(command, version, join(folder, 'bin'))) return;
   announce(`Compiling ${command} ${version}`);
   // These tools run for a second or two; optimising them would take minutes.
   const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '0', CARGO_PROFILE_RELEASE_LTO: 'off' };
@@ -67,7 +82,7 @@ function cargoInstall(crate, command) {
 }
 
 function installBinaryen() {
-  if (hasVersion('wasm-opt', tools.binaryen)) return;
+  if (findTool('wasm-opt', tools.binaryen, join(folder, 'node_modules', '.bin'))) return;
   announce(`Installing binaryen ${tools.binaryen}`);
   npm(['install', '--no-save', '--prefix', folder, `binaryen@${tools.binaryen}.0.0`]);
 }
@@ -77,13 +92,13 @@ let ready = false;
 /** Puts cargo, wasm-pack, wasm-bindgen and wasm-opt on this process's PATH, in the pinned versions. */
 export function setUpToolchain() {
   if (ready) return;
-  if (!(hasRust() || findInConda() || findInRustup() || installByRustup() || installByMicromamba())) {
+  // Where both are installed micromamba is the quicker, since it brings wasm-pack and wasm-opt ready built.
+  if (!(hasRust() || findInConda() || findInRustup() || installByMicromamba() || installByRustup())) {
     throw new StepFailed(
       `Building needs Rust ${tools.rust} with rust-src and the ${WASM} target. ` +
         'Install rustup (https://rustup.rs) or micromamba, and run this command again.',
     );
   }
-  prependPath(join(folder, 'bin'), join(folder, 'node_modules', '.bin'));
   cargoInstall('wasm-pack', 'wasm-pack');
   cargoInstall('wasm-bindgen-cli', 'wasm-bindgen');
   installBinaryen();
