@@ -1,0 +1,144 @@
+import { execFileSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import type { Metric } from 'endgame-tablebase';
+import { root } from '../../tests/support/paths.ts';
+import type { Lab, Visit } from '../lab.ts';
+import { geometricMean, mebibytes, percent, table } from '../report.ts';
+import { SyzygyGenerator } from '../syzygy.ts';
+
+export const ENDINGS = ['KRBvKR', 'KQRvKQ', 'KRRvKN', 'KBBvKN', 'KQRBvK', 'KRPvKR', 'KNNvKP'];
+const WDL_AND_DTZ: Metric[] = ['wdl', 'dtz'];
+const BLOCKED_PAWNS = '6k1/8/r7/4p3/4P3/8/1R6/6K1 w - - 0 1';
+
+interface Build {
+  seconds: number;
+  /** Summed over the cores of the whole machine. */
+  busySeconds: number;
+  memory: number;
+  bytes: number;
+}
+
+const busySeconds = () => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0) / 1000;
+
+/**
+ * Times `ensure` in a new profile that holds every table it depends on: starting the workers, loading those tables,
+ * solving, compressing and storing. `isTimed` picks the tables that are left to build.
+ */
+async function timeEnsure(
+  lab: Lab,
+  subject: string,
+  metrics: Metric[],
+  isTimed: (table: string) => boolean,
+  visit: Visit,
+) {
+  const tables = await lab.tablesFor([subject], metrics);
+  const timed = tables.filter(isTimed);
+  if (timed.length === 0) throw new Error(`Nothing to build for ${subject}: give its name as Syzygy does`);
+  return lab.visit({ ...visit, stored: tables.filter((id) => !isTimed(id)) }, async (page): Promise<Build> => {
+    const before = await page.evaluate(async () => (await tb.list()).map((stored) => stored.table));
+    if (timed.some((id) => before.includes(id))) throw new Error(`${subject} was stored before the clock started`);
+    const busyBefore = busySeconds();
+    const seconds = await page.evaluate(
+      async ({ subject, metrics }) => {
+        const start = performance.now();
+        await tb.ensure(subject, { metrics, missing: 'build' });
+        return (performance.now() - start) / 1000;
+      },
+      { subject, metrics },
+    );
+    const busy = busySeconds() - busyBefore;
+    const { stored, memory } = await page.evaluate(async () => ({
+      stored: await tb.list(),
+      memory: tb.peakMemoryBytes,
+    }));
+    const bytes = stored.filter((file) => timed.includes(file.table)).reduce((sum, file) => sum + file.bytes, 0);
+    return { seconds, busySeconds: busy, memory, bytes };
+  });
+}
+
+const measured = new Map<string, Build>();
+
+/** Several figures compare with the same build, which is timed once in a run. */
+async function timeBuild(lab: Lab, ending: string, metrics: Metric[], visit: Visit = {}): Promise<Build> {
+  const key = JSON.stringify([ending, metrics, visit]);
+  const isTimed = (id: string) => metrics.some((metric) => id === `${ending}.${metric}`);
+  const build = measured.get(key) ?? (await timeEnsure(lab, ending, metrics, isTimed, visit));
+  measured.set(key, build);
+  return build;
+}
+
+export async function wholeBuilds(lab: Lab): Promise<void> {
+  const { endings = ENDINGS, syzygy, subtables, threads } = lab.settings;
+  const generator = syzygy === undefined ? undefined : new SyzygyGenerator(syzygy, subtables, threads);
+  const row = table('Ending', 'Seconds', 'Peak MiB', 'Stored MiB', ...(generator ? ['Syzygy, s', 'Times faster'] : []));
+  const ratios: number[] = [];
+  for (const ending of endings) {
+    const { seconds, memory, bytes } = await timeBuild(lab, ending, WDL_AND_DTZ);
+    const theirs = generator?.time(ending) ?? Number.NaN;
+    ratios.push(theirs / seconds);
+    row(ending, seconds, mebibytes(memory), mebibytes(bytes), theirs, theirs / seconds);
+  }
+  if (generator) row('Geometric mean', '', '', '', '', geometricMean(ratios));
+}
+
+export async function dtmBuilds(lab: Lab): Promise<void> {
+  const row = table('Ending', 'DTM, s', 'WDL and DTZ, s', 'Ratio', 'Peak MiB', 'Stored MiB');
+  for (const ending of lab.settings.endings ?? ENDINGS) {
+    const { seconds } = await timeBuild(lab, ending, WDL_AND_DTZ);
+    const dtm = await timeBuild(lab, ending, ['dtm']);
+    row(ending, dtm.seconds, seconds, dtm.seconds / seconds, mebibytes(dtm.memory), mebibytes(dtm.bytes));
+  }
+}
+
+export async function peakMemories(lab: Lab): Promise<void> {
+  const row = table('Ending', 'WDL and DTZ, MiB', 'DTM, MiB', 'DTC, MiB');
+  for (const ending of lab.settings.endings ?? ENDINGS) {
+    const peaks: number[] = [];
+    for (const metrics of [WDL_AND_DTZ, ['dtm'], ['dtc']] satisfies Metric[][]) {
+      peaks.push(mebibytes((await timeBuild(lab, ending, metrics)).memory));
+    }
+    row(ending, ...peaks);
+  }
+}
+
+export async function threadScaling(lab: Lab): Promise<void> {
+  const { endings = ENDINGS, threads } = lab.settings;
+  if (threads < 2) throw new Error('Comparing threads takes --threads 2 or more');
+  const row = table(
+    'Ending',
+    'One thread, s',
+    `${threads} threads, s`,
+    'Speed-up',
+    'Serial, by speed-up',
+    'Serial, by idle time',
+  );
+  const speedUps: number[] = [];
+  for (const ending of endings) {
+    const one = await timeBuild(lab, ending, WDL_AND_DTZ, { threads: 1 });
+    const all = await timeBuild(lab, ending, WDL_AND_DTZ);
+    // Amdahl's law, solved for the serial share. By speed-up it includes what cores lose by sharing caches and memory;
+    // by idle time it is only the work during which the other threads had nothing to do.
+    const serial = (work: number) => percent((threads * all.seconds - work) / (threads - 1) / work);
+    speedUps.push(one.seconds / all.seconds);
+    row(ending, one.seconds, all.seconds, one.seconds / all.seconds, serial(one.seconds), serial(all.busySeconds));
+  }
+  row('Geometric mean', '', '', geometricMean(speedUps));
+}
+
+export async function simdGain(lab: Lab): Promise<void> {
+  const from = join(root, 'target', 'without-simd');
+  execFileSync(process.execPath, [join(root, 'scripts', 'main.js'), 'without-simd', from], { stdio: 'inherit' });
+  const row = table('Ending', 'SIMD on, s', 'SIMD off, s', 'Speed-up');
+  for (const ending of lab.settings.endings ?? ENDINGS) {
+    const on = await timeBuild(lab, ending, WDL_AND_DTZ);
+    const off = await timeBuild(lab, ending, WDL_AND_DTZ, { from });
+    row(ending, on.seconds, off.seconds, off.seconds / on.seconds);
+  }
+}
+
+export async function blockedPawns(lab: Lab): Promise<void> {
+  const hasSixMen = (id: string) => id.startsWith('KRPvKRP');
+  const { seconds, memory, bytes } = await timeEnsure(lab, BLOCKED_PAWNS, WDL_AND_DTZ, hasSixMen, {});
+  table('Position', 'Seconds', 'Peak MiB', 'Stored MiB')(BLOCKED_PAWNS, seconds, mebibytes(memory), mebibytes(bytes));
+}

@@ -1,0 +1,57 @@
+// Seeded random positions and games, the same in every run.
+import { type Tablebase, TablebaseError } from 'endgame-tablebase';
+
+export type Random = (below: number) => number;
+
+/** Park and Miller's generator: plenty for placing men on a board. */
+export function seeded(seed: number): Random {
+  let state = seed;
+  return (below) => {
+    state = (state * 48271) % 0x7fffffff;
+    return state % below;
+  };
+}
+
+function scatter(ending: string, random: Random): string {
+  const [white = '', black = ''] = ending.split('v');
+  const board = Array<string>(64).fill('1');
+  for (const man of white + black.toLowerCase()) {
+    let square = random(64);
+    while (board[square] !== '1') square = random(64);
+    board[square] = man;
+  }
+  const ranks = board.join('').match(/.{8}/g) ?? [];
+  return `${ranks.join('/').replace(/1+/g, (empty) => String(empty.length))} ${'wb'[random(2)]} - - 0 1`;
+}
+
+export async function randomPosition(tablebase: Tablebase, ending: string, random: Random): Promise<string> {
+  for (;;) {
+    try {
+      return (await tablebase.describe(scatter(ending, random))).fen;
+    } catch (error) {
+      if (!(error instanceof TablebaseError && error.code === 'illegal-position')) throw error;
+    }
+  }
+}
+
+export async function randomPositions(tablebase: Tablebase, endings: string[], count: number): Promise<string[]> {
+  const random = seeded(1);
+  const fens: string[] = [];
+  while (fens.length < count) {
+    fens.push(await randomPosition(tablebase, endings[fens.length % endings.length] as string, random));
+  }
+  return fens;
+}
+
+/** PGN of random legal moves from a position. */
+export async function randomGame(tablebase: Tablebase, fen: string, plies: number, random: Random): Promise<string> {
+  const played: string[] = [];
+  let position = await tablebase.describe(fen);
+  while (played.length < plies && !position.over) {
+    const move = position.moves[random(position.moves.length)];
+    if (!move) break;
+    played.push(`${position.fullmoves}${position.fen.includes(' w ') ? '.' : '...'} ${move.san}`);
+    position = await tablebase.describe(move.fen);
+  }
+  return `[SetUp "1"]\n[FEN "${fen}"]\n\n${played.join(' ')} *\n\n`;
+}
