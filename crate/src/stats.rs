@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Chess, Color, Square};
 
 use crate::board::{Placement, Symmetry};
 use crate::metric::{FIFTY_MOVES, Metric};
-use crate::rows::{EMPTY, Row, Scores, WordsOfRow, zip_rows};
+use crate::rows::{Row, Scores, Words, WordsOfRow, zip_rows};
 
 /// Positions by their distance in plies, counted as Syzygy's published statistics are: identical men
 /// can be told apart, and mirror images count once.
@@ -56,7 +56,9 @@ impl Census {
         let weight = Weight::of(placement);
         self.drawn_eighths +=
             weight.of_all(&zip_rows(scores.safe(), scores.decisive(), |safe, decisive| safe & !decisive));
-        for (buckets, positions) in self.decisive.iter_mut().zip([scores.won(), scores.lost()]) {
+        for (buckets, positions) in
+            self.decisive.iter_mut().zip([scores.won(), scores.lost()]).filter(|(_, row)| !row.is_blank())
+        {
             split_by_distance(&positions, scores.plies_planes(), 0, &mut |plies, positions| {
                 let bucket = bucket(buckets, plies);
                 bucket.eighths += weight.of_all(positions);
@@ -122,12 +124,11 @@ fn first_of(placement: Placement, positions: &Row) -> Option<Example> {
 
 /// Halves the positions by each plane in turn, from the highest, until each part has one distance.
 fn split_by_distance(positions: &Row, planes: &[Row], high_bits: usize, found: &mut dyn FnMut(usize, &Row)) {
-    match planes.split_last() {
-        _ if positions.is_blank() => {}
-        None => found(high_bits, positions),
-        Some((plane, lower)) => {
-            split_by_distance(&zip_rows(positions, plane, |all, set| all & !set), lower, high_bits << 1, found);
-            split_by_distance(&zip_rows(positions, plane, |all, set| all & set), lower, high_bits << 1 | 1, found);
+    let Some((plane, lower)) = planes.split_last() else { return found(high_bits, positions) };
+    for (bit, flip) in [Words::MAX, Words::ZERO].into_iter().enumerate() {
+        let half = zip_rows(positions, plane, |all, set| all & (set ^ flip));
+        if !half.is_blank() {
+            split_by_distance(&half, lower, high_bits << 1 | bit, found);
         }
     }
 }

@@ -28,7 +28,8 @@ struct Picture<'a> {
 }
 
 /// The contexts of questions about whole rows and words.
-const ROW_QUESTION: usize = 0xc000;
+const RANK_QUESTION: usize = 0xc000;
+const ROW_QUESTION: usize = 0xd800;
 const WORD_QUESTION: usize = 0xe000;
 
 impl Classes {
@@ -81,6 +82,7 @@ fn majority(a: u64, b: u64, c: u64) -> u64 {
 }
 
 impl Picture<'_> {
+    #[inline(never)]
     fn code<C: Coder>(&self, coder: &mut C, in_check: &Row) -> Row {
         // Most pictures are blank, full, or just like the reference.
         let likeness = match self.reference {
@@ -92,7 +94,7 @@ impl Picture<'_> {
         let guesses = if likeness == 2 { [&FULL, &EMPTY] } else { [&EMPTY, &FULL] };
         for (index, guess) in guesses.into_iter().chain(self.reference.filter(|_| likeness == 3)).enumerate() {
             let fits = !C::READS && (0..64).fold(0, |wrong, word| wrong | self.misfits(word, guess[word])) == 0;
-            if coder.tell(ROW_QUESTION | self.number << 11 | index << 9 | likeness << 7, fits) {
+            if coder.tell(ROW_QUESTION | self.number << 9 | index << 7 | likeness << 5, fits) {
                 return *guess;
             }
         }
@@ -149,23 +151,45 @@ impl Picture<'_> {
             return (nearest_blank, prediction);
         }
 
-        // Zeros stand for the three cells of this word that are known only as it is coded.
+        // Zeros stand for what is known only as the word is coded.
         let (west, south) = (prediction.rotate_left(1), prediction.rotate_left(8));
         let (east, north) = (prediction.rotate_right(1), prediction.rotate_right(8));
-        let lanes =
-            from_planes([prediction, 0, 0, in_check, west, south, like, left, below, 0, east, north, ahead, corner]);
+        let lanes = from_planes([prediction, 0, 0, 0, 0, west, south, in_check, like, left, below, east, north, ahead]);
         let (contexts, mut cells) = (numbers(&lanes), prediction);
-        let (ones, bound) = (self.ones[word], self.ones[word] | self.zeros[word]);
-        for square in squares(open) {
-            let behind = cells.rotate_right((square as u32).wrapping_sub(8)) as usize;
-            let context = self.number << 14
-                | usize::from(contexts[square])
-                | (behind & 128) << 5
-                | (behind & 1) << 11
-                | (behind & 2) << 3;
-            let predicted = prediction >> square & 1 != 0;
-            let answer = (bound >> square & 1 != 0).then_some((ones >> square & 1 != 0) == predicted);
-            cells ^= u64::from(!coder.ask(context, answer)) << square;
+        let (wrong, bound) = (self.misfits(word, prediction), self.ones[word] | self.zeros[word]);
+        let disputed = (left ^ below) | (prediction ^ like);
+        let edges = (prediction ^ west) | (prediction ^ south);
+        for rank in (0..8).map(|rank| 0xff << (8 * rank)).filter(|rank| open & rank != 0) {
+            // Even here most ranks are as predicted.
+            let has = |cells: u64| usize::from(cells & open & rank != 0);
+            let missed = cells ^ prediction;
+            let context = RANK_QUESTION
+                | self.number << 11
+                | usize::from(missed & rank >> 8 != 0) << 10
+                | usize::from(missed != 0) << 9
+                | has(disputed) << 8
+                | has(edges) << 7
+                | has(prediction) << 6
+                | has(in_check) << 5
+                | has(prediction ^ like) << 4
+                | has(left ^ ahead) << 3
+                | has(prediction ^ north) << 2
+                | has(!prediction) << 1
+                | usize::from(open & rank == rank);
+            if coder.tell(context, wrong & rank == 0) {
+                continue;
+            }
+            for square in squares(open & rank) {
+                let behind = cells.rotate_right((square as u32).wrapping_sub(8)) as usize;
+                let context = self.number << 14
+                    | usize::from(contexts[square])
+                    | (behind & 128) << 5
+                    | (behind & 1) << 11
+                    | usize::from((cells ^ prediction) & rank != 0) << 10
+                    | usize::from((open & rank) >> square == 1) << 9;
+                let answer = (bound >> square & 1 != 0).then_some(wrong >> square & 1 == 0);
+                cells ^= u64::from(!coder.ask(context, answer)) << square;
+            }
         }
         (cells, prediction)
     }

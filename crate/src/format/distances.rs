@@ -71,6 +71,7 @@ struct Around<'a> {
 }
 
 impl Distances {
+    #[inline(never)]
     pub(super) fn code<C: Coder>(
         coder: &mut C,
         rules: &Rules,

@@ -146,6 +146,7 @@ impl Batch {
         Outlook { has_news: self.lost.has_changes(), next_due: self.doomed.next_due() }
     }
 
+    #[inline(always)]
     fn win(&mut self, row: usize, word: usize, positions: u64, ply: u16) {
         let drawn = self.drawn.iter().find(|drawn| drawn.0 == row).map_or(0, |drawn| drawn.1[word]);
         let new = positions & self.unwon.row(row)[word] & !drawn;
@@ -156,6 +157,7 @@ impl Batch {
     }
 
     /// The loss comes at `ply`, or later where an exit holds out longer.
+    #[inline(always)]
     fn doom(&mut self, row: usize, word: usize, positions: u64, ply: u16) {
         if positions != 0 {
             let first = self.plies.raise(row, word, positions, ply);

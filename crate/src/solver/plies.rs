@@ -1,100 +1,99 @@
 //! A distance for every position of a batch.
 
-use crate::rows::{EMPTY, Row, WordsOfRow};
+use std::hint::select_unpredictable;
 
-/// Enough for five men. A batch that meets a longer distance makes room for it.
-const USUAL_DEPTH: usize = 8;
+use crate::rows::{Row, Words, WordsOfRow, keep_words};
 
-/// Bit-sliced, with the planes of each word side by side: the solver works on scattered words, and so
+/// Bit-sliced, with eight planes of each word side by side: the solver works on scattered words, and so
 /// touches one cache line for each.
 pub struct Plies {
-    planes: Vec<u64>,
-    depth: usize,
+    low: Vec<Words>,
+    /// Eight more planes. Empty until a distance passes 255, which takes six men.
+    high: Vec<Words>,
     /// The bits that any distance so far has.
     used: u16,
 }
 
 impl Plies {
     pub fn new(rows: usize) -> Plies {
-        Plies { planes: vec![0; rows * 64 * USUAL_DEPTH], depth: USUAL_DEPTH, used: 0 }
+        Plies { low: vec![Words::ZERO; rows * 64], high: Vec::new(), used: 0 }
     }
 
     pub fn set_row(&mut self, row: usize, planes: &[Row]) {
         for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_blank()) {
             self.make_room(1 << bit);
-            let words = self.planes[row * 64 * self.depth..].chunks_exact_mut(self.depth);
-            words.zip(plane).for_each(|(word, &bits)| word[bit] = bits);
+            let half = if bit < 8 { &mut self.low } else { &mut self.high };
+            half[row * 64..].iter_mut().zip(plane).for_each(|(planes, &bits)| planes.as_mut_array()[bit % 8] = bits);
         }
     }
 
     pub fn planes(&self, row: usize) -> impl ExactSizeIterator<Item = Row> {
-        let words = &self.planes[row * 64 * self.depth..][..64 * self.depth];
-        (0..self.used_depth()).map(move |bit| std::array::from_fn(|word| words[word * self.depth + bit]))
+        (0..(u16::BITS - self.used.leading_zeros()) as usize).map(move |bit| {
+            let half = &(if bit < 8 { &self.low } else { &self.high })[row * 64..][..64];
+            std::array::from_fn(|word| half[word].as_array()[bit % 8])
+        })
     }
 
+    #[inline]
     pub fn not_zero(&self, row: usize, word: usize) -> u64 {
-        self.word(row, word).iter().fold(0, |any, plane| any | plane)
+        let at = row * 64 + word;
+        let planes = self.high.get(at).map_or(self.low[at], |&high| high | self.low[at]);
+        planes.to_array().into_iter().fold(0, |any, plane| any | plane)
     }
 
     /// The least distance among these positions, and those that have it.
     #[inline]
     pub fn least(&self, row: usize, word: usize, mut positions: u64) -> (u16, u64) {
         let mut least = 0;
-        for plane in self.word(row, word).iter().rev() {
-            let lower = positions & !plane;
-            least = least << 1 | u16::from(lower == 0);
-            positions = std::hint::select_unpredictable(lower == 0, positions, lower);
-        }
+        let mut descend = |planes: &Words| {
+            for plane in planes.as_array().iter().rev() {
+                let lower = positions & !plane;
+                least = least << 1 | u16::from(lower == 0);
+                positions = select_unpredictable(lower == 0, positions, lower);
+            }
+        };
+        self.high.get(row * 64 + word).into_iter().for_each(&mut descend);
+        descend(&self.low[row * 64 + word]);
         (least, positions)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, row: usize, word: usize, positions: u64, ply: u16) {
         self.make_room(ply);
-        let used = self.used_depth();
-        for (bit, plane) in self.planes[(row * 64 + word) * self.depth..][..used].iter_mut().enumerate() {
-            *plane = *plane & !positions | positions & u64::from(ply >> bit & 1).wrapping_neg();
+        let write = |planes: &mut Words, half: usize| {
+            *planes ^= (*planes ^ keep_words(ply.into(), half)) & Words::splat(positions);
+        };
+        write(&mut self.low[row * 64 + word], 0);
+        if let Some(high) = self.high.get_mut(row * 64 + word) {
+            write(high, 1);
         }
     }
 
     /// Makes the distance of these positions at least `ply`, and returns the least of them.
-    #[inline]
+    #[inline(always)]
     pub fn raise(&mut self, row: usize, word: usize, positions: u64, ply: u16) -> u16 {
         self.make_room(ply);
-        let longer = self.word(row, word).iter().enumerate().fold(0, |longer, (bit, plane)| {
-            let set = u64::from(ply >> bit & 1).wrapping_neg();
-            (longer & plane) | ((longer | plane) & !set)
-        });
-        if positions & !longer == 0 {
+        let mut enough = !0;
+        let mut ascend = |planes: &Words, half: usize| {
+            for (plane, needed) in planes.as_array().iter().zip(keep_words(ply.into(), half).to_array()) {
+                enough = (enough & plane) | ((enough | plane) & !needed);
+            }
+        };
+        ascend(&self.low[row * 64 + word], 0);
+        self.high.get(row * 64 + word).into_iter().for_each(|high| ascend(high, 1));
+        if positions & !enough == 0 {
             return self.least(row, word, positions).0;
         }
-        self.record(row, word, positions & !longer, ply);
+        self.record(row, word, positions & !enough, ply);
         ply
     }
 
-    #[inline]
-    fn word(&self, row: usize, word: usize) -> &[u64] {
-        &self.planes[(row * 64 + word) * self.depth..][..self.used_depth()]
-    }
-
-    fn used_depth(&self) -> usize {
-        (u16::BITS - self.used.leading_zeros()) as usize
-    }
-
-    #[inline]
+    #[inline(always)]
     fn make_room(&mut self, ply: u16) {
         self.used |= ply;
-        if self.used_depth() > self.depth {
-            self.deepen();
+        if ply > 255 && self.high.is_empty() {
+            self.high = vec![Words::ZERO; self.low.len()];
         }
-    }
-
-    #[cold]
-    fn deepen(&mut self) {
-        let (depth, added) = (self.depth, self.used_depth() - self.depth);
-        let padded =
-            self.planes.chunks(depth).flat_map(|word| word.iter().copied().chain(std::iter::repeat_n(0, added)));
-        (self.planes, self.depth) = (padded.collect(), depth + added);
     }
 }
 
@@ -112,5 +111,6 @@ mod tests {
             [0b111, 0b110, 0b010].map(|among| plies.least(1, 7, among)),
             [(200, 0b001), (300, 0b100), (700, 0b010)]
         );
+        assert_eq!(plies.planes(1).enumerate().map(|(bit, plane)| (plane[7] >> 1 & 1) << bit).sum::<u64>(), 700);
     }
 }
