@@ -49,7 +49,8 @@ pub struct WithFallback<'a> {
 
 impl WithFallback<'_> {
     fn has_own(&self, position: &Chess, metric: Metric) -> bool {
-        Ending::of(position).is_ok_and(|ending| ending.table(metric).needs().into_iter().all(self.is_stored))
+        let table = Ending::of(position).map(|ending| ending.table(metric));
+        table.is_ok_and(|table| (self.is_stored)(table) && table.needs().into_iter().all(self.is_stored))
     }
 }
 

@@ -12,7 +12,7 @@ use shakmaty_syzygy::{
     filesystem::{Filesystem, RandomAccessFile, ReadHint},
 };
 
-use super::{Distance, Source, fen::quoted, source::covered};
+use super::{Distance, Source, after, fen::quoted, source::covered};
 use crate::{Error, ErrorCode, Metric, Result, Wdl};
 
 const WDL_MAGIC: [u8; 4] = [0x71, 0xe8, 0x23, 0x5d];
@@ -60,6 +60,12 @@ impl Syzygy {
         self.files.put(file.clone());
         Ok(self.tables.add_file(&file.name).is_ok())
     }
+
+    /// `None` if a file that it takes has not been added.
+    fn dtz(&self, position: &Chess) -> Result<Option<Distance>> {
+        let dtz = covered(self.tables.probe_dtz(position).map_err(explain))?;
+        Ok(dtz.map(|dtz| Distance { plies: dtz.ignore_rounding().0, rounded: matches!(dtz, MaybeRounded::Rounded(_)) }))
+    }
 }
 
 /// The name as Syzygy spells it, without any folder, and the bytes that such a file starts with.
@@ -99,10 +105,16 @@ impl Source for Syzygy {
         if metric != Metric::Dtz {
             return Ok(None);
         }
-        Ok(covered(self.tables.probe_dtz(position).map_err(explain))?.map(|dtz| match dtz {
-            MaybeRounded::Precise(dtz) => Distance { plies: dtz.0, rounded: false },
-            MaybeRounded::Rounded(dtz) => Distance { plies: dtz.0, rounded: true },
-        }))
+        let Some(mut dtz) = self.dtz(position)? else { return Ok(None) };
+        // For a loser whose side is not stored, shakmaty-syzygy keeps the first of the longest defences. If that
+        // allows a capture or pawn move it says "precise", though a rounded rival of that length may be longer.
+        if !dtz.rounded && matches!(dtz.plies, -2 | -102) {
+            for play in position.legal_moves().into_iter().filter(|play| !play.is_zeroing()) {
+                let rival = self.dtz(&after(position, play))?;
+                dtz.rounded |= rival == Some(Distance { plies: -dtz.plies - 1, rounded: true });
+            }
+        }
+        Ok(Some(dtz))
     }
 }
 

@@ -1,0 +1,13 @@
+//! Tests of `answer`, on real tables of up to four men unless a test says otherwise.
+
+mod fen;
+mod heatmap;
+mod mainline;
+mod opponent;
+mod probe;
+mod properties;
+mod reference;
+mod rules;
+mod support;
+mod syzygy;
+mod verify;
