@@ -68,7 +68,12 @@ impl Extent {
         self.start..self.start + self.length
     }
 
+    /// A fuzzer would never get past a checksum, so its builds have none.
     pub fn check(&self, bytes: &[u8], table: TableId) -> Result<()> {
-        if checksum(bytes) == self.checksum { Ok(()) } else { Err(damaged(table, "a block fails its checksum")) }
+        if cfg!(fuzzing) || checksum(bytes) == self.checksum {
+            Ok(())
+        } else {
+            Err(damaged(table, "a block fails its checksum"))
+        }
     }
 }

@@ -117,7 +117,7 @@ impl Header {
     /// Reads the header from bytes that start with all of it.
     pub fn read(start: &[u8]) -> Result<Header> {
         let body = start.get(PREAMBLE_BYTES..Header::length(start)?).ok_or_else(|| unreadable("it is cut short"))?;
-        let is_intact = start[PREAMBLE_BYTES - 4..PREAMBLE_BYTES] == checksum(body).to_le_bytes();
+        let is_intact = cfg!(fuzzing) || start[PREAMBLE_BYTES - 4..PREAMBLE_BYTES] == checksum(body).to_le_bytes();
         let mut reader = Body { cursor: Cursor(body), end: PREAMBLE_BYTES + body.len() };
         is_intact.then(|| reader.header()).flatten().ok_or_else(|| unreadable("its header is damaged"))
     }

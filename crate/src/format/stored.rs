@@ -12,6 +12,8 @@ use super::model::Model;
 use crate::board::Placement;
 use crate::cache::Cache;
 use crate::ending::Location;
+use crate::metric::MoveKind;
+use crate::rows::moves;
 use crate::{Metric, Result, TableId};
 
 const CACHED_MODELS: usize = 96;
@@ -46,8 +48,11 @@ impl StoredRows {
         }
         let header = source.header(at.ending.table(metric))?;
         let Some(block) = header.block(at.placement, turn) else {
-            // A search of one ply must end at stored rows.
-            let may_be_left_out = metric != Metric::Wdl && header.block(at.placement, !turn).is_some();
+            // Readers now search one ply, and that search must end at stored rows.
+            let is_stored = |after: Placement| header.block(Location::of(after).placement, !turn).is_some();
+            let quiet_moves = moves(&at.placement, turn, &|kind| kind == MoveKind::Quiet);
+            let may_be_left_out =
+                metric != Metric::Wdl && at.ending.is_plain() && quiet_moves.iter().all(|played| is_stored(played.to));
             return if may_be_left_out { Ok(None) } else { Err(damaged(header.table, "a row is missing")) };
         };
         // Both are asked for before either fails, so that one round fetches the two.

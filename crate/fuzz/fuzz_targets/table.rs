@@ -1,0 +1,28 @@
+//! Feeds the table reader arbitrary bytes. Checksums are off in fuzzing builds, so the decoders are reached.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use endgame_tablebase::{Ending, Metric, Prober, Shelf, check_file};
+
+static THREE_MEN: LazyLock<Shelf> = LazyLock::new(|| {
+    let tables: Vec<_> = Ending::all(3).into_iter().flat_map(|ending| Metric::ALL.map(|metric| ending.table(metric))).collect();
+    let mut shelf = Shelf::default();
+    shelf.ensure(&tables).expect("the smallest tables build");
+    shelf
+});
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    _ = check_file(file);
+    let mut shelf = THREE_MEN.clone();
+    let Ok(table) = shelf.insert(file.to_vec()) else { return };
+    let (mut prober, mut rng) = (Prober::over(&shelf), fastrand::Rng::with_seed(0));
+    _ = prober.stats(table);
+    for _ in 0..8 {
+        let position = table.ending.random_position(&mut rng);
+        _ = prober.wdl(&position);
+        if table.metric != Metric::Wdl {
+            _ = prober.distance(&position, table.metric);
+        }
+    }
+});
