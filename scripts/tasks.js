@@ -31,12 +31,13 @@ function testRust() {
 async function lint() {
   setUpToolchain();
   announce('Checking the Rust');
-  run('cargo', ['fmt', '--all', '--check']);
+  // By their own names, or cargo would prefer those of rustup's default toolchain.
+  run('cargo-fmt', ['--all', '--check']);
   const wasm = '--target=wasm32-unknown-unknown';
   for (const scope of [['--all-targets'], [wasm, '--no-default-features'], [wasm, '--all-features']]) {
     // wasm-bindgen-rayon refuses to compile without atomics.
     const env = scope.includes('--all-features') ? { RUSTFLAGS: '-Ctarget-feature=+atomics,+simd128' } : {};
-    run('cargo', ['clippy', '--locked', '--quiet', ...scope, '--', '-Dwarnings'], { env });
+    run('cargo-clippy', ['clippy', '--locked', '--quiet', ...scope, '--', '-Dwarnings'], { env });
   }
   announce('Checking the TypeScript');
   runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
