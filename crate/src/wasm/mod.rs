@@ -1,1 +1,49 @@
 //! The boundary with JavaScript. No other module knows wasm-bindgen.
+//!
+//! A [`desk`] answers questions about positions from pages of files, in a small worker that stays. A [`workshop`]
+//! builds and scans whole tables, in a worker that is thrown away. A [`bitbase`] lives on its caller's thread.
+//! Endings and tables cross as their names, and an [`Error`] as `{ code, message, table }`.
+
+mod bitbase;
+mod catalogue;
+mod desk;
+mod host;
+mod stream;
+mod workshop;
+
+use serde::{Serialize, de::DeserializeOwned};
+use shakmaty::Color;
+use wasm_bindgen::JsValue;
+
+use crate::{Error, ErrorCode, Result, TableId};
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> JsValue {
+        #[derive(Serialize)]
+        struct Failure {
+            code: &'static str,
+            message: String,
+            table: Option<String>,
+        }
+        let table = error.table.map(|table| table.to_string());
+        to_js(&Failure { code: error.code.as_str(), message: error.message, table })
+    }
+}
+
+/// Plain objects, with `null` for what is absent.
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).expect("every result is plain data")
+}
+
+/// The client has checked the options already, so that its messages can name them.
+fn from_js<T: DeserializeOwned>(options: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(options).map_err(|_| Error::new(ErrorCode::Unsupported, "An option is malformed."))
+}
+
+fn names(tables: Vec<TableId>) -> Vec<String> {
+    tables.iter().map(TableId::to_string).collect()
+}
+
+fn color(is_white: bool) -> Color {
+    Color::from_white(is_white)
+}

@@ -1,0 +1,61 @@
+//! Questions that need no table.
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, names, to_js};
+use crate::answer::{self, LegalMove, read_fen, read_move};
+use crate::{Ending, Estimate, Result, TableId};
+
+#[wasm_bindgen(js_name = canonicalEnding)]
+pub fn canonical_ending(name: &str) -> Result<String> {
+    Ok(name.parse::<Ending>()?.to_string())
+}
+
+#[wasm_bindgen(js_name = allEndings)]
+pub fn all_endings(men: usize) -> Vec<String> {
+    Ending::all(men).iter().map(Ending::to_string).collect()
+}
+
+#[wasm_bindgen(js_name = tableNeeds)]
+pub fn table_needs(table: &str) -> Result<Vec<String>> {
+    Ok(names(table.parse::<TableId>()?.needs()))
+}
+
+#[wasm_bindgen(
+    js_name = tableFacts,
+    unchecked_return_type = "{ inputs: string[]; bytes: number; memory: number; seconds: number }"
+)]
+pub fn table_facts(table: &str) -> Result<JsValue> {
+    #[derive(Serialize)]
+    struct Facts {
+        inputs: Vec<String>,
+        bytes: f64,
+        memory: f64,
+        seconds: f64,
+    }
+    let table: TableId = table.parse()?;
+    let Estimate { bytes, memory, seconds } = table.estimate();
+    Ok(to_js(&Facts { inputs: names(table.inputs()), bytes: bytes as f64, memory: memory as f64, seconds }))
+}
+
+#[wasm_bindgen(js_name = tablesTouched)]
+pub fn tables_touched(fen: &str, options: JsValue) -> Result<Vec<String>> {
+    answer::tables_touched(&read_fen(fen)?, &from_js(options)?).map(names)
+}
+
+#[wasm_bindgen(js_name = checkFile)]
+pub fn check_file(file: &[u8]) -> Result<String> {
+    Ok(crate::check_file(file)?.to_string())
+}
+
+#[wasm_bindgen(unchecked_return_type = "Description")]
+pub fn describe(fen: &str) -> Result<JsValue> {
+    Ok(to_js(&answer::describe(&read_fen(fen)?)))
+}
+
+#[wasm_bindgen(js_name = parseMove, unchecked_return_type = "LegalMove | null")]
+pub fn parse_move(fen: &str, typed: &str) -> Result<JsValue> {
+    let position = read_fen(fen)?;
+    Ok(to_js(&read_move(&position, typed).ok().map(|play| LegalMove::new(&position, play))))
+}

@@ -1,0 +1,102 @@
+//! Work on whole tables.
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, host, names, to_js};
+use crate::analysis::{Bitbase, Pgn, Study};
+use crate::answer::{self, VerifyOptions};
+use crate::{Ending, Metric, Phase, Result, Shelf, TableId};
+
+/// Makes the memory at least this large now, because Safari traps if it grows while other threads run.
+#[wasm_bindgen]
+pub fn reserve(bytes: f64) {
+    const PAGE: f64 = 65536.0;
+    const STEP: usize = 4 << 20;
+    let mut taken: Vec<Vec<u8>> = Vec::new();
+    while core::arch::wasm32::memory_size::<0>() as f64 * PAGE < bytes {
+        let mut step = Vec::new();
+        // An estimate may be too high, so only the work itself may fail.
+        if step.try_reserve_exact(STEP).is_err() {
+            break;
+        }
+        taken.push(std::hint::black_box(step));
+    }
+}
+
+/// Runs on a thread of the pool, where starting a parallel loop wakes nobody who must then be waited for.
+pub(super) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    #[cfg(feature = "threads")]
+    return rayon::scope(|_| work());
+    #[cfg(not(feature = "threads"))]
+    work()
+}
+
+pub(super) fn analysing(fraction: f32) {
+    host::progress(false, fraction);
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Workshop {
+    pub(super) shelf: Shelf,
+}
+
+#[wasm_bindgen]
+impl Workshop {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Workshop {
+        Workshop::default()
+    }
+
+    /// A file that is not what it should be is blamed on `table`, since its own header cannot be trusted.
+    pub fn shelve(&mut self, table: &str, file: Vec<u8>) -> Result<()> {
+        let table: TableId = table.parse()?;
+        self.shelf.insert(file).map(drop).map_err(|error| error.in_table(table))
+    }
+
+    pub fn unshelve(&mut self, table: &str) -> Result<()> {
+        self.shelf.remove(table.parse()?);
+        Ok(())
+    }
+
+    /// The files of these metrics, in their order.
+    pub fn build(&self, ending: &str, metrics: JsValue) -> Result<Vec<Uint8Array>> {
+        let (ending, metrics): (Ending, Vec<Metric>) = (ending.parse()?, from_js(metrics)?);
+        let progress = |phase, fraction| host::progress(phase == Phase::Compressing, fraction);
+        let files = in_pool(|| crate::build(&self.shelf, ending, &metrics, &progress))?;
+        let file_of = |metric: &Metric| files.iter().find(|(table, _)| table.metric == *metric);
+        Ok(metrics.iter().filter_map(file_of).map(|(_, file)| file.as_slice().into()).collect())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Verification")]
+    pub fn verify(&self, ending: &str, options: JsValue) -> Result<JsValue> {
+        let (ending, options): (Ending, VerifyOptions) = (ending.parse()?, from_js(options)?);
+        Ok(to_js(&in_pool(|| answer::verify(&self.shelf, ending, &options, &analysing))?))
+    }
+
+    #[wasm_bindgen(js_name = checkStudy, unchecked_return_type = "StudyReport")]
+    pub fn check_study(&self, pgn: &[u8], index: usize, options: JsValue) -> Result<JsValue> {
+        let study = study(pgn, index, options)?;
+        Ok(to_js(&in_pool(|| study.check(&self.shelf, &analysing))?))
+    }
+
+    pub fn unpack(&self, ending: &str) -> Result<Vec<u8>> {
+        let ending = ending.parse()?;
+        in_pool(|| Bitbase::unpack(&self.shelf, ending))
+    }
+}
+
+#[wasm_bindgen(js_name = tablesToVerify)]
+pub fn tables_to_verify(ending: &str, options: JsValue) -> Result<Vec<String>> {
+    Ok(names(answer::tables_to_verify(ending.parse()?, &from_js(options)?)))
+}
+
+#[wasm_bindgen(js_name = studyNeeds)]
+pub fn study_needs(pgn: &[u8], index: usize, options: JsValue) -> Result<Vec<String>> {
+    Ok(names(study(pgn, index, options)?.needs()))
+}
+
+fn study(pgn: &[u8], index: usize, options: JsValue) -> Result<Study> {
+    Study::new(&Pgn::from_bytes(pgn)?, index, &from_js(options)?)
+}
