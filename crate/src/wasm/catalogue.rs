@@ -22,6 +22,14 @@ pub fn table_needs(table: &str) -> Result<Vec<String>> {
     Ok(names(table.parse::<TableId>()?.needs()))
 }
 
+/// What it takes to answer any position of a table with all its moves. Some tables come more than once.
+#[wasm_bindgen(js_name = tablesForMoves)]
+pub fn tables_for_moves(table: &str) -> Result<Vec<String>> {
+    let table: TableId = table.parse()?;
+    let reached = table.inputs().into_iter().chain([table]);
+    Ok(names(reached.flat_map(|next| next.ending.table(table.metric).needs()).collect()))
+}
+
 #[wasm_bindgen(
     js_name = tableFacts,
     unchecked_return_type = "{ inputs: string[]; bytes: number; memory: number; seconds: number }"
