@@ -1,4 +1,6 @@
 // The package in a page or a worker. Importing it touches nothing, so it is safe in server-side rendering.
+import { browserPlatform } from './client/browser.js';
+import { open } from './client/open.js';
 import type { OpenOptions } from './options.js';
 import type { Tablebase } from './tablebase.js';
 
@@ -7,4 +9,7 @@ export type * from './options.js';
 export type * from './results.js';
 export type { Tablebase };
 
-export declare function openTablebase(options?: OpenOptions): Promise<Tablebase>;
+/** Opens the tables that this site has stored or, under Node, those of a folder. */
+export function openTablebase(options?: OpenOptions): Promise<Tablebase> {
+  return open(browserPlatform, options);
+}

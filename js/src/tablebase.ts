@@ -55,15 +55,15 @@ export interface Tablebase {
 
   /** What `ensure` would have to get for these endings, or `probe` for this FEN, and what that costs. */
   plan(subject: Takes.Endings, options?: Takes.PlanOptions): Promise<Gives.Plan>;
-  /** Gets the tables that give the values of these endings, or all that `probe` reads for this FEN. */
+  /** Gets the tables of these endings and of all that they lead to, or those that `probe` reads for this FEN. */
   ensure(subject: Takes.Endings, options?: Takes.EnsureOptions): Promise<void>;
   list(): Promise<Gives.StoredTable[]>;
   /** Removes the tables of these endings, by default in every metric, pinned or not. */
   remove(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
-  /** Keeps these endings, and the tables that reading them needs, from being evicted. */
+  /** Keeps these endings, and all that they lead to, from being evicted. */
   pin(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
   unpin(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
-  /** One file with the stored tables of these endings and those that they need, or with every stored table. */
+  /** One file with the stored tables of these endings and of all that they lead to, or with every stored table. */
   export(endings?: Takes.Endings): Promise<Blob>;
   /** Stores the tables of an exported file, and names them. */
   import(file: Blob | ArrayBuffer | Uint8Array, options?: Takes.CancelOptions): Promise<string[]>;

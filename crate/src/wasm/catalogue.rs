@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, names, to_js};
 use crate::answer::{self, LegalMove, read_fen, read_move};
-use crate::{Ending, Estimate, Result, TableId};
+use crate::{Ending, Estimate, Metric, Result, TableId};
 
 #[wasm_bindgen(js_name = canonicalEnding)]
 pub fn canonical_ending(name: &str) -> Result<String> {
@@ -22,12 +22,20 @@ pub fn table_needs(table: &str) -> Result<Vec<String>> {
     Ok(names(table.parse::<TableId>()?.needs()))
 }
 
-/// What it takes to answer any position of a table with all its moves. Some tables come more than once.
-#[wasm_bindgen(js_name = tablesForMoves)]
-pub fn tables_for_moves(table: &str) -> Result<Vec<String>> {
-    let table: TableId = table.parse()?;
-    let reached = table.inputs().into_iter().chain([table]);
-    Ok(names(reached.flat_map(|next| next.ending.table(table.metric).needs()).collect()))
+/// These endings, and every ending that play can lead to from them.
+#[wasm_bindgen(js_name = endingsReached)]
+pub fn endings_reached(endings: Vec<String>) -> Result<Vec<String>> {
+    let mut reached: Vec<Ending> = endings.iter().map(|name| name.parse()).collect::<Result<_>>()?;
+    let mut next = 0;
+    while let Some(&ending) = reached.get(next) {
+        for input in ending.table(Metric::Wdl).inputs() {
+            if !reached.contains(&input.ending) {
+                reached.push(input.ending);
+            }
+        }
+        next += 1;
+    }
+    Ok(reached.iter().map(Ending::to_string).collect())
 }
 
 #[wasm_bindgen(

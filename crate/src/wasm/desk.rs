@@ -79,6 +79,8 @@ impl Desk {
     }
 
     pub fn supply(&mut self, table: &str, page: u32, bytes: Vec<u8>) -> Result<()> {
+        // Left to itself the memory would grow by a page at a time, and each step costs a garbage collection.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
         self.own.prober.supply(Want { table: table.parse()?, page }, bytes);
         Ok(())
     }

@@ -8,16 +8,19 @@ use crate::analysis::{Bitbase, Pgn, Study};
 use crate::answer::{self, VerifyOptions};
 use crate::{Ending, Metric, Phase, Result, Shelf, TableId};
 
-/// Makes the memory at least this large now, because Safari traps if it grows while other threads run.
+/// Makes the memory at least this large, in one step. V8 collects its garbage each time that a memory grows, and
+/// Safari traps if one grows while other threads run.
 #[wasm_bindgen]
 pub fn reserve(bytes: f64) {
     const PAGE: f64 = 65536.0;
-    const STEP: usize = 4 << 20;
+    const LEAST_STEP: usize = 4 << 20;
+    let shortfall = || bytes - core::arch::wasm32::memory_size::<0>() as f64 * PAGE;
+    // Free space is used up before the memory grows, so it is held until then.
     let mut taken: Vec<Vec<u8>> = Vec::new();
-    while core::arch::wasm32::memory_size::<0>() as f64 * PAGE < bytes {
+    while shortfall() > 0.0 {
         let mut step = Vec::new();
         // An estimate may be too high, so only the work itself may fail.
-        if step.try_reserve_exact(STEP).is_err() {
+        if step.try_reserve_exact(LEAST_STEP.max(shortfall() as usize)).is_err() {
             break;
         }
         taken.push(std::hint::black_box(step));

@@ -1,0 +1,41 @@
+// Chromium lets a busy worker run for two seconds after `terminate()`, so the work looks for a sign as it goes.
+import type { StopSign } from '../channel/protocol.js';
+
+const MILLISECONDS_BETWEEN_READS = 300;
+
+function isReadable(url: string): boolean {
+  try {
+    const request = new XMLHttpRequest();
+    request.open('GET', url, false);
+    request.send();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A revoked URL is all that a busy worker can learn of without shared memory. */
+function watchUrl(url: string): () => boolean {
+  let nextRead: number | undefined;
+  return () => {
+    const now = performance.now();
+    if (nextRead === undefined) {
+      nextRead = now + MILLISECONDS_BETWEEN_READS;
+      // Timers wait for the work to end, so short jobs never read.
+      setTimeout(() => {
+        if (nextRead !== Infinity) nextRead = undefined;
+      });
+    }
+    if (now < nextRead) return false;
+    nextRead = now + MILLISECONDS_BETWEEN_READS;
+    if (isReadable(url)) return false;
+    // If a fresh URL cannot be read either, it is the page's policy that forbids it, and `terminate()` has to do.
+    nextRead = Infinity;
+    return isReadable(URL.createObjectURL(new Blob()));
+  };
+}
+
+export function watchForStop(sign: StopSign | undefined): () => boolean {
+  if (sign === undefined) return () => false;
+  return typeof sign === 'string' ? watchUrl(sign) : () => Atomics.load(sign, 0) !== 0;
+}
