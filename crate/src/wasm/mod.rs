@@ -14,6 +14,9 @@ mod workshop;
 use serde::{Serialize, de::DeserializeOwned};
 use shakmaty::Color;
 use wasm_bindgen::JsValue;
+// A crate that nothing names is not linked, and its exports would be missing.
+#[cfg(feature = "threads")]
+use wasm_bindgen_rayon as _;
 
 use crate::{Error, ErrorCode, Result, TableId};
 
