@@ -57,6 +57,12 @@ test('a set is kept offline from the visitor’s own mirror', async () => {
   await shows(stored(page), '5 endings');
   expect(await stored(page).textContent()).not.toContain('built');
   expect(await stored(page).getByRole('button', { pressed: true }).count()).toBe(5);
+
+  await button(page, 'Unpin all').click();
+  await expect.poll(() => stored(page).getByRole('button', { pressed: true }).count()).toBe(0);
+  page.on('dialog', (dialog) => dialog.accept());
+  await button(page, 'Remove all').click();
+  await shows(stored(page), 'Nothing yet');
 });
 
 test('the queue shows time left, goes on behind other pages, and can be cancelled', async () => {

@@ -22,15 +22,19 @@ export const route = signal(current());
 addEventListener('hashchange', () => (route.value = current()));
 
 export function link(path: string, query: Query = {}): string {
-  const fields = Object.entries(query).flatMap(([name, value]) =>
-    value === undefined ? [] : `${name}=${encodeURIComponent(value).replaceAll('%2F', '/')}`,
-  );
-  return `#/${path}${fields.length > 0 ? '?' : ''}${fields.join('&')}`;
+  const fields = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) fields.set(name, value);
+  const search = fields.toString().replaceAll('%2F', '/');
+  return search ? `#/${path}?${search}` : `#/${path}`;
 }
 
+/** Past the library's limit for a FEN, so that what is cut here is refused there, and short enough for an address. */
+const LONGEST_TEXT = 8192;
+
 /** Underscores keep a FEN readable in a link, and the library reads them as spaces. */
-export const fenForLink = (fen: string) => fen.trim().replaceAll(' ', '_');
-export const fenFromLink = (text: string) => text.replaceAll('_', ' ');
+export const fenForLink = (fen: string) => fen.trim().slice(0, LONGEST_TEXT).replaceAll(' ', '_');
+/** A pasted link to another site is left for the library to read. */
+export const fenFromLink = (text: string) => (/[:?]/.test(text) ? text : text.replaceAll('_', ' '));
 export const exploreLink = (fen: string) => link('explore', { fen: fenForLink(fen) });
 
 export function go(target: string, how: 'push' | 'replace' = 'push'): void {

@@ -29,13 +29,23 @@ function report(error: unknown): void {
   openingError.value = messageOf(error);
 }
 
+let refreshing: ReturnType<typeof setTimeout> | undefined;
+
+/** One request may store hundreds of small tables in a second. */
+function refreshSoon(): void {
+  refreshing ??= setTimeout(() => {
+    refreshing = undefined;
+    refreshTables().catch(report);
+  }, 250);
+}
+
 tablebase
   .then((tb) => {
     threads.value = tb.threads;
     tb.onQueue(() => {
       jobs.value = tb.queue();
     });
-    tb.onChange(() => void refreshTables().catch(report));
+    tb.onChange(refreshSoon);
     effect(() => tb.setMirror(mirror.value));
     return refreshTables();
   })

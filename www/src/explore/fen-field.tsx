@@ -11,6 +11,17 @@ export function FenField({ fen, onSubmit }: { fen: string; onSubmit: (text: stri
     if (text?.trim()) onSubmit(text.trim());
   }
 
+  // A paste anywhere else on the page can only be meant for this field.
+  useLayoutEffect(() => {
+    function paste(event: ClipboardEvent) {
+      const [target] = event.composedPath();
+      if (target instanceof Element && target.closest('input, textarea')) return;
+      submit(event.clipboardData?.getData('text'));
+    }
+    document.addEventListener('paste', paste);
+    return () => document.removeEventListener('paste', paste);
+  });
+
   return (
     <Form class="grow fen" onSubmit={() => submit(draft)}>
       <label>

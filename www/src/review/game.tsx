@@ -73,7 +73,6 @@ function Replay({ game, start }: { game: GameReview; start: ReviewedPosition }) 
                 </Button>
                 <a
                   class="button small"
-                  target="_blank"
                   href={link('train/position', { fen: fenForLink(mistake.fen), title: `Better than ${mistake.move}` })}
                   rel="noopener"
                 >

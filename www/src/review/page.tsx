@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import type { Annotation, Plan } from 'endgame-tablebase';
 import { useState } from 'preact/hooks';
 import { tablebase } from '../app/tablebase';
@@ -17,13 +18,18 @@ const EXAMPLE = `[Event "An example"]
 1. Ke4 Kd6 2. Kf5 Ke7 3. e4 Kf7 4. e5 Ke7 5. e6 Kd8 6. Kf6 Ke8 7. e7 Kd7 8. Kf7 Kd6 9. e8=Q 1-0
 `;
 
+/** Outlives the page, so that a visit to the board or to training does not lose it. */
+const reviewed = signal<Annotation | null>(null);
+
 export function ReviewPage() {
   const [facingPawns, setFacingPawns] = useState(false);
   const planning = useTask<{ source: PgnSource; men: number | undefined; plan: Plan }>();
-  const review = useTask<Annotation>();
+  const review = useTask<void>();
 
   function annotate(source: PgnSource, men: number | undefined) {
-    review.run(async (watch) => (await tablebase).annotate(source, { men, ...watch }));
+    review.run(async (watch) => {
+      reviewed.value = await (await tablebase).annotate(source, { men, ...watch });
+    });
   }
 
   function start(source: PgnSource) {
@@ -38,10 +44,10 @@ export function ReviewPage() {
 
   function startOver() {
     planning.reset();
-    review.reset();
+    reviewed.value = null;
   }
 
-  if (review.value) return <Results annotation={review.value} onClose={startOver} />;
+  if (reviewed.value) return <Results annotation={reviewed.value} onClose={startOver} />;
   const planned = planning.value;
   return (
     <>

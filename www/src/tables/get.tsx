@@ -1,6 +1,6 @@
 import type { Metric } from 'endgame-tablebase';
 import { useState } from 'preact/hooks';
-import { mirror, storedTables, tablebase } from '../app/tablebase';
+import { jobs, mirror, storedTables, tablebase } from '../app/tablebase';
 import { Button, Check, Select } from '../ui/controls';
 import { costInWords } from '../ui/cost';
 import { EndingField } from '../ui/ending-field';
@@ -28,7 +28,7 @@ export function GetTables() {
 
   const plan = useQuery(
     async ({ signal }) => (await tablebase).plan(what, { metrics, signal }),
-    [what, distances, mirror.value, storedTables.value?.length],
+    [what, distances, mirror.value, jobs.value.length > 0 ? 'busy' : storedTables.value?.length],
   );
 
   function get(missing: 'auto' | 'build' | 'fetch') {

@@ -10,11 +10,12 @@ import { request } from './requests';
 
 const PAGE = 12;
 const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
+const namesOf = (tables: StoredTable[]) => tables.map(({ table }) => table);
 const sizeOf = (tables: StoredTable[]) => bytes(tables.reduce((sum, table) => sum + table.bytes, 0));
 
 function exportTables(name: string, tables: StoredTable[]) {
   request('Export', async () => {
-    download(`${name}.tables`, await (await tablebase).export(tables.map(({ table }) => table)));
+    download(`${name}.tables`, await (await tablebase).export(namesOf(tables)));
     return `Exported ${plural(tables.length, 'table')}.`;
   });
 }
@@ -26,6 +27,21 @@ function importTables(files: File[]) {
       return `Imported ${plural(tables.length, 'table')}.`;
     });
   }
+}
+
+function unpinAll(tables: StoredTable[]) {
+  request('Unpin', async () => {
+    await (await tablebase).unpin(namesOf(tables));
+    return 'No table is pinned now.';
+  });
+}
+
+function removeAll(tables: StoredTable[]) {
+  if (!confirm(`Remove ${plural(tables.length, 'table')}, pinned ones included?`)) return;
+  request('Remove', async () => {
+    await (await tablebase).remove(namesOf(tables));
+    return `Removed ${plural(tables.length, 'table')}.`;
+  });
 }
 
 export function Stored() {
@@ -46,6 +62,12 @@ export function Stored() {
           <FileButton label="Import" multiple onFiles={importTables} />
           <Button disabled={tables.length === 0} onClick={() => exportTables('endgames', tables)}>
             Export all
+          </Button>
+          <Button disabled={!tables.some(({ pinned }) => pinned)} onClick={() => unpinAll(tables)}>
+            Unpin all
+          </Button>
+          <Button disabled={tables.length === 0} onClick={() => removeAll(tables)}>
+            Remove all
           </Button>
         </div>
       </div>

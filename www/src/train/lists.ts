@@ -8,9 +8,8 @@ export interface List {
 }
 
 export const MAX_POSITIONS = 100;
-export const MAX_TITLE = 80;
+const MAX_TITLE = 80;
 
-/** Cut between characters, since half of one cannot go into a link. */
 export const asTitle = (text: string) => [...text.replace(/\s+/g, ' ').trim()].slice(0, MAX_TITLE).join('');
 
 /** `positions` has a line for each: its FEN with underscores, a space, and its title. */

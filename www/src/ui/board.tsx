@@ -1,6 +1,6 @@
 import type { BoardEvents, EndgameBoard, SquareLabel } from 'endgame-tablebase/element';
 import { type ComponentChildren, h, type RefObject } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 
 type Handlers = {
   [Name in keyof BoardEvents as `on${Name}`]?: (event: CustomEvent<BoardEvents[Name]>) => void;
@@ -22,7 +22,7 @@ export function Board({ element, ...props }: BoardProps) {
 
 /** Page-wide keys, by `KeyboardEvent.key`. They leave alone whatever a control would do with the key. */
 export function useKeys(actions: Record<string, () => unknown>): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     function press(event: KeyboardEvent) {
       const [target] = event.composedPath();
       const controls = event.key === ' ' ? 'input, textarea, select, button, summary' : 'input, textarea, select';

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Button, Field, FileButton, Form } from './controls';
 
 /** Pasted text, or a file whose encoding is left to the library. */
@@ -20,7 +20,7 @@ export function PgnInput({ label, placeholder, action, example, onSubmit, childr
   const area = useRef<HTMLTextAreaElement>(null);
   const [dropping, setDropping] = useState(false);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
     function over(event: DragEvent) {
