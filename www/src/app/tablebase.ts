@@ -29,12 +29,14 @@ function report(error: unknown): void {
   openingError.value = messageOf(error);
 }
 
-let refreshing: ReturnType<typeof setTimeout> | undefined;
+let refreshDue = false;
 
 /** One request may store hundreds of small tables in a second. */
 function refreshSoon(): void {
-  refreshing ??= setTimeout(() => {
-    refreshing = undefined;
+  if (refreshDue) return;
+  refreshDue = true;
+  setTimeout(() => {
+    refreshDue = false;
     refreshTables().catch(report);
   }, 250);
 }
