@@ -8,6 +8,7 @@ try {
   const { tasks } = await import('./tasks.js');
   await tasks.parseAsync();
 } catch (error) {
-  console.error(error instanceof StepFailed ? error.message : error);
+  // esbuild has shown its errors already, and lists them in `errors`.
+  console.error(error instanceof StepFailed || error.errors ? error.message : error);
   process.exitCode = 1;
 }
