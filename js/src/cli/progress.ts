@@ -1,7 +1,7 @@
 import { formatBytes, formatSeconds } from './format.js';
 
 /** The library's progress, of which checking and mining report only a part. */
-interface Step {
+export interface Step {
   fraction: number;
   table?: string;
   phase?: string;
