@@ -3,7 +3,6 @@
 //! Only the first man is folded by symmetry. The two kings come last, so a `Row` is 4096 consecutive cells.
 
 use super::symmetry::Symmetry;
-use crate::analysis::PendingPlacement;
 use crate::{Ending, Error, ErrorCode, Placement, Result};
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Board, ByColor, Piece, Role, Square};

@@ -21,7 +21,7 @@ pub use review::{GameReview, Mistake, ReviewOptions, ReviewedPosition};
 pub use study::{Aim, Alternative, AlternativeKind, Refutation, Study, StudyMove, StudyOptions, StudyReport};
 
 use crate::TableId;
-use shakmaty::{CastlingMode, Chess, Move, Position, san::SanPlus};
+use shakmaty::{CastlingMode, Chess, Move, san::SanPlus};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -38,12 +38,6 @@ impl NamedMove {
     }
 }
 
-fn after(position: &Chess, legal: Move) -> Chess {
-    let mut next = position.clone();
-    next.play_unchecked(legal);
-    next
-}
-
 /// What it takes to read a table, and every position that is one move away from it.
 fn tables_for_moves(table: TableId) -> Vec<TableId> {
     distinct(table.inputs().into_iter().chain([table]).flat_map(TableId::needs).collect())
@@ -53,17 +47,3 @@ fn distinct(tables: Vec<TableId>) -> Vec<TableId> {
     let mut seen = BTreeSet::new();
     tables.into_iter().filter(|&table| seen.insert(table)).collect()
 }
-
-/// Signatures ahead of their bodies, like those of `api.rs`.
-trait PendingPlacement: Sized {
-    fn from_board(_: &shakmaty::Board, _: shakmaty::Bitboard) -> Self {
-        todo!()
-    }
-    fn board(&self) -> shakmaty::Board {
-        todo!()
-    }
-    fn castling_rights(&self) -> shakmaty::Bitboard {
-        todo!()
-    }
-}
-impl PendingPlacement for crate::Placement {}

@@ -2,8 +2,8 @@
 
 use super::judge::Judge;
 use super::pgn::{Game, Line, notation, write};
-use super::{GameError, NamedMove, Pgn, PgnTag, after, distinct};
-use crate::answer::{Category, Side, Source, write_fen};
+use super::{GameError, NamedMove, Pgn, PgnTag, distinct};
+use crate::answer::{Category, Side, Source, after, write_fen};
 use crate::{Ending, ErrorCode, Metric, Result, TableId};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};

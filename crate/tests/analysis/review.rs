@@ -3,7 +3,7 @@
 use crate::shelf;
 use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions};
 use endgame_tablebase::answer::{Category, Side};
-use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, build};
+use endgame_tablebase::{ErrorCode, PAGE_BYTES, Prober};
 
 /// White gives up the win, and Black hands it back.
 const GAME: &str = r#"[White "A"]
@@ -87,8 +87,7 @@ fn a_game_is_reviewed_in_a_few_rounds_of_pages() {
             Err(error) => assert_eq!(error.code, ErrorCode::Lacking),
         }
         for want in prober.take_wants() {
-            let files = build(&shelf, want.table.ending, &[Metric::Wdl, Metric::Dtz], &|_, _| {}).unwrap();
-            let (_, file) = files.iter().find(|(table, _)| *table == want.table).unwrap();
+            let file = shelf.file(want.table).unwrap();
             prober.supply(want, file.chunks(PAGE_BYTES).nth(want.page as usize).unwrap().to_vec());
         }
         rounds += 1;

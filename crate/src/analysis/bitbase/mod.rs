@@ -4,7 +4,7 @@ mod men;
 mod planes;
 
 use super::grid::Grid;
-use crate::answer::{legal_position, read_fen};
+use crate::answer::{after, legal_position, read_fen};
 use crate::{Ending, Error, ErrorCode, Metric, Result, Shelf, Wdl};
 use arrayvec::ArrayVec;
 use men::{Men, material};
@@ -137,7 +137,7 @@ impl Bitbase {
         // With no other move the capture is forced, and the stalemate that the planes hold does not count.
         let mut best = if captures.len() == position.legal_moves().len() { Wdl::Loss } else { without };
         for capture in captures {
-            best = best.max(-self.probe_position(&super::after(position, capture))?);
+            best = best.max(-self.probe_position(&after(position, capture))?);
         }
         Ok(best)
     }

@@ -13,7 +13,6 @@ use std::ops::RangeInclusive;
 pub struct Filter {
     /// The result for the side to move, with the clock at zero.
     pub outcome: Option<Outcome>,
-    #[serde(skip)]
     pub turn: Option<Side>,
     /// In plies, whether won or lost.
     pub distance: Option<DistanceRange>,

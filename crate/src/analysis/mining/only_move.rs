@@ -4,8 +4,7 @@
 //! The few that are left have all their moves looked up.
 
 use super::row;
-use crate::analysis::PendingPlacement;
-use crate::analysis::after;
+use crate::answer::after;
 use crate::{Metric, Placement, Prober, Reader, Result, Row, Scores};
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 

@@ -1,7 +1,6 @@
 //! A walk over an ending, row by row, that meets each class of symmetric positions once.
 
 use super::row;
-use crate::analysis::PendingPlacement;
 use crate::analysis::symmetry::Symmetry;
 use crate::{Ending, Placement, Result, Row, parallel};
 use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Role, Square};

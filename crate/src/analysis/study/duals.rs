@@ -4,7 +4,7 @@
 //! question is settled exactly by solving the ending again with that one change.
 
 use super::{Aim, AlternativeKind, Check};
-use crate::analysis::{after, symmetry::Symmetry};
+use crate::{analysis::symmetry::Symmetry, answer::after};
 use crate::{Ending, Metric, Result, solve_with_draws};
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
