@@ -2,7 +2,7 @@
 //!
 //! Only the first man is folded by symmetry. The two kings come last, so a `Row` is 4096 consecutive cells.
 
-use super::symmetry::Symmetry;
+use crate::board::Symmetry;
 use crate::{Ending, Error, ErrorCode, Placement, Result};
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Board, ByColor, Piece, Role, Square};
@@ -59,9 +59,17 @@ impl Grid {
 
     /// The cell of a position. `squares` follows `pieces`, and has no pawn on a back rank.
     pub fn cell(&self, squares: &[Square], kings: ByColor<Square>) -> usize {
-        let fold = Symmetry::folding(squares[0], self.pieces[0].role == Role::Pawn);
+        let fold = folding(squares[0], self.pieces[0].role == Role::Pawn);
         let before = Bitboard((1 << u32::from(fold.square(squares[0]))) - 1);
         let others = squares[1..].iter().chain([&kings.white, &kings.black]);
         others.fold((self.first & before).count(), |cell, &square| cell * 64 + usize::from(fold.square(square)))
     }
+}
+
+/// Brings a pawn to the files a to d, and any other man into the triangle a1-d1-d4.
+fn folding(square: Square, is_pawn: bool) -> Symmetry {
+    let (file, rank) = (u8::from(square.file()), u8::from(square.rank()));
+    let above_diagonal = rank.min(7 - rank) > file.min(7 - file);
+    let pawnless = u8::from(rank > 3) << 1 | u8::from(above_diagonal) << 2;
+    Symmetry::from_bits(u8::from(file > 3) | if is_pawn { 0 } else { pawnless })
 }

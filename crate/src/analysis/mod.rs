@@ -11,7 +11,6 @@ mod mining;
 mod pgn;
 mod review;
 mod study;
-mod symmetry;
 
 pub use bitbase::Bitbase;
 pub use flat::FlatExport;
@@ -20,7 +19,7 @@ pub use pgn::{GameError, Pgn, PgnTag, StartPosition};
 pub use review::{GameReview, Mistake, ReviewOptions, ReviewedPosition};
 pub use study::{Aim, Alternative, AlternativeKind, Refutation, Study, StudyMove, StudyOptions, StudyReport};
 
-use crate::TableId;
+use crate::{Placement, TableId, board::Symmetry};
 use shakmaty::{CastlingMode, Chess, Move, san::SanPlus};
 use std::collections::BTreeSet;
 
@@ -36,6 +35,16 @@ impl NamedMove {
         let san = SanPlus::from_move(position.clone(), played).to_string();
         NamedMove { san, uci: played.to_uci(CastlingMode::Standard).to_string() }
     }
+}
+
+/// All eight without pawns, left and right with them, and only the identity with castling rights.
+fn symmetries(placement: &Placement) -> Vec<Symmetry> {
+    let count = match placement.fixed_men() {
+        Placement::EMPTY => 8,
+        fixed if fixed.castling_rights().any() => 1,
+        _ => 2,
+    };
+    Symmetry::of_the_square().take(count).collect()
 }
 
 /// What it takes to read a table, and every position that is one move away from it.

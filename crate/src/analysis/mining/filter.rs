@@ -1,7 +1,8 @@
 //! What a search asks for, and the positions of a row that have it.
 
 use super::{only_move, row};
-use crate::{Ending, Error, ErrorCode, Metric, Placement, Reader, Result, Row, Wdl, answer::Side};
+use crate::rows::EMPTY;
+use crate::{Ending, Error, ErrorCode, Metric, Placement, Reader, Result, Row, answer::Side};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 use std::ops::RangeInclusive;
@@ -51,13 +52,13 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub(super) fn new(wdl: Wdl, rule50: bool) -> Outcome {
-        match wdl {
-            Wdl::BlessedLoss if rule50 => Outcome::BlessedLoss,
-            Wdl::CursedWin if rule50 => Outcome::CursedWin,
-            Wdl::Loss | Wdl::BlessedLoss => Outcome::Loss,
-            Wdl::Win | Wdl::CursedWin => Outcome::Win,
-            Wdl::Draw => Outcome::Draw,
+    pub(super) fn new(sign: i32, is_cursed: bool) -> Outcome {
+        match (sign, is_cursed) {
+            (0, _) => Outcome::Draw,
+            (1.., false) => Outcome::Win,
+            (1.., true) => Outcome::CursedWin,
+            (_, true) => Outcome::BlessedLoss,
+            (_, false) => Outcome::Loss,
         }
     }
 
@@ -119,13 +120,13 @@ impl Filter {
         Ok(board)
     }
 
-    /// The positions of a row that match. With `only_move` these are candidates, which have yet to be confirmed.
+    /// The positions of a row that match.
     pub(super) fn select(&self, reader: &Reader, placement: &Placement, turn: Color) -> Result<Row> {
         if self.turn.is_some_and(|side| side != turn.into()) {
-            return Ok(row::EMPTY);
+            return Ok(EMPTY);
         }
         let scores = reader.scores(placement, turn, Metric::Wdl)?;
-        let cursed = if self.rule50() { scores.at_least(1) } else { row::EMPTY };
+        let cursed = if self.rule50() { scores.at_least(1) } else { EMPTY };
         let mut picked = match self.outcome {
             None => scores.legal(),
             Some(Outcome::Win) => row::without(&scores.won(), &cursed),
@@ -134,14 +135,14 @@ impl Filter {
             Some(Outcome::BlessedLoss) => row::and(&scores.lost(), &cursed),
             Some(Outcome::Loss) => row::without(&scores.lost(), &cursed),
         };
-        if let (Some(plies), Some(metric), false) = (self.plies(), self.distance_metric(), picked == row::EMPTY) {
+        if let (Some(plies), Some(metric), false) = (self.plies(), self.distance_metric(), picked == EMPTY) {
             let distances = reader.scores(placement, turn, metric)?;
-            let at_least = |plies: u32| u16::try_from(plies).map_or(row::EMPTY, |plies| distances.at_least(plies));
+            let at_least = |plies: u32| u16::try_from(plies).map_or(EMPTY, |plies| distances.at_least(plies));
             let in_range = row::without(&at_least(*plies.start()), &at_least(plies.end().saturating_add(1)));
             picked = row::and(&picked, &in_range);
         }
-        if self.only_move && picked != row::EMPTY {
-            picked = only_move::candidates(reader, placement, turn, &picked)?;
+        if self.only_move && picked != EMPTY {
+            picked = only_move::with_only_move(reader, placement, turn, &picked)?;
         }
         Ok(picked)
     }

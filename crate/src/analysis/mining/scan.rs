@@ -1,8 +1,9 @@
 //! A walk over an ending, row by row, that meets each class of symmetric positions once.
 
 use super::row;
-use crate::analysis::symmetry::Symmetry;
+use crate::rows::EMPTY;
 use crate::{Ending, Placement, Result, Row, parallel};
+use crate::{analysis::symmetries, board::Symmetry};
 use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Role, Square};
 use std::collections::{BTreeSet, VecDeque};
 
@@ -25,11 +26,15 @@ pub struct Hits {
 
 impl Hits {
     pub fn positions(&self) -> impl Iterator<Item = Chess> {
-        let order = |kings: ByColor<Square>| (kings.white, kings.black);
+        // Of the kings' squares that mirror each other, the lowest stand for the rest.
+        let is_lowest = |kings: &ByColor<Square>| {
+            self.stabiliser.iter().all(|same| {
+                let [white, black] = Color::ALL.map(|color| same.square(kings[same.color(color)]));
+                (kings.white, kings.black) <= (white, black)
+            })
+        };
         Color::ALL.into_iter().flat_map(move |turn| {
-            row::kings(self.rows[turn])
-                .filter(move |&kings| self.stabiliser.iter().all(|turned| order(kings) <= order(turned.kings(kings))))
-                .filter_map(move |kings| self.placement.position(kings, turn))
+            row::kings(self.rows[turn]).filter(is_lowest).filter_map(move |kings| self.placement.position(kings, turn))
         })
     }
 }
@@ -42,16 +47,17 @@ pub struct Scan {
     symmetries: Vec<Symmetry>,
     /// The symmetries under which two results count as the same: those that keep the fixed men in place.
     equivalences: Vec<Symmetry>,
-    seen: BTreeSet<u64>,
+    seen: BTreeSet<Placement>,
     pending: VecDeque<Hits>,
 }
 
 impl Scan {
     pub fn new(ending: Ending, fixed: Board) -> Scan {
         let placements = ending.placements();
-        let rights = placements.first().map_or(Bitboard::EMPTY, Placement::castling_rights);
-        let symmetries = Symmetry::all(ending.has_pawns(), rights);
-        let equivalences = symmetries.iter().copied().filter(|symmetry| symmetry.board(&fixed) == fixed).collect();
+        let symmetries = placements.first().map_or(Vec::new(), symmetries);
+        let keeps_fixed =
+            |same: &Symmetry| fixed.iter().all(|(at, piece)| fixed.piece_at(same.square(at)) == Some(piece));
+        let equivalences = symmetries.iter().copied().filter(keeps_fixed).collect();
         Scan { placements, next: 0, fixed, symmetries, equivalences, seen: BTreeSet::new(), pending: VecDeque::new() }
     }
 
@@ -62,7 +68,7 @@ impl Scan {
             material.white == material.black && rights == rights.flip_vertical()
         };
         if self.placements.first().is_some_and(alike) {
-            self.equivalences.extend(self.symmetries.iter().map(|symmetry| symmetry.with_colors_swapped()));
+            self.equivalences.extend(self.symmetries.iter().map(|symmetry| Symmetry::SWAP_SIDES.then(*symmetry)));
         }
         self
     }
@@ -113,18 +119,16 @@ impl Scan {
 
     /// The mirror images of a placement that have the fixed men, but for those equivalent to one met before.
     fn new_images(&mut self, placement: Placement) -> Vec<Placement> {
-        let (board, mut images) = (placement.board(), Vec::new());
-        for symmetry in &self.symmetries {
-            let image = symmetry.board(&board);
-            let fits = |(square, piece)| image.piece_at(square) == Some(piece);
-            if self.fixed.iter().filter(|(_, piece)| piece.role != Role::King).all(fits) {
-                let class = self.equivalences.iter().map(|same| key(&same.board(&image))).min();
-                if class.is_some_and(|class| self.seen.insert(class)) {
-                    images.push(Placement::from_board(&image, placement.castling_rights()));
-                }
-                if self.fixed.is_empty() {
-                    break;
-                }
+        let mut images = Vec::new();
+        // With no fixed men all the images are equivalent.
+        for &symmetry in self.symmetries.iter().take(if self.fixed.is_empty() { 1 } else { 8 }) {
+            let image = placement.turned(symmetry);
+            let fits = |(square, piece)| image.any(|man| man.square() == square && man.kind().piece() == piece);
+            if self.fixed.iter().filter(|(_, piece)| piece.role != Role::King).all(fits)
+                && let Some(class) = self.equivalences.iter().map(|&same| image.turned(same)).min()
+                && self.seen.insert(class)
+            {
+                images.push(image);
             }
         }
         images
@@ -135,20 +139,13 @@ impl Scan {
         let (white, black) = (allowed(Color::White), allowed(Color::Black));
         let kings = Square::ALL.map(|square| if white.contains(square) { black.0 } else { 0 });
         let rows = select(&placement)?.map(|picked| row::and(&picked, &kings));
-        if rows.iter().all(|picked| *picked == row::EMPTY) {
+        if rows.iter().all(|picked| *picked == EMPTY) {
             return Ok(None);
         }
-        let board = placement.board();
-        let stabiliser = self.equivalences.iter().copied().filter(|same| same.board(&board) == board).collect();
+        let stabiliser =
+            self.equivalences.iter().copied().filter(|&same| placement.turned(same) == placement).collect();
         Ok(Some(Hits { placement, rows, stabiliser }))
     }
-}
-
-/// Tells apart boards of up to six men.
-fn key(board: &Board) -> u64 {
-    board.iter().fold(0, |key, (square, piece)| {
-        key << 10 | u64::from(square) << 4 | (piece.role as u64) << 1 | u64::from(piece.color.is_white())
-    })
 }
 
 /// A random index. Unlike `Rng::usize`, it is the same for a seed on 32 and on 64 bits.

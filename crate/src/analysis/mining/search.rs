@@ -2,7 +2,8 @@
 
 use super::{
     Filter, Outcome, epd,
-    only_move::only_move,
+    only_move::keeping_move,
+    row,
     scan::{RANDOM_ROWS, Scan, below},
 };
 use crate::analysis::{NamedMove, distinct, tables_for_moves};
@@ -65,8 +66,8 @@ impl Search {
             return Ok(None);
         };
         let mut prober = Prober::over(shelf);
-        let found = positions.iter().filter_map(|position| self.confirm(&mut prober, position).transpose());
-        let found: Vec<Found> = found.take(self.allowed).collect::<Result<_>>()?;
+        let found = positions.iter().take(self.allowed).map(|position| self.describe(&reader, &mut prober, position));
+        let found: Vec<Found> = found.collect::<Result<_>>()?;
         self.allowed -= found.len();
         Ok(Some(found))
     }
@@ -86,14 +87,9 @@ impl Search {
                 break;
             };
             for hits in batch {
-                let mut positions: Vec<Chess> = hits.positions().collect();
-                while !positions.is_empty() {
-                    let position = positions.swap_remove(below(&mut rng, positions.len()));
-                    if !position.legal_moves().is_empty()
-                        && let Some(found) = self.confirm(&mut prober, &position)?
-                    {
-                        return Ok(Some(found));
-                    }
+                let open: Vec<Chess> = hits.positions().filter(|position| !position.legal_moves().is_empty()).collect();
+                if let Some(position) = open.get(below(&mut rng, open.len())) {
+                    return self.describe(&reader, &mut prober, position).map(Some);
                 }
             }
         }
@@ -108,26 +104,27 @@ impl Search {
         Ok(distances.any(|&distance| plies.contains(&distance.into())))
     }
 
-    /// `None` if the filter asks for an only move and the position turns out to have none.
-    fn confirm(&self, prober: &mut Prober, position: &Chess) -> Result<Option<Found>> {
-        let mut line = epd(position);
-        let mut best = None;
-        if self.filter.only_move {
-            let Some(only) = only_move(prober, position)? else { return Ok(None) };
-            line += &format!(" bm {};", best.insert(NamedMove::new(position, only)).san);
+    fn describe(&self, reader: &Reader, prober: &mut Prober, position: &Chess) -> Result<Found> {
+        let value =
+            |metric| Ok(row::value(&*reader.scores(&Placement::of(position), position.turn(), metric)?, position));
+        let (sign, cursed) = value(Metric::Wdl)?;
+        let outcome = Outcome::new(sign, cursed > 0 && self.filter.rule50());
+        let only_move = if self.filter.only_move { keeping_move(prober, position)? } else { None };
+        let only_move = only_move.map(|only| NamedMove::new(position, only));
+
+        let (mut line, mut comment, mut distance) = (epd(position), outcome.words().to_string(), None);
+        if let Some(only) = &only_move {
+            line += &format!(" bm {};", only.san);
         }
-        let outcome = Outcome::new(prober.wdl(position)?, self.filter.rule50());
-        let mut comment = outcome.words().to_string();
-        let mut distance = None;
         if let Some(metric) = self.filter.distance_metric() {
-            let plies = *distance.insert(prober.distance(position, metric)?);
+            let plies = *distance.insert(sign * i32::from(value(metric)?.1));
             if metric == Metric::Dtm && plies > 0 {
                 line += &format!(" dm {};", (plies + 1) / 2);
             }
             comment += &format!(", {metric} {plies}");
         }
         let epd = format!("{line} c0 \"{comment}\";");
-        Ok(Some(Found { fen: write_fen(position), outcome, distance, only_move: best, epd }))
+        Ok(Found { fen: write_fen(position), outcome, distance, only_move, epd })
     }
 }
 

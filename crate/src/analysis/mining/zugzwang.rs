@@ -2,9 +2,10 @@
 
 use super::{epd, row, scan::Scan};
 use crate::answer::write_fen;
+use crate::rows::EMPTY;
 use crate::{Ending, Metric, Placement, Reader, Result, Row, Shelf, TableId};
 use serde::Serialize;
-use shakmaty::{Board, ByColor, Chess, Color, Position, Square};
+use shakmaty::{Board, ByColor, Chess, Color};
 
 /// What White gets when it is White's move, then what Black gets when it is Black's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,7 +50,7 @@ impl Zugzwangs {
     /// A batch may be empty; `None` is the end.
     pub fn next_batch(&mut self, shelf: &Shelf) -> Result<Option<Vec<Zugzwang>>> {
         let reader = Reader::new(shelf);
-        let select = |placement: &Placement| Ok(ByColor { white: zugzwangs(&reader, placement)?, black: row::EMPTY });
+        let select = |placement: &Placement| Ok(ByColor { white: zugzwangs(&reader, placement)?, black: EMPTY });
         let positions = self.scan.next_positions(&select)?;
         positions.map(|positions| positions.iter().map(|position| describe(&reader, position)).collect()).transpose()
     }
@@ -64,8 +65,8 @@ fn zugzwangs(reader: &Reader, placement: &Placement) -> Result<Row> {
 }
 
 fn describe(reader: &Reader, position: &Chess) -> Result<Zugzwang> {
-    let kings = ByColor::new_with(|color| position.board().king_of(color).unwrap_or(Square::A1));
-    let loses = |turn| Ok(row::contains(&reader.scores(&Placement::of(position), turn, Metric::Wdl)?.lost(), kings));
+    let placement = Placement::of(position);
+    let loses = |turn| Ok(row::value(&*reader.scores(&placement, turn, Metric::Wdl)?, position).0 < 0);
     let (kind, words) = match (loses(Color::White)?, loses(Color::Black)?) {
         (true, true) => (ZugzwangKind::LossLoss, "whoever moves loses"),
         (true, false) => (ZugzwangKind::LossDraw, "White to move loses, Black to move draws"),

@@ -4,9 +4,9 @@
 //! question is settled exactly by solving the ending again with that one change.
 
 use super::{Aim, AlternativeKind, Check};
-use crate::{analysis::symmetry::Symmetry, answer::after};
-use crate::{Ending, Metric, Result, solve_with_draws};
-use shakmaty::{Chess, EnPassantMode, Move, Position};
+use crate::{Ending, Metric, Placement, Result, solve_with_draws};
+use crate::{analysis::symmetries, answer::after, board::Symmetry};
+use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 /// How many of the defender's moves to try in search of a way back into the main line. This finds the
 /// transpositions that cross a capture or a pawn move, which no single solve can see.
@@ -99,22 +99,19 @@ impl Check<'_> {
 
 /// Whether reversible moves could lead from one to the other, as far as men, pawns and castling rights tell.
 fn same_slice(a: &Chess, b: &Chess) -> bool {
-    let pawns = |position: &Chess| (position.board().pawns(), position.board().pawns() & position.board().white());
-    a.board().material() == b.board().material()
-        && pawns(a) == pawns(b)
-        && a.castles().castling_rights() == b.castles().castling_rights()
+    a.board().material() == b.board().material() && Placement::of(a).fixed_men() == Placement::of(b).fixed_men()
 }
 
 /// Mirror images are the same position.
 fn same_position(a: &Chess, b: &Chess) -> bool {
-    let rights = a.castles().castling_rights();
+    let squares = |p: &Chess| {
+        [p.board().king_of(Color::White), p.board().king_of(Color::Black), p.ep_square(EnPassantMode::Legal)]
+    };
     let is_image = |symmetry: Symmetry| {
-        symmetry.board(a.board()) == *b.board()
-            && a.ep_square(EnPassantMode::Legal).map(|square| symmetry.square(square))
-                == b.ep_square(EnPassantMode::Legal)
+        Placement::of(a).turned(symmetry) == Placement::of(b)
+            && squares(a).map(|square| Some(symmetry.square(square?))) == squares(b)
     };
     a.turn() == b.turn()
         && a.board().material() == b.board().material()
-        && rights == b.castles().castling_rights()
-        && Symmetry::all(a.board().pawns().any(), rights).into_iter().any(is_image)
+        && symmetries(&Placement::of(a)).into_iter().any(is_image)
 }
