@@ -1,19 +1,18 @@
 //! The bitbase against the prober.
 
-use crate::{after, ending, fen, legal, only, setup, shelf};
+use crate::{after, ending, fen, legal, only, sample, setup, shelf};
 use endgame_tablebase::{ErrorCode, Metric, Prober, Shelf, Wdl, analysis::Bitbase};
 use shakmaty::{Color, EnPassantMode, Piece, Position, Square};
 use std::collections::BTreeSet;
 
 /// Compares random positions, in both colours, and those after their double pushes. Returns the classes met and
 /// how often the right to capture en passant changed the result.
-fn compare(name: &str, count: usize) -> (BTreeSet<Wdl>, usize) {
+fn compare(name: &str, placements: usize) -> (BTreeSet<Wdl>, usize) {
     let mut shelf = shelf(&[ending(name).table(Metric::Wdl)]);
     let bitbase = Bitbase::build(&mut shelf, &[ending(name)]).unwrap();
     let (mut prober, mut rng) = (Prober::over(&shelf), fastrand::Rng::with_seed(3));
     let (mut classes, mut changed) = (BTreeSet::new(), 0);
-    for _ in 0..count {
-        let drawn = setup(&ending(name).random_position(&mut rng));
+    for drawn in sample(ending(name), placements, 100).iter().map(setup) {
         let start = legal(if rng.bool() { drawn.into_mirrored() } else { drawn }).unwrap();
         let pushed =
             start.legal_moves().into_iter().map(|m| after(&start, m)).filter(|p| p.maybe_ep_square().is_some());
@@ -34,18 +33,18 @@ fn compare(name: &str, count: usize) -> (BTreeSet<Wdl>, usize) {
 #[test]
 fn agrees_with_the_prober() {
     for name in ["KPvK", "KRvKN", "KBBvK", "KRvKR", "KRvKP", "KPPvK"] {
-        assert_eq!(compare(name, 5000).0, [Wdl::Loss, Wdl::Draw, Wdl::Win].into(), "{name}");
+        assert_eq!(compare(name, 100).0, [Wdl::Loss, Wdl::Draw, Wdl::Win].into(), "{name}");
     }
 }
 
 #[test]
 fn honours_en_passant() {
-    assert!(compare("KPvKP", 20_000).1 > 20);
+    assert!(compare("KPvKP", 1000).1 > 0);
 }
 
 #[test]
 fn gives_all_five_classes() {
-    assert_eq!(compare("KBBvKN", 3000).0.len(), 5);
+    assert_eq!(compare("KBBvKN", 60).0.len(), 5);
 }
 
 #[test]

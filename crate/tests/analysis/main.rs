@@ -10,8 +10,8 @@ mod special_tables;
 mod study;
 
 use endgame_tablebase::answer::{legal_position, read_fen, write_fen as fen};
-use endgame_tablebase::{Ending, Metric, Shelf, TableId};
-use shakmaty::{Chess, EnPassantMode, Move, Position, Setup};
+use endgame_tablebase::{Ending, Metric, Placement, Shelf, TableId};
+use shakmaty::{ByColor, Chess, Color, EnPassantMode, Move, Position, Setup, Square};
 
 /// Builds these tables, or takes them from the folder in `TABLEBASE_TABLES` if they are there.
 fn shelf(tables: &[TableId]) -> Shelf {
@@ -77,4 +77,20 @@ fn only(tables: &[TableId]) -> Shelf {
         }
     }
     shelf
+}
+
+/// Seeded positions, in runs that differ only in the kings and the turn, since the prober decodes those together.
+fn sample(ending: Ending, placements: usize, each: usize) -> Vec<Chess> {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut positions = Vec::new();
+    for _ in 0..placements {
+        let placement = Placement::of(&ending.random_position(&mut rng));
+        let cells =
+            (0..8192).map(|i| (ByColor { white: Square::new(i / 128), black: Square::new(i / 2 % 64) }, i % 2 == 0));
+        let mut cells: Vec<_> = cells.collect();
+        rng.shuffle(&mut cells);
+        let legal = cells.into_iter().filter_map(|(kings, white)| placement.position(kings, Color::from_white(white)));
+        positions.extend(legal.take(each));
+    }
+    positions
 }

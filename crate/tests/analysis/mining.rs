@@ -91,7 +91,7 @@ fn fixed_squares_and_only_moves_agree_with_a_plain_loop() {
         ("KRvKN", ["Kf6", "ng8"], ['R', 'k']),
         ("KPvKP", ["Pg2", "ph4"], ['K', 'k']),
         ("KQvKR", ["kh7", "Qc5"], ['K', 'r']),
-        ("KRRvK", ["Rg4", "kh3"], ['K', 'R']),
+        ("KNNvK", ["Nd7", "ka8"], ['K', 'N']),
     ] {
         let shelf = shelf_with_moves(ending(name), &[Metric::Wdl]);
         let mut prober = Prober::over(&shelf);

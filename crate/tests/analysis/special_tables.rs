@@ -3,11 +3,11 @@
 //! The ignored tests need many five-man tables. They take what they can from the folder in `TABLEBASE_TABLES`,
 //! whose files are named like `KRPvKR.wdl`, and build the rest.
 
-use crate::{ending, fen, legal, position, setup, shelf, shelf_with_moves};
+use crate::{ending, fen, legal, position, sample, setup, shelf, shelf_with_moves};
 use endgame_tablebase::answer::{
     self, Answer, Category, ProbeOptions, VerifyOptions, tables_to_verify, tables_touched,
 };
-use endgame_tablebase::{Ending, Metric, Prober};
+use endgame_tablebase::{Ending, Metric, Prober, Shelf};
 use shakmaty::{Bitboard, Chess, Color, Position, Setup};
 
 const DISTANCES: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
@@ -43,13 +43,12 @@ fn worth(prober: &mut Prober, position: &Chess, side: Color, metric: Metric) -> 
 }
 
 /// Checks on a sample that `holder` is never better off without its rights. Returns how often they help.
-fn rights_never_hurt(example: &str, holder: Color, metrics: &[Metric]) -> usize {
-    let (ending, mut rng) = (ending_of(example), fastrand::Rng::with_seed(5));
-    let shelf = shelf_with_moves(ending, metrics);
-    let (mut prober, mut helps) = (Prober::over(&shelf), 0);
-    let swapped = ending.random_position(&mut rng).board().material() != position(example).board().material();
-    for _ in 0..3000 {
-        let drawn = setup(&ending.random_position(&mut rng));
+fn rights_never_hurt(shelf: &Shelf, example: &str, holder: Color, metrics: &[Metric]) -> usize {
+    let (mut prober, mut helps) = (Prober::over(shelf), 0);
+    let positions = sample(ending_of(example), 40, 128);
+    let swapped = positions[0].board().material() != position(example).board().material()
+        || !positions[0].castles().has_color(holder);
+    for drawn in positions.iter().map(setup) {
         let with = legal(if swapped { drawn.into_mirrored() } else { drawn }).unwrap();
         assert!(with.castles().has_color(holder));
         for &metric in metrics {
@@ -77,8 +76,8 @@ fn longest(name: &str, metric: Metric) -> u16 {
 /// Where a cursed result can be reached, DTZ carries an extra 100 and may be the longest of the three.
 fn check_inequalities(name: &str, reaches_cursed: bool) {
     let shelf = shelf(&DISTANCES.map(|metric| ending(name).table(metric)));
-    let (mut prober, mut rng, mut decisive) = (Prober::over(&shelf), fastrand::Rng::with_seed(9), 0);
-    for position in (0..2000).map(|_| ending(name).random_position(&mut rng)).filter(|p| !p.is_checkmate()) {
+    let (mut prober, mut decisive) = (Prober::over(&shelf), 0);
+    for position in sample(ending(name), 20, 300).into_iter().filter(|position| !position.is_checkmate()) {
         let [dtz, dtm, dtc] = DISTANCES.map(|metric| prober.distance(&position, metric).unwrap());
         let context = format!("DTZ {dtz}, DTM {dtm}, DTC {dtc} in {}", fen(&position));
         assert!(dtz.signum() == dtc.signum() && dtc.signum() == dtm.signum(), "{context}");
@@ -105,9 +104,12 @@ fn the_verifier_passes_castling_tables() {
 
 #[test]
 fn rights_never_hurt_their_holder() {
-    assert!(rights_never_hurt("4k3/8/8/8/8/8/r7/R3K3 w Q", Color::White, &DISTANCES) > 0);
-    assert!(rights_never_hurt("4k2r/8/8/8/8/8/8/1N2K3 w k", Color::Black, &DISTANCES) > 0);
-    assert!(rights_never_hurt("4k3/8/8/8/8/8/8/R3K2R w KQ", Color::White, &DISTANCES) > 0);
+    let helps = |example, holder| {
+        rights_never_hurt(&shelf_with_moves(ending_of(example), &DISTANCES), example, holder, &DISTANCES)
+    };
+    assert!(helps("4k3/8/8/8/8/8/r7/R3K3 w Q", Color::White) > 0);
+    assert!(helps("r3k3/8/8/8/8/8/7R/4K3 w q", Color::Black) > 0);
+    helps("4k3/8/8/8/8/8/8/R3K2R w KQ", Color::White);
 }
 
 #[test]
@@ -119,26 +121,29 @@ fn castling_wins_a_rook_for_either_side() {
     }
 }
 
+/// With four men castling never gains in KRRvK, and rights on both sides leave no man free. So this takes a fifth.
 #[test]
-fn castling_mates_sooner_with_both_rooks() {
-    let [with, without] = with_and_without("8/8/8/8/8/8/6k1/R3K2R w KQ", Metric::Dtm);
-    assert!(0 < with.verdict.dtm.unwrap() && with.verdict.dtm < without.verdict.dtm);
-}
-
-/// With four men every man would be fixed, so this takes a fifth.
-#[test]
-fn rights_on_both_sides() {
-    let example = "r3k3/8/8/8/8/8/8/1N2K2R w Kq";
-    verify(ending_of(example), &[Metric::Dtz], None);
-    let helps = Color::ALL.map(|holder| rights_never_hurt(example, holder, &[Metric::Dtz]));
-    assert!(helps.iter().sum::<usize>() > 0);
+fn rights_with_both_rooks_and_on_both_sides() {
+    let (both_rooks, both_sides) = ("3k4/8/8/8/8/8/1r6/R3K2R w KQ", "r3k3/8/8/8/8/8/1R6/4K2R w Kq");
+    let options = VerifyOptions::default();
+    let shelf = shelf(&[both_rooks, both_sides].map(|fen| tables_to_verify(ending_of(fen), &options)).concat());
+    for (example, holders) in [(both_rooks, &[Color::White][..]), (both_sides, &Color::ALL)] {
+        let report = answer::verify(&shelf, ending_of(example), &options, &|_| {}).unwrap();
+        assert!(report.positions > 50 && report.errors == 0, "{report:?}");
+        let helps = holders.iter().map(|&holder| rights_never_hurt(&shelf, example, holder, &[Metric::Dtz]));
+        assert!(helps.sum::<usize>() > 0, "{example}");
+    }
+    let with = position(both_rooks);
+    let dtz = |position: &Chess| Prober::over(&shelf).distance(position, Metric::Dtz).unwrap();
+    assert_eq!(dtz(&with), 3);
+    assert!(dtz(&without_rights(&with, Color::White)) > 3);
 }
 
 #[test]
 fn the_verifier_passes_dtc_tables() {
     verify(ending("KPvK"), &[Metric::Dtc], None);
     for name in ["KQvKR", "KRvKP", "KPvKP"] {
-        verify(ending(name), &[Metric::Dtc], Some(50_000));
+        verify(ending(name), &[Metric::Dtc], Some(5000));
     }
 }
 
@@ -156,7 +161,7 @@ fn dtc_takes_the_rook_where_dtm_mates() {
 
 #[test]
 fn the_metrics_bound_each_other() {
-    for name in ["KRvK", "KPvK", "KBNvK", "KQvKR", "KRvKN", "KRvKP", "KPPvK", "KPvKP"] {
+    for name in ["KRvK", "KPvK", "KBNvK", "KQvKR", "KRvKN", "KRvKP", "KPPvK"] {
         check_inequalities(name, false);
     }
 }

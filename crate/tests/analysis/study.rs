@@ -72,20 +72,24 @@ fn a_cook() {
 
 #[test]
 fn a_real_dual() {
-    let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4 Kb6 5. Kd5 Kc7 6. Kc5 Kd7 7. Kb6");
-    assert_eq!(alternatives(&report), []);
+    let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4 Kb6 5. Kd5 Kb7 6. Kc5");
+    assert!(alternatives(&report).contains(&("6. Kc5", "Kd6", Dual)));
+    assert_eq!((report.sound, report.holds), (Some(false), true));
+    assert!(report.summary.starts_with("Unsound: a dual. In place of 6. Kc5, "));
 }
 
 #[test]
 fn a_dual_that_only_wastes_time() {
     let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4 Kb6 5. Kd5");
-    assert_eq!(alternatives(&report), []);
+    assert_eq!(alternatives(&report), [("5. Kd5", "Kb4", WastesTime), ("5. Kd5", "Kd4", WastesTime)]);
+    assert_eq!(report.sound, Some(true));
 }
 
 #[test]
-fn without_pawns_mirror_images_count_as_the_same_position() {
+fn mirror_images_count_as_the_same_position() {
     let report = confirmed("k7/8/2K5/8/8/8/8/7R w", "1. Kb6 Kb8 2. Rh8#");
-    assert_eq!(alternatives(&report), []);
+    assert!(alternatives(&report).contains(&("1. Kb6", "Kc7", Rejoins)));
+    assert!(alternatives(&report).contains(&("2. Rh8#", "Kc6", WastesTime)));
 }
 
 #[test]
@@ -96,10 +100,11 @@ fn a_defence_refutes_the_main_line() {
 }
 
 #[test]
-fn saavedra_is_sound() {
+fn saavedra_is_sound_with_a_dual_that_rejoins() {
     let moves = "1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 1-0";
     let report = check("8/8/1KP5/3r4/8/8/8/k7 w", moves, &StudyOptions::default());
-    assert_eq!(alternatives(&report), []);
+    let forward: Vec<_> = alternatives(&report).into_iter().filter(|(_, _, kind)| *kind != WastesTime).collect();
+    assert_eq!((report.sound, forward), (Some(true), vec![("4. Kb3", "Kc3", Rejoins)]));
 }
 
 #[test]
