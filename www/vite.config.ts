@@ -21,7 +21,7 @@ async function buildServiceWorker(site: string): Promise<void> {
   const { manifestEntries } = await getManifest({
     globDirectory: site,
     globPatterns: ['index.html', 'manifest.webmanifest', 'icon*', 'assets/**'],
-    maximumFileSizeToCacheInBytes: Number.POSITIVE_INFINITY,
+    maximumFileSizeToCacheInBytes: Number.MAX_SAFE_INTEGER,
   });
   const files = manifestEntries.map((entry) => {
     const hash = createHash('sha256').update(readFileSync(resolve(site, entry.url)));

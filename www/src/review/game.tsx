@@ -1,4 +1,4 @@
-import type { GameReview, Mistake, Outcome, ReviewedPosition } from 'endgame-tablebase';
+import type { Category, GameReview, Mistake, ReviewedPosition } from 'endgame-tablebase';
 import type { EndgameBoard } from 'endgame-tablebase/element';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { fenForLink, link } from '../app/route';
@@ -7,12 +7,15 @@ import { Button } from '../ui/controls';
 import { Card, Problem } from '../ui/page';
 import { ResultGraph } from './graph';
 
-const RESULTS: Record<Outcome, string> = {
+const RESULTS: Record<Category, string> = {
   win: 'a win',
   'cursed-win': 'a win that the 50-move rule draws',
   draw: 'a draw',
   'blessed-loss': 'a loss that the 50-move rule saves',
   loss: 'a loss',
+  'syzygy-win': 'a win at the edge of the 50-move rule',
+  'syzygy-loss': 'a loss at the edge of the 50-move rule',
+  unknown: 'an unknown result',
 };
 
 export function Game({ game }: { game: GameReview }) {

@@ -1,12 +1,15 @@
-import type { Outcome, ReviewedPosition } from 'endgame-tablebase';
+import type { Category, ReviewedPosition } from 'endgame-tablebase';
 
 /** Up for White and down for Black. A draw keeps a thin band, so that every move has a mark. */
-const BANDS: Record<Outcome, { y: number; height: number }> = {
+const BANDS: Record<Category, { y: number; height: number }> = {
   win: { y: 0, height: 10 },
   'cursed-win': { y: 6, height: 4 },
   draw: { y: 9.2, height: 1.6 },
   'blessed-loss': { y: 10, height: 4 },
   loss: { y: 10, height: 10 },
+  'syzygy-win': { y: 3, height: 7 },
+  'syzygy-loss': { y: 10, height: 7 },
+  unknown: { y: 10, height: 0 },
 };
 
 interface GraphProps {
