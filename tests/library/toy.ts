@@ -105,13 +105,13 @@ export async function openToy({ dir, ...options }: Partial<LibraryOptions> & { d
   return { library, builder, stored };
 }
 
-/** Writes a mirror as docs/storage.md describes it, with parts of one page. Returns each table's part paths. */
-export function writeMirror(dir: string, files: Record<string, Uint8Array>): Record<string, string[]> {
+/** Writes a mirror as docs/storage.md describes it, with small parts. Returns each table's part paths. */
+export function writeMirror(dir: string, files: Record<string, Uint8Array>, pages = 1): Record<string, string[]> {
   mkdirSync(join(dir, 'parts'), { recursive: true });
   const tables = Object.entries(files).map(([table, file]) => {
     const parts = [];
-    for (let offset = 0; offset < file.length; offset += 64 * KIB) {
-      const data = file.subarray(offset, offset + 64 * KIB);
+    for (let offset = 0; offset < file.length; offset += pages * 64 * KIB) {
+      const data = file.subarray(offset, offset + pages * 64 * KIB);
       const hash = sha256(data).toString('hex');
       writeFileSync(join(dir, 'parts', `${hash}.bin`), data);
       parts.push({ hash, bytes: data.length });
