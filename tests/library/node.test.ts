@@ -9,7 +9,7 @@ import { startVictim } from './processes.ts';
 import { ASKED, hashesIn, KEPT, manifestIn, openForTest, type Sound, soundTables } from './real.ts';
 import { filesIn, folder, writeMirror } from './toy.ts';
 
-/** Where a table file keeps its format version. */
+/** Where a table file keeps its format version, in 16 bits, and then the complement of that. */
 const VERSION_OFFSET = 4;
 
 let sound: Sound;
@@ -56,7 +56,8 @@ test('a damaged table is an error under `fail`, and is otherwise built again', a
 
 test('a table of a newer format is refused with a message to upgrade, and kept', async () => {
   const newer = fileOf('KRvK.wdl');
-  newer[VERSION_OFFSET] = 2;
+  newer.writeInt16LE(2, VERSION_OFFSET);
+  newer.writeInt16LE(~2, VERSION_OFFSET + 2);
   const dir = folder();
   writeMirror(dir, { ...sound.files, 'KRvK.wdl': newer });
   const refusal = { code: 'unsupported', message: expect.stringMatching(/upgrade/i) };

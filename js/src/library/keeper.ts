@@ -30,6 +30,7 @@ export class Keeper {
   private adoptedTicket = 0;
   private lastWrite: Promise<unknown> = Promise.resolve();
   private writes = 0;
+  private hasLock = false;
   private stopUpkeep: () => void = ignore;
 
   constructor(store: Store) {
@@ -48,8 +49,8 @@ export class Keeper {
   }
 
   async refresh(): Promise<void> {
-    const ticket = ++this.tickets;
-    this.adopt(await this.store.load(), ticket);
+    // Nobody else can change the ledger while we have the lock.
+    if (!this.hasLock) await this.load();
   }
 
   /** Edits the ledger, all or nothing, then deletes the parts that no table lists any more. */
@@ -78,7 +79,8 @@ export class Keeper {
   private async write(edit: (draft: Draft) => unknown): Promise<void> {
     const unlock = await lock(this.store, WRITE_LOCK);
     try {
-      const before = await this.store.load();
+      const before = await this.load();
+      this.hasLock = true;
       const draft = { tables: new Map(before.tables), pins: new Set(before.pins) };
       this.activity.enter(draft.tables);
       try {
@@ -88,9 +90,10 @@ export class Keeper {
         await this.sweep().catch(ignore);
         throw error;
       }
-      await this.refresh();
+      await this.load();
       if (changedTables(before, draft).some((table) => before.tables.has(table))) await this.sweep().catch(ignore);
     } finally {
+      this.hasLock = false;
       await unlock();
     }
   }
@@ -115,7 +118,14 @@ export class Keeper {
   }
 
   private async sweep(): Promise<void> {
-    await this.store.keepParts(hashesIn(await this.store.load()));
+    await this.store.keepParts(hashesIn(await this.load()));
+  }
+
+  private async load(): Promise<Ledger> {
+    const ticket = ++this.tickets;
+    const ledger = await this.store.load();
+    this.adopt(ledger, ticket);
+    return ledger;
   }
 
   /** Loads may finish out of order. The one that began last has seen the most. */

@@ -4,6 +4,9 @@ import { tell } from './waiting.js';
 
 const INTERVAL_MS = 50;
 
+/** Past this, tables are tiny and a report for each new phase would cost more than building them. */
+const MANY_TABLES = 200;
+
 /** The weight of the plan's estimate against the pace seen so far, in seconds of planned work. */
 const TRUST_SECONDS = 1;
 
@@ -25,7 +28,7 @@ export class Meter {
 
   update(tables: Iterable<TableId>, table: TableId, phase: Phase, fraction: number): void {
     for (const each of tables) this.fractions.set(each, fraction);
-    const isNews = this.phases.get(table) !== phase;
+    const isNews = this.phases.get(table) !== phase && this.planner.steps.size <= MANY_TABLES;
     this.phases.set(table, phase);
     if (isNews || performance.now() - this.reported >= INTERVAL_MS) this.report(table, phase);
   }

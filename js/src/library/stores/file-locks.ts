@@ -52,7 +52,7 @@ export class FileLocks {
     await writeFile(path, '');
     const withdraw = (): Promise<void> => deleteFile(path).catch(ignore);
     try {
-      if ((await this.locksHeld(claim)).has(lock)) return await withdraw().then(ignore);
+      if (await this.hasRival(lock, claim)) return await withdraw().then(ignore);
     } catch (error) {
       await withdraw();
       throw error;
@@ -64,18 +64,19 @@ export class FileLocks {
     };
   }
 
-  /** The locks that others hold. Deletes the claims of the dead on the way. */
-  private async locksHeld(ownClaim: string): Promise<Set<string>> {
-    const held = new Set<string>();
+  /** Deletes the claims of the dead on the way, whatever lock they were for. */
+  private async hasRival(wanted: string, ownClaim: string): Promise<boolean> {
     for (const claim of await namesIn(this.folder)) {
       const { lock, machine, pid } = CLAIM.exec(claim)?.groups ?? {};
       if (lock === undefined || claim === ownClaim) continue;
       const path = join(this.folder, claim);
-      const hasDied = machine === this.machine && !isRunning(Number(pid));
+      const isLocal = machine === this.machine;
+      const hasDied = isLocal && !isRunning(Number(pid));
+      if (isLocal && !hasDied && lock !== wanted) continue;
       const renewed = hasDied ? 0 : ((await unlessAbsent(stat(path)))?.mtimeMs ?? 0);
-      if (Math.abs(Date.now() - renewed) < STALE_MS) held.add(lock);
-      else await deleteFile(path);
+      if (Math.abs(Date.now() - renewed) >= STALE_MS) await deleteFile(path);
+      else if (lock === wanted) return true;
     }
-    return held;
+    return false;
   }
 }
