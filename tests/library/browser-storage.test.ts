@@ -52,22 +52,21 @@ test.each([
 });
 
 test('a full quota is a clear error, tables can still be read and removed, and a retry works', async () => {
-  const { context, origin, openTab } = await visit({ context: await launchChromiumProfile(folder()) });
-  const first = await openTab();
-  await first.probe(KEPT, 'fetch');
-  await first.page.evaluate(() => tb.ensure('KQvK').then(() => tb.pin(['KRvK', 'KQvK'])));
+  const profile = folder();
+  const earlier = await visit({ context: await launchChromiumProfile(profile) });
+  const { origin } = earlier;
+  const first = await earlier.openTab();
+  await first.page.evaluate(() => tb.ensure(['KRvK', 'KQvK']).then(() => tb.pin(['KRvK', 'KQvK'])));
   const before = await first.stored();
-  const devtools = await context.newCDPSession(first.page);
+  // A running Chromium remembers for a while that there was room.
+  await earlier.context.close();
+  const context = await launchChromiumProfile(profile);
+  onTestFinished(() => context.close());
+  const devtools = await context.newCDPSession(await context.newPage());
   await devtools.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 1 });
-  const tab = await openTab(1e9);
-  // Chromium remembers for a while that there was room, so it takes more than one table to hit the limit.
-  await expect
-    .poll(async () => {
-      await tab.page.evaluate(() => tb.remove('KQvKR'));
-      return tab.probe(ASKED, 'fetch');
-    })
-    .toMatchObject({ code: 'quota' });
-  expect(await tab.stored()).toEqual(expect.arrayContaining(before));
+  const tab = await Tab.open(context, origin, { mirror: 'tables', budgetBytes: 1e9 });
+  expect(await tab.probe(ASKED, 'fetch')).toMatchObject({ code: 'quota' });
+  expect(await tab.stored()).toEqual(before);
   await tab.checkWhole();
   expect(await tab.probe(KEPT, 'fail')).toEqual(sound.answers[KEPT]);
   await tab.page.evaluate(() => tb.remove('KQvK'));
@@ -95,8 +94,9 @@ test('the budget evicts distances first and spares pins, and pinning asks for pe
   const tab = await openTab(budget);
   await tab.page.evaluate((fen) => tb.wdl(fen), PAWN_RACE);
   const after = await tab.stored();
-  const evicted = before.map(({ table }) => table).filter((table) => !after.includes(table));
-  expect(evicted.join()).toMatch(/^(KQvKR\.dt[zm],?)+$/);
+  const evicted = before.filter(({ table }) => !after.includes(table));
+  expect(evicted).not.toEqual([]);
+  expect(evicted.filter(({ metric, pinned }) => pinned || metric === 'wdl')).toEqual([]);
   expect((await tab.page.evaluate(() => tb.storage())).usedBytes).toBeLessThanOrEqual(budget);
   expect(await tab.leftovers()).toEqual([]);
 });

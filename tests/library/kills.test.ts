@@ -129,7 +129,7 @@ test(`${KILLS} kills of a tab or a worker lose no table and give no wrong answer
     const tab = await openTab();
     const held = () => tab.page.evaluate(async () => (await navigator.locks.query()).held);
     await expect.poll(held).toEqual([]);
-    await tab.page.evaluate(async () => (await openTablebase()).close());
+    await tab.page.evaluate('openTablebase().then((opened) => opened.close())');
     expect(await tab.leftovers()).toEqual([]);
     expect(await tab.stored()).toEqual(expect.arrayContaining(lines.filter((line) => /^K\w+\.\w+$/.test(line))));
     await tab.checkWhole();
