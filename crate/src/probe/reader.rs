@@ -28,11 +28,20 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(shelf: &'a Shelf) -> Reader<'a> {
+        Reader::remembering(shelf, LARGE_TABLE_ROWS)
+    }
+
+    /// For work that keeps to a few rows of five men at a time, and needs the memory for other things.
+    pub(crate) fn frugal(shelf: &'a Shelf) -> Reader<'a> {
+        Reader::remembering(shelf, LARGE_TABLE_ROWS / 4)
+    }
+
+    fn remembering(shelf: &'a Shelf, large_rows: usize) -> Reader<'a> {
         Reader {
             shelf,
             stored: StoredRows::new(DECODED_ROWS),
             small: Cache::new(SMALL_TABLE_ROWS),
-            large: Cache::new(LARGE_TABLE_ROWS),
+            large: Cache::new(large_rows),
         }
     }
 
