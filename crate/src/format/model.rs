@@ -36,8 +36,9 @@ const COSTS: [u32; 256] = {
         let mut digits = 0;
         while digits < 16 {
             rest = (rest * rest) >> 30;
-            log = log << 1 | (rest >> 31) as u32;
-            rest >>= rest >> 31;
+            let digit = rest >> 31;
+            log = log << 1 | digit as u32;
+            rest >>= digit;
             digits += 1;
         }
         costs[level] = 16 * BIT as u32 - log;
