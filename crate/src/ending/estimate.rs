@@ -4,6 +4,8 @@ use super::{Ending, TableId};
 use crate::Metric;
 
 const MIB: f64 = 1024.0 * 1024.0;
+/// No build takes more, although the sum of the averages can be.
+const MOST_MEMORY: f64 = 480.0 * MIB;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
@@ -43,10 +45,15 @@ impl TableId {
             Metric::Dtm => 160.0,
         };
         let inputs: f64 = self.inputs().into_iter().map(TableId::rough_bytes).sum();
-        let solving = if self.ending.has_pawns() { (rows * 12e3).min(240.0 * MIB) } else { in_slice * 14e3 };
+        // One slice at a time without pawns. With them, a few smaller ones and the rows that their exits lead to.
+        let solving = match (self.ending.has_pawns(), in_slice > 64.0) {
+            (false, _) => in_slice * 14e3,
+            (true, true) => (rows * 24e3).min(290.0 * MIB),
+            (true, false) => (rows * 12e3).min(180.0 * MIB),
+        };
         Estimate {
             bytes: self.rough_bytes() as u64,
-            memory: (16.0 * MIB + inputs + solving + 2.0 * self.rough_bytes()) as u64,
+            memory: (16.0 * MIB + inputs + solving + 2.0 * self.rough_bytes()).min(MOST_MEMORY) as u64,
             seconds: 0.01 + rows * microseconds_a_row / 1e6,
         }
     }
