@@ -35,6 +35,7 @@ export interface OpenOptions {
 export interface FileUrls {
   worker?: string | URL | undefined;
   plain?: string | URL | undefined;
+  full?: string | URL | undefined;
   threaded?: string | URL | undefined;
 }
 

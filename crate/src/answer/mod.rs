@@ -29,6 +29,7 @@ mod paste;
 mod probe;
 mod rules;
 mod source;
+#[cfg(feature = "full")]
 mod syzygy;
 mod traps;
 mod typed;
@@ -44,6 +45,7 @@ pub use opponent::{BestMoveOptions, Style, best_move};
 pub use probe::{Answer, MoveAnswer, probe, tables_touched};
 pub use rules::{Description, GameOver, LegalMove, Side, describe};
 pub use source::{Distance, Source, WithFallback};
+#[cfg(feature = "full")]
 pub use syzygy::{ReadAt, Syzygy};
 pub use typed::{MoveProblem, read_move};
 pub use verdict::{ProbeOptions, Verdict, move_category, verdict, wdl};

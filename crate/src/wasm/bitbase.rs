@@ -1,10 +1,9 @@
 //! Verdicts without waiting. Each is a number, from -2 for a loss to 2 for a win.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Piece, Role, Square};
+use shakmaty::{Color, Piece, Role, Square};
 use wasm_bindgen::prelude::*;
 
-use super::color;
 use crate::{Ending, Result, analysis};
 
 const BITS_A_MAN: u32 = 10;
@@ -46,10 +45,10 @@ impl Bitbase {
         for word in [first, second] {
             for man in (0..MEN_A_WORD).map(|place| word >> (place * BITS_A_MAN)) {
                 if let Ok(role) = Role::try_from(man >> 6 & 7) {
-                    men.push((Square::new(man & 63), role.of(color(man >> 9 & 1 == 0))));
+                    men.push((Square::new(man & 63), role.of(Color::from_white(man >> 9 & 1 == 0))));
                 }
             }
         }
-        self.0.probe(&men, color(is_white), Square::try_from(en_passant).ok()).map(|wdl| wdl as i32)
+        self.0.probe(&men, Color::from_white(is_white), Square::try_from(en_passant).ok()).map(|wdl| wdl as i32)
     }
 }

@@ -4,9 +4,8 @@ use serde::Serialize;
 use shakmaty::{Chess, Square};
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, host::HostFile, names, to_js};
-use crate::analysis::Pgn;
-use crate::answer::{self, Distance, MainlineWalk, Source, Syzygy, WithFallback, read_fen, write_fen};
+use super::{from_js, names, to_js};
+use crate::answer::{self, Distance, MainlineWalk, Source, read_fen, write_fen};
 use crate::{Ending, Error, ErrorCode, Histogram, Metric, Prober, Result, TableId, Want, Wdl};
 
 /// A prober that notes which tables it is asked about, so that those in use are the last to be evicted.
@@ -40,23 +39,21 @@ impl Source for Noting {
 #[derive(Default)]
 pub struct Desk {
     own: Noting,
-    syzygy: Option<Syzygy>,
+    #[cfg(feature = "full")]
+    pub(super) syzygy: Option<answer::Syzygy>,
     /// Sorted. Our own tables come before Syzygy files only where they are stored.
-    stored: Vec<TableId>,
+    #[cfg(feature = "full")]
+    pub(super) stored: Vec<TableId>,
 }
 
 impl Desk {
-    fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Source) -> Result<T>) -> Result<T> {
-        let Desk { own, syzygy, stored } = self;
-        let is_stored = &|table| stored.binary_search(&table).is_ok();
-        let mut both;
-        question(match syzygy {
-            Some(fallback) => {
-                both = WithFallback { own, is_stored, fallback };
-                &mut both
-            }
-            None => own,
-        })
+    pub(super) fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Source) -> Result<T>) -> Result<T> {
+        #[cfg(feature = "full")]
+        if let Some(fallback) = &mut self.syzygy {
+            let is_stored = &|table| self.stored.binary_search(&table).is_ok();
+            return question(&mut answer::WithFallback { own: &mut self.own, is_stored, fallback });
+        }
+        question(&mut self.own)
     }
 }
 
@@ -94,23 +91,6 @@ impl Desk {
         self.own.prober.trim(bytes);
     }
 
-    /// A name that is no table's, as in a folder that a newer version has written to, is passed over.
-    #[wasm_bindgen(js_name = setStored)]
-    pub fn set_stored(&mut self, table: &str, is_stored: bool) {
-        let Ok(table) = table.parse() else { return };
-        match (self.stored.binary_search(&table), is_stored) {
-            (Err(place), true) => self.stored.insert(place, table),
-            (Ok(place), false) => _ = self.stored.remove(place),
-            _ => {}
-        }
-    }
-
-    /// Whether the name is that of a Syzygy table.
-    #[wasm_bindgen(js_name = addSyzygy)]
-    pub fn add_syzygy(&mut self, name: &str, size: f64, file: u32) -> Result<bool> {
-        self.syzygy.get_or_insert_default().add(name, size as u64, Box::new(HostFile(file)))
-    }
-
     #[wasm_bindgen(unchecked_return_type = "Category")]
     pub fn wdl(&mut self, fen: &str) -> Result<JsValue> {
         let position = read_fen(fen)?;
@@ -146,12 +126,6 @@ impl Desk {
     #[wasm_bindgen(unchecked_return_type = "Mainline")]
     pub fn mainline(&mut self, line: &mut Line) -> Result<JsValue> {
         Ok(to_js(&self.ask(|source| line.0.run(source))?))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "GameReview")]
-    pub fn annotate(&mut self, games: &Games, index: usize, options: JsValue) -> Result<JsValue> {
-        let options = from_js(options)?;
-        Ok(to_js(&self.ask(|source| games.0.annotate(index, source, &options))?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "{ white: Counts; black: Counts; longest: [string, number][] }")]
@@ -192,30 +166,5 @@ impl Line {
     #[wasm_bindgen(constructor)]
     pub fn new(fen: &str, options: JsValue) -> Result<Line> {
         Ok(Line(MainlineWalk::new(&read_fen(fen)?, &from_js(options)?)))
-    }
-}
-
-/// A PGN file, split into games.
-#[wasm_bindgen]
-pub struct Games(Pgn);
-
-#[wasm_bindgen]
-impl Games {
-    #[wasm_bindgen(constructor)]
-    pub fn new(file: &[u8]) -> Result<Games> {
-        Pgn::from_bytes(file).map(Games)
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn needs(&self, options: JsValue) -> Result<Vec<String>> {
-        Ok(names(self.0.needs(&from_js(options)?)))
-    }
-
-    #[wasm_bindgen(js_name = startPositions, unchecked_return_type = "StartPosition[]")]
-    pub fn start_positions(&self) -> JsValue {
-        to_js(&self.0.start_positions())
     }
 }

@@ -1,18 +1,26 @@
 //! The boundary with JavaScript. No other module knows wasm-bindgen.
 //!
 //! A [`desk`] answers questions about positions from pages of files, in a small worker that stays. A [`workshop`]
-//! builds and scans whole tables, in a worker that is thrown away. A [`bitbase`] lives on its caller's thread.
+//! builds and scans whole tables, in a worker that is thrown away. A bitbase lives on its caller's thread.
+//! Without the feature `full` a module only builds and probes, which keeps an embedded board small.
 //! Endings and tables cross as their names, and an [`Error`] as `{ code, message, table }`.
 
+#[cfg(feature = "full")]
+mod analysis;
+#[cfg(feature = "full")]
 mod bitbase;
 mod catalogue;
 mod desk;
+#[cfg(feature = "full")]
+mod games;
 mod host;
+#[cfg(feature = "full")]
 mod stream;
+#[cfg(feature = "full")]
+mod syzygy;
 mod workshop;
 
 use serde::{Serialize, de::DeserializeOwned};
-use shakmaty::Color;
 use wasm_bindgen::JsValue;
 // A crate that nothing names is not linked, and its exports would be missing.
 #[cfg(feature = "threads")]
@@ -45,8 +53,4 @@ fn from_js<T: DeserializeOwned>(options: JsValue) -> Result<T> {
 
 fn names(tables: Vec<TableId>) -> Vec<String> {
     tables.iter().map(TableId::to_string).collect()
-}
-
-fn color(is_white: bool) -> Color {
-    Color::from_white(is_white)
 }

@@ -1,9 +1,10 @@
 //! Scans of a whole table, which give their results a batch at a time. `next` gives `null` at the end.
 
+use shakmaty::Color;
 use wasm_bindgen::prelude::*;
 
 use super::workshop::{Workshop, in_pool};
-use super::{color, from_js, names, to_js};
+use super::{from_js, names, to_js};
 use crate::Result;
 use crate::analysis::{FlatExport, Search, Zugzwangs};
 
@@ -70,7 +71,7 @@ pub struct FlatScan {
 impl FlatScan {
     #[wasm_bindgen(constructor)]
     pub fn new(table: &str, is_white: bool) -> Result<FlatScan> {
-        Ok(FlatScan { export: FlatExport::new(table.parse()?, color(is_white))?, written: 0 })
+        Ok(FlatScan { export: FlatExport::new(table.parse()?, Color::from_white(is_white))?, written: 0 })
     }
 
     pub fn needs(&self) -> Vec<String> {

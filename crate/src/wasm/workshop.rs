@@ -3,9 +3,7 @@
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, host, names, to_js};
-use crate::analysis::{Bitbase, Pgn, Study};
-use crate::answer::{self, VerifyOptions};
+use super::{from_js, host};
 use crate::{Ending, Metric, Phase, Result, Shelf, TableId};
 
 /// Makes the memory at least this large, in one step. V8 collects its garbage each time that a memory grows, and
@@ -33,10 +31,6 @@ pub(super) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     return rayon::scope(|_| work());
     #[cfg(not(feature = "threads"))]
     work()
-}
-
-pub(super) fn analysing(fraction: f32) {
-    host::progress(false, fraction);
 }
 
 #[wasm_bindgen]
@@ -71,35 +65,4 @@ impl Workshop {
         let file_of = |metric: &Metric| files.iter().find(|(table, _)| table.metric == *metric);
         Ok(metrics.iter().filter_map(file_of).map(|(_, file)| file.as_slice().into()).collect())
     }
-
-    #[wasm_bindgen(unchecked_return_type = "Verification")]
-    pub fn verify(&self, ending: &str, options: JsValue) -> Result<JsValue> {
-        let (ending, options): (Ending, VerifyOptions) = (ending.parse()?, from_js(options)?);
-        Ok(to_js(&in_pool(|| answer::verify(&self.shelf, ending, &options, &analysing))?))
-    }
-
-    #[wasm_bindgen(js_name = checkStudy, unchecked_return_type = "StudyReport")]
-    pub fn check_study(&self, pgn: &[u8], index: usize, options: JsValue) -> Result<JsValue> {
-        let study = study(pgn, index, options)?;
-        Ok(to_js(&in_pool(|| study.check(&self.shelf, &analysing))?))
-    }
-
-    pub fn unpack(&self, ending: &str) -> Result<Vec<u8>> {
-        let ending = ending.parse()?;
-        in_pool(|| Bitbase::unpack(&self.shelf, ending))
-    }
-}
-
-#[wasm_bindgen(js_name = tablesToVerify)]
-pub fn tables_to_verify(ending: &str, options: JsValue) -> Result<Vec<String>> {
-    Ok(names(answer::tables_to_verify(ending.parse()?, &from_js(options)?)))
-}
-
-#[wasm_bindgen(js_name = studyNeeds)]
-pub fn study_needs(pgn: &[u8], index: usize, options: JsValue) -> Result<Vec<String>> {
-    Ok(names(study(pgn, index, options)?.needs()))
-}
-
-fn study(pgn: &[u8], index: usize, options: JsValue) -> Result<Study> {
-    Study::new(&Pgn::from_bytes(pgn)?, index, &from_js(options)?)
 }

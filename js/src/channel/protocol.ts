@@ -21,7 +21,11 @@ export interface WorkshopClient {
   crashed(failure: Failure): void;
 }
 
+/** `plain` only builds and probes. `full` adds analysis and Syzygy files, and `threaded` adds threads to that. */
+export type Variant = 'plain' | 'full' | 'threaded';
+
 export interface Setup {
+  variant: Variant;
   module: WebAssembly.Module;
   /** Only for the threaded module. */
   memory?: WebAssembly.Memory | undefined;

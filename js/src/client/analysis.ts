@@ -23,6 +23,7 @@ export async function prepare({ desk }: Session, call: Call, subject: TableId, t
   call.beginAnalysis(subject);
   let done = 0;
   return {
+    isAnalysis: true,
     tables,
     bytes: facts.reduce((sum, { bytes }) => sum + bytes, WORKING_BYTES),
     load: (table) => call.readFile(table),
@@ -71,7 +72,7 @@ async function* scan<Batch>(session: Session, options: RequestOptions, orderFor:
   try {
     const order = await call.run(orderFor);
     const subject = order.kind === 'flat' ? order.table : `${order.ending}.wdl`;
-    const tables = await call.run(() => session.desk.look('tablesToScan', order));
+    const tables = await call.run(() => session.analyst.look('tablesToScan', order));
     for (;;) {
       const lease: Lease = await call.run(async () =>
         session.workshops.lease(await prepare(session, call, subject, tables)),
@@ -98,7 +99,7 @@ async function* scan<Batch>(session: Session, options: RequestOptions, orderFor:
 }
 
 export function analysisMethods(session: Session) {
-  const { desk, library, workshops } = session;
+  const { desk, analyst, library, workshops } = session;
 
   async function canonical(name: string): Promise<string> {
     const ending = await desk.catalogue.canonical(check.ending(name));
@@ -127,7 +128,7 @@ export function analysisMethods(session: Session) {
           sample: asked === 'all' ? undefined : check.count('sample', asked, 1),
           seed: check.seed(options.seed),
         });
-        const job = await prepare(session, call, `${ending}.wdl`, await desk.look('tablesToVerify', ending, checks));
+        const job = await prepare(session, call, `${ending}.wdl`, await analyst.look('tablesToVerify', ending, checks));
         const report = await workshops.run(job, (worker) => worker.call('verify', ending, checks));
         return { ending, ok: report.errors === 0, ...report };
       }),
@@ -148,7 +149,7 @@ export function analysisMethods(session: Session) {
       session.run(given, async (call, options) => {
         const [filter, seed] = [filterOf(options), check.seed(options.seed ?? Math.random()) ?? 0];
         const ending = await canonical(name);
-        const tables = await desk.look('tablesToScan', { kind: 'search', ending, filter });
+        const tables = await analyst.look('tablesToScan', { kind: 'search', ending, filter });
         const job = await prepare(session, call, `${ending}.wdl`, tables);
         return workshops.run(job, (worker) => worker.call('sample', ending, filter, seed));
       }),

@@ -1,5 +1,5 @@
-// Engines cannot wait for a worker, so a bitbase runs the plain module on the caller's own thread.
-import * as wasm from '../../wasm/plain/tablebase.js';
+// Engines cannot wait for a worker, so a bitbase runs a module on the caller's own thread.
+import * as wasm from '../../wasm/full/tablebase.js';
 import { isFailure, outOfMemory, toError } from '../channel/failure.js';
 import { TablebaseError } from '../errors.js';
 import type { Bitbase, Side, Wdl } from '../results.js';
@@ -81,11 +81,11 @@ class Unpacked implements Bitbase {
 }
 
 export async function openBitbase(session: Session, call: Call, names: string[]): Promise<Bitbase> {
-  const { desk, library, platform, workshops } = session;
-  const endings = await desk.look('bitbaseEndings', await library.endings(names));
+  const { analyst, library, platform, workshops } = session;
+  const endings = await analyst.look('bitbaseEndings', await library.endings(names));
   const verdicts = endings.map((ending) => `${ending}.wdl`);
-  await call.obtain(await desk.look('tablesToRead', verdicts));
-  const module = await platform.compile('plain');
+  await call.obtain(await analyst.look('tablesToRead', verdicts));
+  const module = await platform.compile('full');
   instantiation ??= wasm.default({ module_or_path: module });
   await instantiation;
 
@@ -93,7 +93,7 @@ export async function openBitbase(session: Session, call: Call, names: string[])
   try {
     for (const ending of endings) {
       const table = `${ending}.wdl`;
-      const job = await prepare(session, call, table, await desk.look('tablesToRead', [table]));
+      const job = await prepare(session, call, table, await analyst.look('tablesToRead', [table]));
       planes.insert(await workshops.run(job, (worker) => worker.call('unpack', ending)));
     }
   } catch (thrown) {

@@ -1,5 +1,5 @@
 import { messageOf } from '../channel/failure.js';
-import { HELLO } from '../channel/protocol.js';
+import { HELLO, type Variant } from '../channel/protocol.js';
 import { TablebaseError } from '../errors.js';
 import { openBrowserStore } from '../library/stores/browser.js';
 import type { FileUrls, OpenOptions } from '../options.js';
@@ -12,6 +12,7 @@ const MILLISECONDS_TO_LOAD = 60_000;
 const BESIDE_THIS_SCRIPT = {
   worker: () => new URL('./worker.js', import.meta.url),
   plain: () => new URL('./plain.wasm', import.meta.url),
+  full: () => new URL('./full.wasm', import.meta.url),
   threaded: () => new URL('./threaded.wasm', import.meta.url),
 };
 
@@ -103,8 +104,8 @@ export function browserPlatform({ urls }: OpenOptions): Platform {
   if (typeof Worker === 'undefined' || typeof WebAssembly === 'undefined') {
     throw new TablebaseError('unsupported', 'A tablebase needs workers and WebAssembly, which are not available here.');
   }
-  const moduleAt = (url: string) => once(() => compile(url));
-  const modules = { plain: moduleAt(locate('plain', urls)), threaded: moduleAt(locate('threaded', urls)) };
+  const moduleOf = (variant: Variant) => once(async () => compile(locate(variant, urls)));
+  const modules = { plain: moduleOf('plain'), full: moduleOf('full'), threaded: moduleOf('threaded') };
   return {
     cores: navigator.hardwareConcurrency || 1,
     sharesMemory: globalThis.crossOriginIsolated === true && typeof SharedArrayBuffer !== 'undefined',

@@ -1,5 +1,5 @@
 import { moved } from '../channel/peer.js';
-import type { DeskClient, SyzygyFile } from '../channel/protocol.js';
+import type { DeskClient, SyzygyFile, Variant } from '../channel/protocol.js';
 import { TablebaseError } from '../errors.js';
 import type { Library } from '../library/library.js';
 import type { Catalogue, TableId } from '../library/types.js';
@@ -19,6 +19,7 @@ const callEnded = (): TablebaseError => new TablebaseError('missing-table', 'The
 /** The small worker that answers questions about positions. After a crash, the next question starts another. */
 export class Desk {
   private readonly platform: Platform;
+  private readonly variant: Variant;
   private readonly calls = new Map<number, Call>();
   private readonly syzygy = new Map<string, SyzygyFile>();
   private library: Library | undefined;
@@ -43,7 +44,8 @@ export class Desk {
     used: (tables) => this.library?.noteUse(tables),
   };
 
-  constructor(platform: Platform) {
+  constructor(platform: Platform, variant: Variant) {
+    this.variant = variant;
     this.platform = platform;
   }
 
@@ -85,6 +87,7 @@ export class Desk {
 
   /** Adds every sound file before it reports a damaged one. */
   async addSyzygy(files: readonly SyzygyFile[]): Promise<string[]> {
+    await this.start();
     this.refresh(await this.storedTables());
     const outcomes = await Promise.allSettled(
       files.map(async (file) => {
@@ -126,8 +129,8 @@ export class Desk {
   }
 
   private async open(crew: Crew): Promise<Worker> {
-    const [module, worker] = await Promise.all([this.platform.compile('plain'), crew.hire()]);
-    await worker.call('instantiate', { module });
+    const [module, worker] = await Promise.all([this.platform.compile(this.variant), crew.hire()]);
+    await worker.call('instantiate', { variant: this.variant, module });
     await worker.call('openDesk');
     if (this.hasSyzygy) {
       const notes = (await this.storedTables()).map((table) => ({ table, isStored: true }));

@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../channel/failure.js';
-import type { SyzygyFile } from '../channel/protocol.js';
+import type { SyzygyFile, Variant } from '../channel/protocol.js';
 import { TablebaseError } from '../errors.js';
 import { FolderStore } from '../library/stores/folder.js';
 import type { OpenOptions } from '../options.js';
@@ -61,10 +61,8 @@ async function syzygyFilesAt(path: string): Promise<SyzygyFile[]> {
 const usualFolder = (): string => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'endgame-tablebase');
 
 export function nodePlatform({ dir, urls = {} }: OpenOptions): Platform {
-  const modules = {
-    plain: once(() => compile(locate(urls.plain, 'plain.wasm'))),
-    threaded: once(() => compile(locate(urls.threaded, 'threaded.wasm'))),
-  };
+  const moduleOf = (variant: Variant) => once(() => compile(locate(urls[variant], `${variant}.wasm`)));
+  const modules = { plain: moduleOf('plain'), full: moduleOf('full'), threaded: moduleOf('threaded') };
   return {
     cores: availableParallelism(),
     sharesMemory: true,

@@ -16,7 +16,7 @@ const MAX_THREADS = 256;
 
 function checked(given: OpenOptions | undefined): OpenOptions {
   const options = check.options(given);
-  const { worker, plain, threaded } = check.options(options.urls);
+  const { worker, plain, full, threaded } = check.options(options.urls);
   return {
     threads: check.count('threads', options.threads, 1, MAX_THREADS),
     mirror: check.address('mirror', options.mirror),
@@ -26,6 +26,7 @@ function checked(given: OpenOptions | undefined): OpenOptions {
     urls: {
       worker: check.address('urls.worker', worker),
       plain: check.address('urls.plain', plain),
+      full: check.address('urls.full', full),
       threaded: check.address('urls.threaded', threaded),
     },
   };
@@ -57,7 +58,7 @@ export async function open(platformFor: (options: OpenOptions) => Platform, give
   const options = checked(given);
   const { threads, mirror, budgetBytes, syzygy } = options;
   const platform = platformFor(options);
-  const desk = new Desk(platform);
+  const [desk, analyst] = [new Desk(platform, 'plain'), new Desk(platform, 'full')];
   const { catalogue } = desk;
   const builder = new Workshops(platform, catalogue, threads);
   const opening = platform
@@ -66,11 +67,13 @@ export async function open(platformFor: (options: OpenOptions) => Platform, give
   try {
     const [library] = await Promise.all([opening, desk.start()]);
     desk.readFrom(library);
-    const tablebase = tablebaseOf(new Session(platform, desk, builder, library));
+    analyst.readFrom(library);
+    const tablebase = tablebaseOf(new Session(platform, desk, analyst, builder, library));
     if (syzygy !== undefined) await tablebase.addSyzygy(syzygy);
     return tablebase;
   } catch (error) {
     desk.close();
+    analyst.close();
     await opening.then((library) => library.close()).catch(ignore);
     throw error;
   }

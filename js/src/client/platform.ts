@@ -1,9 +1,7 @@
 import type { Port } from '../channel/peer.js';
-import type { StopSign, SyzygyFile } from '../channel/protocol.js';
+import type { StopSign, SyzygyFile, Variant } from '../channel/protocol.js';
 import type { Store } from '../library/stores/store.js';
 import type { SyzygyFiles } from '../options.js';
-
-export type Variant = 'plain' | 'threaded';
 
 /** A worker whose script has loaded. */
 export interface Thread extends Port {

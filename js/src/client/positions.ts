@@ -34,24 +34,22 @@ function linePgn(start: Description, { mainline, winner }: Mainline): string {
 }
 
 export function positionMethods(session: Session) {
-  const { desk } = session;
-
   /** WDL is asked for first, but DTZ comes from the same solve, and would cost a second one later. */
   function foresee(call: Call, fen: string, values: Values): void {
     call.along = async () => {
-      const tables = await desk.look('tablesToProbe', fen, { ...values, partial: true });
+      const tables = await session.desk.look('tablesToProbe', fen, { ...values, partial: true });
       return tables.filter((table) => metricOf(table) === 'dtz');
     };
   }
 
-  const describe: Tablebase['describe'] = (fen) => session.run({}, () => desk.look('describe', check.fen(fen)));
+  const describe: Tablebase['describe'] = (fen) => session.run({}, () => session.desk.look('describe', check.fen(fen)));
 
   const mainline: Tablebase['mainline'] = (fen, given) =>
     session.run(given, (call, options) => {
       const metric = check.choice('metric', options.metric, check.DISTANCES) ?? 'dtm';
       const rule50 = check.flag('rule50', options.rule50) ?? true;
       foresee(call, check.fen(fen), { metrics: ['dtz'], rule50 });
-      return desk.ask(call, 'mainline', check.fen(fen), { metric, rule50 });
+      return session.desk.ask(call, 'mainline', check.fen(fen), { metric, rule50 });
     });
 
   const probe: Tablebase['probe'] = (text, given) => {
@@ -62,11 +60,11 @@ export function positionMethods(session: Session) {
       const onVerdict = check.callback('onVerdict', options.onVerdict);
       foresee(call, fen, values);
       if (onVerdict && !hasVerdict) {
-        const verdict = await desk.ask(call, 'verdict', fen, { ...values, metrics: [] });
+        const verdict = await session.desk.ask(call, 'verdict', fen, { ...values, metrics: [] });
         hasVerdict = true;
         if (!call.signal.aborted) tell(onVerdict, verdict);
       }
-      return desk.ask(call, 'probe', fen, values);
+      return session.desk.ask(call, 'probe', fen, values);
     });
   };
 
@@ -74,7 +72,7 @@ export function positionMethods(session: Session) {
     probe,
     mainline,
     describe,
-    wdl: (fen, given) => session.run(given, (call) => desk.ask(call, 'wdl', check.fen(fen)) as Promise<Wdl>),
+    wdl: (fen, given) => session.run(given, (call) => session.desk.ask(call, 'wdl', check.fen(fen)) as Promise<Wdl>),
     mainlinePgn: async (fen, given) => linePgn(await describe(fen), await mainline(fen, given)),
     fetch: (resource, given) => answerAsLichess({ probe, mainline }, resource, given),
 
@@ -88,16 +86,16 @@ export function positionMethods(session: Session) {
           rule50: check.flag('rule50', options.rule50),
         };
         foresee(call, check.fen(fen), valuesOf(options));
-        return desk.ask(call, 'bestMove', check.fen(fen), check.given(choices));
+        return session.desk.ask(call, 'bestMove', check.fen(fen), check.given(choices));
       }),
 
     heatmap: (fen, square, given) =>
       session.run(given, (call, options) => {
         const values = valuesOf(options);
         foresee(call, check.fen(fen), values);
-        return desk.ask(call, 'heatmap', check.fen(fen), check.text('A square', square).trim().toLowerCase(), values);
+        return session.desk.ask(call, 'heatmap', check.fen(fen), check.text('A square', square).trim().toLowerCase(), values);
       }),
 
-    parseMove: (fen, text) => session.run({}, () => desk.look('parseMove', check.fen(fen), check.text('A move', text))),
+    parseMove: (fen, text) => session.run({}, () => session.desk.look('parseMove', check.fen(fen), check.text('A move', text))),
   } satisfies Partial<Tablebase>;
 }

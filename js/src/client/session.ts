@@ -15,15 +15,27 @@ export class Session {
 
   constructor(
     readonly platform: Platform,
-    readonly desk: Desk,
+    private readonly plainDesk: Desk,
+    /** The desk with the full module, which starts when it is first asked. */
+    readonly analyst: Desk,
     readonly workshops: Workshops,
     readonly library: Library,
   ) {}
 
+  get desk(): Desk {
+    return this.analyst.hasSyzygy ? this.analyst : this.plainDesk;
+  }
+
+  private get desks(): Desk[] {
+    return [this.plainDesk, this.analyst];
+  }
+
   /** Whoever begins a call must end it. */
   begin(options: RequestOptions): Call {
     if (this.closing) throw new TablebaseError('unsupported', 'This tablebase has been closed.');
-    const call = new Call(this.library, options, (tables) => this.desk.refresh(tables));
+    const call = new Call(this.library, options, (tables) => {
+      for (const desk of this.desks) desk.refresh(tables);
+    });
     this.calls.add(call);
     whenAborted(call.signal, () => this.calls.delete(call));
     return call;
@@ -51,6 +63,8 @@ export class Session {
   private async shutDown(): Promise<void> {
     for (const call of this.calls) call.end();
     this.workshops.close();
-    await this.library.close().finally(() => this.desk.close());
+    await this.library.close().finally(() => {
+      for (const desk of this.desks) desk.close();
+    });
   }
 }

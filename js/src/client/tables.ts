@@ -20,7 +20,7 @@ const listening = <T>(listener: T): T =>
   typeof listener === 'function' ? listener : check.refuse('A listener', 'a function', listener);
 
 export function tableMethods(session: Session) {
-  const { desk, library, platform } = session;
+  const { desk, analyst, library, platform } = session;
 
   /** Tells names of single tables from those of endings and sets, and makes them all canonical. */
   async function read(subject: Endings): Promise<{ tables: TableId[]; endings: string[] }> {
@@ -50,14 +50,14 @@ export function tableMethods(session: Session) {
     const values = valuesOf(options);
     if (!isFen(subject)) return reached(subject, values.metrics);
     const fen = check.fen(subject);
-    if (desk.hasSyzygy && (await isAnswered(fen, values))) return [];
+    if (analyst.hasSyzygy && (await isAnswered(fen, values))) return [];
     return desk.look('tablesToProbe', fen, values);
   }
 
   /** Only asking shows what Syzygy files cover. */
   async function isAnswered(fen: string, values: object): Promise<boolean> {
     try {
-      await session.run({ missing: 'fail' }, (call) => desk.ask(call, 'probe', fen, values));
+      await session.run({ missing: 'fail' }, (call) => analyst.ask(call, 'probe', fen, values));
       return true;
     } catch (error) {
       if (error instanceof TablebaseError && error.code === 'missing-table') return false;
@@ -116,7 +116,7 @@ export function tableMethods(session: Session) {
       session.run({}, async () => {
         const isList = Symbol.iterator in Object(files) || 'length' in Object(files);
         if (!isList && !check.isFile(files)) check.refuse('Syzygy files', 'a list', files);
-        return desk.addSyzygy(await platform.syzygyFiles(files));
+        return analyst.addSyzygy(await platform.syzygyFiles(files));
       }),
 
     setMirror: (url) => library.setMirror(check.address('mirror', url)),

@@ -1,6 +1,6 @@
 import { outOfMemory, toError } from '../channel/failure.js';
 import { moved } from '../channel/peer.js';
-import type { Bytes, Setup, WorkshopClient } from '../channel/protocol.js';
+import type { Bytes, Setup, Variant, WorkshopClient } from '../channel/protocol.js';
 import type { TableId } from '../library/types.js';
 import { Crew, type Worker } from './crew.js';
 import { type Platform, stopSwitch } from './platform.js';
@@ -29,18 +29,20 @@ function sharedMemory(bytes: number): WebAssembly.Memory {
 /** A worker that holds whole tables, with its pool of threads if it has one. */
 export class Workshop {
   readonly crew: Crew;
+  readonly variant: Variant;
   onProgress: WorkshopClient['progress'] | undefined;
   private readonly platform: Platform;
   private readonly shelved = new Set<TableId>();
   private threads = 0;
   private foreman: Worker | undefined;
 
-  constructor(platform: Platform) {
+  constructor(platform: Platform, variant: Variant) {
     const client: WorkshopClient = {
       progress: (isCompressing, fraction) => this.onProgress?.(isCompressing, fraction),
       crashed: (failure) => this.crew.end(toError(failure)),
     };
     this.platform = platform;
+    this.variant = variant;
     this.crew = new Crew(platform, client);
   }
 
@@ -49,18 +51,17 @@ export class Workshop {
     return this.foreman as Worker;
   }
 
-  /** With one thread it runs the plain module. */
   async open(threads: number, bytes: number): Promise<void> {
-    const { crew, platform } = this;
+    const { crew, platform, variant } = this;
     const stop = stopSwitch(platform);
     crew.onEnd(stop.raise);
-    const memory = threads > 1 ? sharedMemory(bytes) : undefined;
+    const memory = variant === 'threaded' ? sharedMemory(bytes) : undefined;
     const [module, foreman, ...pool] = await Promise.all([
-      platform.compile(memory ? 'threaded' : 'plain'),
+      platform.compile(variant),
       crew.hire(),
       ...Array.from({ length: memory ? threads : 0 }, () => crew.hire()),
     ]);
-    const setup: Setup = { module, memory, stop: stop.sign };
+    const setup: Setup = { variant, module, memory, stop: stop.sign };
     this.foreman = foreman;
     this.threads = pool.length;
     await foreman.call('instantiate', setup);

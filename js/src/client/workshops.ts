@@ -12,6 +12,8 @@ const IDLE_MILLISECONDS = 3000;
 const MAX_KEPT_BYTES = 448 * 1024 * 1024;
 
 export interface Job {
+  /** Anything but a build, which is all that the plain module can do. */
+  isAnalysis: boolean;
   tables: readonly TableId[];
   /** The memory that it is expected to take, tables included. */
   bytes: number;
@@ -52,6 +54,7 @@ export class Workshops implements Builder {
     const facts = await this.catalogue.describe(tables);
     let done = 0;
     const job: Job = {
+      isAnalysis: false,
       tables: inputs,
       bytes: Math.max(...facts.map(({ memory }) => memory)),
       load,
@@ -80,6 +83,7 @@ export class Workshops implements Builder {
 
   async lease(job: Job): Promise<Lease> {
     checkAborted(job.signal);
+    if (job.isAnalysis && this.idle?.variant === 'plain') this.endIdle();
     const workshop = this.takeIdle() ?? (await this.open(job));
     let isHandedBack = false;
     const stopListening = whenAborted(job.signal, () => workshop.crew.end(abortError()));
@@ -107,7 +111,7 @@ export class Workshops implements Builder {
   }
 
   private async open(job: Job, threads = this.wantedThreads): Promise<Workshop> {
-    const workshop = new Workshop(this.platform);
+    const workshop = new Workshop(this.platform, threads > 1 ? 'threaded' : job.isAnalysis ? 'full' : 'plain');
     try {
       await abortable(workshop.open(threads, job.bytes), job.signal);
     } catch (error) {

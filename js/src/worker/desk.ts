@@ -91,7 +91,8 @@ export function deskMethods(client: Peer<DeskClient>, syzygy: SyzygyBlocks) {
     noteTables(tables: { table: TableId; isStored: boolean }[]): void {
       for (const { table, isStored } of tables) {
         if (supplied.delete(table)) desk.forget(table);
-        desk.setStored(table, isStored);
+        // The plain module reads no Syzygy files, so it need not know what is stored.
+        desk.setStored?.(table, isStored);
       }
     },
 

@@ -1,4 +1,5 @@
 // This thread's instance of a module, and the host that it calls.
+import * as full from '../../wasm/full/tablebase.js';
 import * as plain from '../../wasm/plain/tablebase.js';
 import * as threaded from '../../wasm/threaded/tablebase.js';
 import { type Failure, isFailure, outOfMemory, toFailure } from '../channel/failure.js';
@@ -7,7 +8,10 @@ import { watchForStop } from './stop.js';
 
 const MILLISECONDS_BETWEEN_REPORTS = 50;
 
-export let wasm: typeof plain | typeof threaded = plain;
+/** The client asks the plain module only for what it has. */
+const BINDINGS = { plain: plain as typeof full, full, threaded };
+
+export let wasm: typeof full | typeof threaded;
 export let memory: WebAssembly.Memory;
 let panic: string | undefined;
 
@@ -33,9 +37,9 @@ export async function instantiate(setup: Setup, host: Host): Promise<void> {
     },
   };
   Object.assign(globalThis, { tablebaseHost });
-  const source = { module_or_path: setup.module };
-  ({ memory } = await (setup.memory ? threaded.default({ ...source, memory: setup.memory }) : plain.default(source)));
-  wasm = setup.memory ? threaded : plain;
+  wasm = BINDINGS[setup.variant];
+  const source = { module_or_path: setup.module, memory: setup.memory };
+  ({ memory } = await wasm.default(source));
 }
 
 /** Rust aborts without a panic only when an allocation fails. */
