@@ -97,7 +97,11 @@ describe.each([node, browser.isolated, browser.plain])('in $name', ({ run, name 
       const bitbase = await tb.bitbase(['KPvK']);
       // The side to move loses the opposition: Ke5 and Pe4 against Ke7.
       const men = [36, 6, 28, 1, 52, 14];
-      const answers = [bitbase.wdl('8/4k3/8/4K3/4P3/8/8/8 w'), bitbase.probe(men, 'white'), bitbase.probe(men, 'black')];
+      const answers = [
+        bitbase.wdl('8/4k3/8/4K3/4P3/8/8/8 w'),
+        bitbase.probe(men, 'white'),
+        bitbase.probe(men, 'black'),
+      ];
       const refusal = (men: number[]) => ending(Promise.resolve().then(() => bitbase.probe(men, 'white')));
       const refusals = [await refusal([64, 6]), await refusal([0, 7]), await refusal([0, 6, 9, 5, 63, 14, 1])];
       const { bytes } = bitbase;
@@ -106,7 +110,10 @@ describe.each([node, browser.isolated, browser.plain])('in $name', ({ run, name 
     });
     expect(got.answers).toEqual(['draw', 'draw', 'loss']);
     expect(got.bytes).toBeGreaterThan(10_000);
-    expect(got.refusals.map((refusal) => refusal.split(':')[0])).toEqual([...Array(3).fill('illegal-position'), 'unsupported']);
+    expect(got.refusals.map((refusal) => refusal.split(':')[0])).toEqual([
+      ...Array(3).fill('illegal-position'),
+      'unsupported',
+    ]);
   });
 
   test('planning, pinning, exporting, removing and importing', async () => {
@@ -132,7 +139,18 @@ describe.each([node, browser.isolated, browser.plain])('in $name', ({ run, name 
       const left = (await tb.plan(promotes)).missing;
       const { usedBytes } = await tb.storage();
       const sets = [(await tb.endings('5')).length, await tb.endings(['krkrp'])];
-      return { planned, stored, line, pins, afterRemoval, left, usedBytes, sets, changed: [...changed].sort(), queued: [...queued] };
+      return {
+        planned,
+        stored,
+        line,
+        pins,
+        afterRemoval,
+        left,
+        usedBytes,
+        sets,
+        changed: [...changed].sort(),
+        queued: [...queued],
+      };
     });
     expect(got.stored).toContain('KQvK.dtm');
     expect(got).toMatchObject({ planned: got.stored, changed: got.stored, queued: ['build'], line: { winner: 'w' } });

@@ -130,11 +130,13 @@ describe('loading', () => {
     await expect(openTablebase({ dir: folder(), ...options })).rejects.toThrow(/Could not .*nowhere/);
   });
 
-  test.each([{ threads: 0 }, { threads: '2' }, { budgetBytes: -1 }, { dir: 5 }, { mirror: {} }])('refuses %o', (options) =>
-    expect(openTablebase(options as never)).rejects.toMatchObject({
-      code: 'unsupported',
-      message: expect.stringContaining(`${Object.keys(options)} must be`),
-    }),
+  test.each([{ threads: 0 }, { threads: '2' }, { budgetBytes: -1 }, { dir: 5 }, { mirror: {} }])(
+    'refuses %o',
+    (options) =>
+      expect(openTablebase(options as never)).rejects.toMatchObject({
+        code: 'unsupported',
+        message: expect.stringContaining(`${Object.keys(options)} must be`),
+      }),
   );
 });
 
@@ -145,7 +147,9 @@ describe('under Node', () => {
       const tb = await openTablebase({ dir: process.argv[1], threads: 2 });
       await tb.search('KRvK').next();
       console.log(await tb.wdl('8/8/8/4k3/8/8/8/KQ6 w'), tb.threads);`;
-    const output = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, folder()], { cwd: root });
+    const output = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, folder()], {
+      cwd: root,
+    });
     expect(output).toEqual({ stdout: 'win 2\n', stderr: '' });
   });
 
@@ -154,7 +158,10 @@ describe('under Node', () => {
     await node.run((tb) => tb.ensure('KRvK.wdl'), undefined, { dir });
     const [part = ''] = readdirSync(join(dir, 'parts')).map((name) => join(dir, 'parts', name));
     // The first bytes say what the file is. Nothing after them is left sound.
-    writeFileSync(part, readFileSync(part).map((byte, index) => (index < 32 ? byte : ~byte)));
+    writeFileSync(
+      part,
+      readFileSync(part).map((byte, index) => (index < 32 ? byte : ~byte)),
+    );
     return dir;
   }
 
@@ -187,7 +194,10 @@ describe.skipIf(!reference)('Syzygy files (skipped without $TABLEBASE_REFERENCE)
 
   test('answer in a page with nothing built', async () => {
     await browser.withPage({ pages: { 'index.html': '<input type="file" multiple>' } }, async (page) => {
-      await page.setInputFiles('input', readdirSync(files).map((name) => join(files, name)));
+      await page.setInputFiles(
+        'input',
+        readdirSync(files).map((name) => join(files, name)),
+      );
       expect(await runIn(page, answer)).toEqual(UNBUILT);
     });
   });

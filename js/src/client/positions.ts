@@ -93,9 +93,16 @@ export function positionMethods(session: Session) {
       session.run(given, (call, options) => {
         const values = valuesOf(options);
         foresee(call, check.fen(fen), values);
-        return session.desk.ask(call, 'heatmap', check.fen(fen), check.text('A square', square).trim().toLowerCase(), values);
+        return session.desk.ask(
+          call,
+          'heatmap',
+          check.fen(fen),
+          check.text('A square', square).trim().toLowerCase(),
+          values,
+        );
       }),
 
-    parseMove: (fen, text) => session.run({}, () => session.desk.look('parseMove', check.fen(fen), check.text('A move', text))),
+    parseMove: (fen, text) =>
+      session.run({}, () => session.desk.look('parseMove', check.fen(fen), check.text('A move', text))),
   } satisfies Partial<Tablebase>;
 }
