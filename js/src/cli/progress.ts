@@ -25,7 +25,7 @@ function describe(step: Step): string {
     step.phase,
     step.tablesTotal && `(${Math.min((step.tablesDone ?? 0) + 1, step.tablesTotal)}/${step.tablesTotal})`,
     step.bytesTotal && `${formatBytes(step.bytesDone ?? 0)} of ${formatBytes(step.bytesTotal)}`,
-    step.secondsLeft && `${formatSeconds(step.secondsLeft)} left`,
+    step.secondsLeft && step.secondsLeft >= 1 && `${formatSeconds(step.secondsLeft)} left`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -42,7 +42,7 @@ export class ProgressBar {
   readonly show = (step: Step): void => {
     if (this.terminal.isTTY) {
       this.draw(step);
-    } else if (!this.logged.has(step.table)) {
+    } else if (step.phase !== 'waiting' && !this.logged.has(step.table)) {
       this.logged.add(step.table);
       this.terminal.write(`${describe(step)}\n`);
     }
