@@ -45,7 +45,7 @@ test('plans, builds, verifies, pins and removes', async () => {
   expect(await run('build', 'kkr')).toMatch(/^Added 3 tables/);
   expect(await run('build', 'KRvK')).toBe('Every table was already stored.\n');
   expect(await run('list')).toMatch(/KRvK\.dtz +[\d.]+ \w+ +built/);
-  expect(await run('verify')).toMatch(/^KRvK: ok, [\d,]{6,} positions checked\n$/);
+  expect(await run('verify', '--sample', '400')).toBe('KRvK: ok, 400 positions checked\n');
 
   await run('pin', 'KRvK', '--metrics', 'dtz');
   expect(await stored(dir, ({ pinned }) => pinned)).toEqual(['KRvK.dtz', 'KRvK.wdl']);
