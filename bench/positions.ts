@@ -24,7 +24,7 @@ function scatter(ending: string, random: Random): string {
   return `${ranks.join('/').replace(/1+/g, (empty) => String(empty.length))} ${'wb'[random(2)]} - - 0 1`;
 }
 
-export async function randomPosition(tablebase: Tablebase, ending: string, random: Random): Promise<string> {
+async function randomPosition(tablebase: Tablebase, ending: string, random: Random): Promise<string> {
   for (;;) {
     try {
       return (await tablebase.describe(scatter(ending, random))).fen;
@@ -34,13 +34,12 @@ export async function randomPosition(tablebase: Tablebase, ending: string, rando
   }
 }
 
-export async function randomPositions(tablebase: Tablebase, endings: string[], count: number): Promise<string[]> {
-  const random = seeded(1);
-  const fens: string[] = [];
-  while (fens.length < count) {
-    fens.push(await randomPosition(tablebase, endings[fens.length % endings.length] as string, random));
-  }
-  return fens;
+/** Each has a generator of its own, so that they can be drawn side by side. */
+export function randomPositions(tablebase: Tablebase, endings: string[], count: number): Promise<string[]> {
+  const seeds = seeded(1);
+  const draw = (_: unknown, n: number) =>
+    randomPosition(tablebase, endings[n % endings.length] as string, seeded(1 + seeds(1e9)));
+  return Promise.all(Array.from({ length: count }, draw));
 }
 
 /** PGN of random legal moves from a position. */

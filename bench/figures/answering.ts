@@ -36,7 +36,7 @@ export async function probeLatency(lab: Lab): Promise<void> {
   const all = { cold: [] as number[], warm: [] as number[] };
   for (const ending of lab.settings.endings ?? ENDINGS) {
     const fens = await lab.inNode((tablebase) => randomPositions(tablebase, [ending], COLD_PROBES + 2 * PROBES));
-    await lab.visit({ stored: await lab.tablesFor(fens, ['dtz', 'dtm']) }, async (page) => {
+    await lab.visit({ stored: await lab.tablesFor([ending], ['dtz', 'dtm']) }, async (page) => {
       const cold = await timeProbes(page, fens.splice(0, COLD_PROBES), true);
       // Other positions bring the files' pages into memory. No position is asked twice, which would time only a cache.
       await timeProbes(page, fens.splice(0, PROBES), false);
@@ -75,15 +75,12 @@ export async function heatMap(lab: Lab): Promise<void> {
 
 export async function annotating(lab: Lab): Promise<void> {
   const endings = lab.settings.endings ?? ['KPvKP', 'KRvKP', 'KQvKR', 'KRvKN'];
-  const { games, fens } = await lab.inNode(async (tablebase) => {
+  const games = await lab.inNode(async (tablebase) => {
     const random = seeded(2);
     const fens = await randomPositions(tablebase, endings, 1000);
-    return {
-      fens,
-      games: await Promise.all(fens.map((fen) => randomGame(tablebase, fen, 20, seeded(1 + random(1e9))))),
-    };
+    return Promise.all(fens.map((fen) => randomGame(tablebase, fen, 20, seeded(1 + random(1e9)))));
   });
-  const stored = await lab.tablesFor(fens.slice(0, endings.length), ['dtz']);
+  const stored = await lab.tablesFor(endings, ['dtz']);
   const row = table('Games', 'Seconds', 'ms a game', 'Memory, MiB');
   for (const copies of [1, 10]) {
     const { seconds, count, memory } = await lab.visit({ stored }, (page) =>

@@ -54,13 +54,14 @@ test('plans, builds, verifies, pins and removes', async () => {
   expect(await stored(dir)).toEqual(['KRvK.dtz', 'KRvK.wdl']);
 });
 
-test('verify exits with 1 for a damaged table', async () => {
+test('verify exits with 1 for a damaged table, and replaces it', async () => {
   const dir = emptyFolder();
   await tablebase(['build', '--dir', dir, '--metrics', 'dtz', 'KQvK']);
   for (const part of readdirSync(join(dir, 'parts'))) writeFileSync(join(dir, 'parts', part), 'damaged');
-  const outcome = await tablebase(['verify', '--json', '--dir', dir]);
+  const outcome = await tablebase(['verify', '--json', '--dir', dir, '--sample', '100']);
   expect(jsonLines(outcome)).toMatchObject([{ error: { code: 'corrupt-table' } }]);
   expect(outcome.status).toBe(1);
+  expect((await tablebase(['verify', '--dir', dir, '--sample', '100'])).status).toBe(0);
 });
 
 test('an archive carries tables to another folder, and a bad one harms nothing', async () => {

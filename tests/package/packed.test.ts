@@ -54,7 +54,15 @@ test.each([
     // @ts-expect-error: a distance may be null
     answer.moves[0].dtz.toFixed();`,
   );
-  const compilerOptions = { strict: true, noEmit: true, target: 'es2022', types: [], module, moduleResolution };
+  const compilerOptions = {
+    strict: true,
+    skipDefaultLibCheck: true,
+    noEmit: true,
+    target: 'es2022',
+    types: [],
+    module,
+    moduleResolution,
+  };
   project.write('tsconfig.json', JSON.stringify({ compilerOptions, files: ['typed.ts'] }));
   expect(await project.run(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')])).toBe('');
 });

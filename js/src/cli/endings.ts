@@ -2,7 +2,14 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import type { DistanceMetric, Histogram, Metric, Stats, VerifyReport } from '../node.js';
+import {
+  type DistanceMetric,
+  type Histogram,
+  type Metric,
+  type Stats,
+  TablebaseError,
+  type VerifyReport,
+} from '../node.js';
 import { saveFile } from './files.js';
 import { columns, formatBytes, formatCount, plural } from './format.js';
 import { DISTANCES, METRICS, metricOption, metricsOption, wholeNumber } from './options.js';
@@ -51,14 +58,26 @@ interface VerifyOptions {
   seed?: number;
 }
 
+/** The library replaces a damaged file as soon as it meets one, and goes on. Someone who asks for a check wants to know. */
+async function verifyAsStored({ tablebase, request }: Session, ending: string, options: VerifyOptions) {
+  const stored = new Set((await tablebase.list()).map(({ table }) => table));
+  const damaged: string[] = [];
+  const stopListening = tablebase.onChange((changed) =>
+    damaged.push(...changed.filter((table) => stored.delete(table))),
+  );
+  const report = await tablebase.verify(ending, { ...request, ...options }).finally(stopListening);
+  if (damaged.length === 0 || !report.ok) return report;
+  throw new TablebaseError('corrupt-table', `Found damage in ${damaged.join(', ')}. A sound copy has taken its place.`);
+}
+
 async function verify(session: Session, names: string[], options: VerifyOptions): Promise<void> {
-  const { tablebase, request } = session;
+  const { tablebase } = session;
   const stored = async () => [...new Set((await tablebase.list()).map((table) => table.ending))];
   const endings = names.length > 0 ? await tablebase.endings(names) : await stored();
   if (endings.length === 0) session.note('No tables are stored, so none were checked.');
   for (const ending of endings) {
     try {
-      const report = await tablebase.verify(ending, { ...request, ...options });
+      const report = await verifyAsStored(session, ending, options);
       if (!report.ok) process.exitCode = EXIT.failed;
       await session.print(report, () => describeReport(report));
     } catch (error) {
