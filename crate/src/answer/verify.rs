@@ -14,15 +14,13 @@ use crate::{Ending, Metric, Placement, Prober, Result, Shelf, TableId, Wdl, para
 
 /// A report lists this many mismatches, and counts the rest.
 const LISTED: usize = 10;
-/// Both kings anywhere, and either side to move.
-const PER_PLACEMENT: u32 = 64 * 64 * 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct VerifyOptions {
     /// WDL and DTZ stand for each other: they are only checked together.
     pub metrics: Vec<Metric>,
-    /// About how many positions to draw at random. With none, the whole table is checked.
+    /// How many positions to draw at random. With none, the whole table is checked.
     pub sample: Option<u32>,
     pub seed: u64,
 }
@@ -84,23 +82,24 @@ pub fn verify(
     options: &VerifyOptions,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Verification> {
-    let mut rng = fastrand::Rng::with_seed(options.seed);
-    let (placements, each) = match options.sample {
-        None => (ending.placements(), PER_PLACEMENT),
+    let jobs: Vec<Job> = match options.sample {
+        None => ending.placements().into_iter().map(Job::Whole).collect(),
         Some(sample) => {
-            // The prober decodes all king squares of a placement at once, so more of them cost little.
-            let each = sample.isqrt().clamp(1, 512);
-            ((0..sample.div_ceil(each)).map(|_| Placement::of(&ending.random_position(&mut rng))).collect(), each)
+            // Decoding the rows around a placement costs as much as checking a thousand of its positions,
+            // so a sample takes many king squares from each.
+            let each = (4 * sample.isqrt()).max(1);
+            let job = |index| Job::Sample { count: each.min(sample - index * each), seeks_en_passant: index % 8 == 1 };
+            (0..sample.div_ceil(each)).map(job).collect()
         }
     };
 
     let metrics = options.distances();
     let done = AtomicUsize::new(0);
-    let jobs = placements.iter().map(|placement| (placement, rng.fork()));
-    let reports = parallel::map(jobs, |(placement, mut rng)| {
+    let mut rng = fastrand::Rng::with_seed(options.seed);
+    let reports = parallel::map(jobs.iter().map(|job| (job, rng.fork())), |(job, mut rng)| {
         let mut checker = Checker { prober: Prober::over(shelf), metrics: &metrics, report: Verification::default() };
-        positions(placement, &mut rng).take(each as usize).try_for_each(|position| checker.check(&position))?;
-        progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / placements.len() as f32);
+        job.positions(ending, &mut rng).iter().try_for_each(|position| checker.check(position))?;
+        progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / jobs.len() as f32);
         Ok(checker.report)
     });
 
@@ -114,14 +113,40 @@ pub fn verify(
     Ok(total)
 }
 
-/// Every legal position of a placement once, in random order.
-fn positions(placement: &Placement, rng: &mut fastrand::Rng) -> impl Iterator<Item = Chess> {
-    let mut order: Vec<u32> = (0..PER_PLACEMENT).collect();
-    rng.shuffle(&mut order);
-    order.into_iter().filter_map(|index| {
-        let kings = ByColor { white: Square::new(index % 64), black: Square::new(index / 64 % 64) };
-        placement.position(kings, Color::from_white(index < 64 * 64))
-    })
+/// One thread's share of the work.
+enum Job {
+    Whole(Placement),
+    /// This many positions, from as few random placements as hold them. Chance alone would rarely bring
+    /// up en passant, so some jobs seek it out.
+    Sample { count: u32, seeks_en_passant: bool },
+}
+
+impl Job {
+    fn positions(&self, ending: Ending, rng: &mut fastrand::Rng) -> Vec<Chess> {
+        let (count, seeks_en_passant) = match *self {
+            Job::Whole(placement) => return legal_positions(&placement),
+            Job::Sample { count, seeks_en_passant } => (count as usize, seeks_en_passant && ending.has_pawns()),
+        };
+        let mut positions = Vec::new();
+        while positions.len() < count {
+            let tries = if seeks_en_passant { 2000 } else { 0 };
+            let sought = (0..tries).map(|_| ending.random_position(rng)).find(can_allow_en_passant);
+            let mut more = legal_positions(&Placement::of(&sought.unwrap_or_else(|| ending.random_position(rng))));
+            rng.shuffle(&mut more);
+            positions.extend(more.into_iter().take(count - positions.len()));
+        }
+        positions
+    }
+}
+
+fn can_allow_en_passant(position: &Chess) -> bool {
+    position.legal_moves().into_iter().any(|play| after(position, play).legal_ep_square().is_some())
+}
+
+/// Both kings anywhere, and either side to move.
+fn legal_positions(placement: &Placement) -> Vec<Chess> {
+    let kings = Square::ALL.into_iter().flat_map(|white| Square::ALL.map(|black| ByColor { white, black }));
+    kings.flat_map(|kings| Color::ALL.map(|turn| placement.position(kings, turn))).flatten().collect()
 }
 
 struct Checker<'a> {

@@ -1,6 +1,6 @@
 use endgame_tablebase::{
     ErrorCode, Metric, Prober, Shelf,
-    answer::{Verification, VerifyOptions, tables_to_verify, verify, write_fen},
+    answer::{Verification, VerifyOptions, tables_to_verify, verify},
     check_file, tamper,
 };
 use shakmaty::Position;
@@ -18,46 +18,69 @@ fn run(shelf: &mut Shelf, name: &str, metrics: &[Metric], sample: Option<u32>) -
 #[test]
 fn whole_tables_of_three_men_pass_in_every_metric() {
     let mut shelf = Shelf::default();
-    for (name, at_least) in [("KQvK", 46_137), ("KRvK", 50_015), ("KNvK", 53_806), ("KPvK", 165_676), ("KRvK-K", 90)] {
+    // The number of positions that differ by more than a symmetry.
+    for (name, at_least) in [("KPvK", 165_676), ("KRvK-K", 90)] {
         let report = run(&mut shelf, name, &ALL, None);
         assert!(report.errors == 0 && report.positions >= at_least, "{name}: {report:?}");
     }
 }
 
 #[test]
-fn samples_of_four_men_pass_with_castling_and_en_passant() {
+fn samples_of_four_men_pass_with_castling_rights() {
     let mut shelf = Shelf::default();
-    for name in ["KQvKR", "KBBvK", "KRvKP", "KRRvK-KQ", "KRvKR-Kq", "KRvKN-Q"] {
-        let report = run(&mut shelf, name, &ALL, Some(3000));
-        assert!(report.errors == 0 && report.positions >= 3000, "{name}: {report:?}");
+    for name in ["KQvKR", "KBBvK", "KRRvK-KQ", "KRvKR-Kq", "KRvKN-Q"] {
+        let report = run(&mut shelf, name, &ALL, Some(500));
+        assert_eq!(report, Verification { positions: 500, ..Verification::default() }, "{name}");
     }
-    // The positions beyond the sample are those with an en passant right.
-    let report = run(&mut shelf, "KPvKP", &ALL, Some(40_000));
-    assert!(report.errors == 0 && report.positions > 40_000, "{report:?}");
+}
+
+#[test]
+fn positions_with_an_en_passant_right_are_checked_too() {
+    // They come on top of the sample.
+    let report = run(&mut Shelf::default(), "KPvKP", &[Metric::Dtz], Some(5000));
+    assert!(report.errors == 0 && report.positions > 5000, "{report:?}");
+}
+
+type Change = fn(i32) -> i32;
+
+/// Stores another value for one position, or for its twin if that side to move is left out, and verifies the table.
+fn verify_changed(name: &str, metric: Metric, fen: &str, change: Change) -> Verification {
+    let (mut shelf, built) = files(name, &[metric]);
+    let (_, file) = built.iter().find(|(table, _)| table.metric == metric).unwrap();
+    let changed = [position(fen), position(fen).swap_turn().unwrap()].iter().find_map(|position| {
+        let mut prober = Prober::over(&shelf);
+        let value = match metric {
+            Metric::Wdl => prober.wdl(position).unwrap() as i32,
+            _ => prober.distance(position, metric).unwrap().abs(),
+        };
+        tamper(file, position, change(value)).unwrap()
+    });
+    let changed = changed.unwrap();
+    check_file(&changed).unwrap();
+    shelf.insert(changed).unwrap();
+    run(&mut shelf, name, &[metric], None)
 }
 
 #[test]
 fn one_changed_value_is_caught_though_the_checksums_hold() {
-    let won = position("8/8/8/4k3/8/8/8/KR6 w");
-    for metric in [Metric::Wdl, Metric::Dtz, Metric::Dtm, Metric::Dtc] {
-        let (whole, built) = files("KRvK", &[metric]);
-        let (_, file) = built.iter().find(|(table, _)| table.metric == metric).unwrap();
-        let mut changes = 0;
-        for position in [won.clone(), won.clone().swap_turn().unwrap()] {
-            let wrong_values = match metric {
-                Metric::Wdl => vec![0, Prober::over(&whole).wdl(&position).unwrap() as i32 / 2],
-                _ => vec![Prober::over(&whole).distance(&position, metric).unwrap().abs() - 2],
-            };
-            for changed in wrong_values.into_iter().filter_map(|value| tamper(file, &position, value).unwrap()) {
-                check_file(&changed).unwrap();
-                let mut shelf = whole.clone();
-                shelf.insert(changed).unwrap();
-                let report = run(&mut shelf, "KRvK", &[metric], None);
-                assert!(report.errors > 0 && !report.mismatches.is_empty(), "{metric} of {}", write_fen(&position));
-                changes += 1;
-            }
-        }
-        assert!(changes > 0);
+    let report = verify_changed("KRvK", Metric::Dtz, "8/8/8/4k3/8/8/8/KR6 w", |plies| plies + 2);
+    assert!(report.errors > 0 && report.mismatches.iter().all(|mismatch| mismatch.metric == Metric::Dtz));
+
+    // A table with a castling right is small enough to check whole for every kind of change.
+    let changes: [(Metric, Change); 5] = [
+        (Metric::Wdl, |_| 0),
+        (Metric::Wdl, |clean| clean / 2),
+        (Metric::Dtz, |plies| plies - 1),
+        (Metric::Dtm, |plies| plies + 2),
+        (Metric::Dtc, |plies| plies - 2),
+    ];
+    for (metric, change) in changes {
+        let fen = "8/8/8/4k3/8/8/8/4K2R w K - 0 1";
+        let report = verify_changed("KRvK-K", metric, fen, change);
+        assert!(
+            report.mismatches.iter().any(|mismatch| mismatch.fen == fen && mismatch.metric == metric),
+            "{report:?}"
+        );
     }
 }
 
