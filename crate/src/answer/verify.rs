@@ -118,7 +118,10 @@ enum Job {
     Whole(Placement),
     /// This many positions, from as few random placements as hold them. Chance alone would rarely bring
     /// up en passant, so some jobs seek it out.
-    Sample { count: u32, seeks_en_passant: bool },
+    Sample {
+        count: u32,
+        seeks_en_passant: bool,
+    },
 }
 
 impl Job {
