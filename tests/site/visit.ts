@@ -37,13 +37,14 @@ export async function visit(hash = '', options: VisitOptions = {}) {
     ...options.context,
   });
   context.setDefaultTimeout(90_000);
+  const page = await context.newPage();
   const errors: Error[] = [];
   context.on('weberror', (error) => errors.push(error.error()));
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') console.log(await page.locator('main').ariaSnapshot({ timeout: 10_000 }));
     await context.close();
     expect(errors).toEqual([]);
   });
-  const page = await context.newPage();
   await options.prepare?.(page);
   await page.goto(server.url + hash);
   return { page, server };
@@ -59,7 +60,7 @@ export const headline = (page: Page) => page.locator('[part=headline]');
 
 /** Waits until the element's text holds or matches `text`. */
 export const shows = (locator: Locator, text: string | RegExp) =>
-  expect.poll(async () => (await locator.allTextContents()).join('\n'), { timeout: 100_000 }).toMatch(text);
+  expect.poll(async () => (await locator.allTextContents()).join('\n')).toMatch(text);
 
 export const showsFen = (page: Page, fen: string) => expect.poll(() => fenField(page).inputValue()).toBe(fen);
 

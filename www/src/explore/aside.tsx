@@ -18,7 +18,7 @@ export function Examples() {
   return (
     <section class="stack" aria-label="Positions to try">
       <h2>Positions to try</h2>
-      <ul class="tiles pairs">
+      <ul class="tiles">
         {EXAMPLES.map(({ title, note, fen }) => (
           <Tile key={fen} href={exploreLink(fen)} fen={fen} title={title} onClick={() => scrollTo(0, 0)}>
             <span class="hint">{note}</span>

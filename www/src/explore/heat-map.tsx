@@ -91,14 +91,14 @@ export function HeatMapPanel({ heat }: { heat: ReturnType<typeof useHeatMap> }) 
       </div>
       <TaskStatus task={heat.task} doing="Trying every square" />
       {heat.fen && heat.labels.length > 0 && (
-        <div>
+        <div class="legend">
           <p class="hint">
             Results are for {sideToMove(heat.fen)}, who is to move. Numbers count {unit}.
           </p>
           {Object.entries(LEGEND).map(([tone, { sign, name }]) => {
             const labels = heat.labels.filter((label) => label.tone === tone);
             return labels.length === 0 ? null : (
-              <details key={tone} class="below">
+              <details key={tone}>
                 <summary>
                   <strong>{sign}</strong> {name}: {plural(labels.length, 'square')}
                 </summary>

@@ -64,24 +64,22 @@ function Analysis({ fen }: { fen: string }) {
         </Button>
       </div>
       <div class="with-aside">
-        <div class="stack loose">
-          <Board
-            element={board}
-            fen={fen}
-            metric={metric.value}
-            rule50={rule50.value}
-            labels={heat.labels}
-            onendgame-position={({ detail }) => follow(detail.fen)}
-            onendgame-select={({ detail }) => heat.pick(detail.square)}
-          />
-          <Examples />
-        </div>
+        <Board
+          element={board}
+          fen={fen}
+          metric={metric.value}
+          rule50={rule50.value}
+          labels={heat.labels}
+          onendgame-position={({ detail }) => follow(detail.fen)}
+          onendgame-select={({ detail }) => heat.pick(detail.square)}
+        />
         <div class="stack loose">
           {heat.on && <HeatMapPanel heat={heat} />}
           <Options fen={shown} />
           <Keys />
         </div>
       </div>
+      <Examples />
       {sharing && shown && <ShareDialog fen={shown} onClose={() => setSharing(false)} />}
     </>
   );

@@ -42,13 +42,13 @@ export function ShareDialog({ fen, onClose }: { fen: string; onClose: () => void
         <Copyable label="Position as FEN" text={fen} />
         <TaskStatus task={line} doing="Following the best line" />
         {pgn !== undefined && (
-          <Copyable label="Best line as PGN" text={pgn} rows={5}>
+          <Copyable label="Best line as PGN" text={pgn} rows={6}>
             <Button kind="small" onClick={() => download('best-line.pgn', pgn)}>
               Download
             </Button>
           </Copyable>
         )}
-        <div>
+        <div class="stack">
           <Copyable label="Embed this position" text={snippet(fen, practice)} rows={4} />
           <Check label="As an exercise against the tablebase" value={practice} onChange={setPractice} />
         </div>
