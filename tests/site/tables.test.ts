@@ -20,7 +20,7 @@ test('a table is built, verified, pinned, exported, removed and imported', async
   await choose(page, 'krk');
   await shows(region(page, 'Get tables'), '3 tables to get');
   await button(page, 'Build').click();
-  await shows(stored(page), /KRvK.*WDL, DTZ, DTM · built/);
+  await shows(stored(page), /KRvK.*DTM, DTZ, WDL · built/);
   await shows(region(page, 'Storage'), /[1-9].* used of/);
 
   await button(page, 'Verify KRvK').click();

@@ -72,6 +72,9 @@ export function Editor({ fen }: { fen: string }) {
       <div class="editor">
         <EditorBoard placement={setup.placement} onChange={(placement) => edit({ placement })} />
         <div class="stack loose">
+          <p class={`notice ${verdict.legal && !unread ? '' : 'problem'}`} role="status">
+            {unread ?? verdict.text}
+          </p>
           <div class="card stack loose">
             <div class="fields">
               <Select
@@ -112,9 +115,6 @@ export function Editor({ fen }: { fen: string }) {
               <Button onClick={() => edit(setupOf(EMPTY_BOARD))}>Clear</Button>
             </div>
           </div>
-          <p class={`notice ${verdict.legal && !unread ? '' : 'problem'}`} role="status">
-            {unread ?? verdict.text}
-          </p>
           <Button kind="primary" disabled={!verdict.legal} onClick={() => go(exploreLink(fenOf(setup)))}>
             Analyse
           </Button>

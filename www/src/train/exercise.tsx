@@ -1,4 +1,3 @@
-import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { exploreLink } from '../app/route';
 import { Board } from '../ui/board';
@@ -13,12 +12,11 @@ interface ExerciseProps {
   idea?: string;
   /** A link to the exercise after this one. */
   next?: string | undefined;
-  children?: ComponentChildren;
 }
 
 const ADVICE = 'Reach the goal with no mistake and no hint. Otherwise this position comes back, to be solved again.';
 
-export function ExerciseBoard({ exercise, goal, idea, next, children }: ExerciseProps) {
+export function ExerciseBoard({ exercise, goal, idea, next }: ExerciseProps) {
   const [last, setLast] = useState<'solved' | 'failed'>();
 
   function note(clean: boolean) {
@@ -36,7 +34,6 @@ export function ExerciseBoard({ exercise, goal, idea, next, children }: Exercise
         onendgame-mistake={() => note(false)}
         onendgame-end={({ detail }) => note(detail.success && detail.mistakes + detail.hints === 0)}
       />
-      <div class="stack loose">
         <Card title={idea ? 'The idea' : 'Your task'}>
           <p>{idea ?? ADVICE}</p>
           <p class={last ? 'notice' : 'unseen'} role="status">
@@ -44,7 +41,7 @@ export function ExerciseBoard({ exercise, goal, idea, next, children }: Exercise
             {last === 'failed' && 'This one will come back, under “To repeat”.'}
           </p>
           {next && (
-            <a class="button primary" href={next}>
+            <a class={`button ${last === 'solved' ? 'primary' : ''}`} href={next}>
               Next position
             </a>
           )}
@@ -52,8 +49,6 @@ export function ExerciseBoard({ exercise, goal, idea, next, children }: Exercise
             See the analysis
           </a>
         </Card>
-        {children}
-      </div>
     </div>
   );
 }
