@@ -9,5 +9,6 @@ mod properties;
 mod reference;
 mod rules;
 mod support;
+#[cfg(feature = "full")]
 mod syzygy;
 mod verify;
