@@ -24,7 +24,7 @@ test('a review names its tables first, then shows each mistake on the graph and 
 
 test('a file of many games keeps its text as text, and a broken game stops no other', async () => {
   const { page } = await visit('#/review');
-  const first = game('1. e4 { <script>alert(1)</script> } (1. Ke4 Kd6) 1... Ke7', NAME);
+  const first = game('1. e4 { <script>alert(1)</script> } (1. Ke4 Kd6) 1... Kd6', NAME);
   const pgn = first + game('1. Ke4 Qh4') + game('1. Ke4 Kd6').repeat(998);
   await upload(page.getByLabel('Choose a file'), 'games.pgn', Buffer.from(`\ufeff${pgn}`, 'utf16le'));
   await button(page, 'Get them and review').click();
