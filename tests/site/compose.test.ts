@@ -30,7 +30,7 @@ test('a search finds positions by distance and square', async () => {
 test('the study check passes a sound study and names a cook', async () => {
   const { page } = await visit('#/compose');
   await button(page, 'Try an example').click();
-  await shows(page.locator('main'), /6\. c8=Ronly move/);
+  await shows(page.locator('main'), /Sound: .*2\. Kb5only move.*3\. Kb4Kb6 wastes time/);
 
   await page.getByLabel('A study as PGN').fill('[Result "1-0"]\n[FEN "4k3/8/4K3/4P3/8/8/8/8 w - - 0 1"]\n\n1. Kd6 1-0');
   await button(page, 'Check the study').click();

@@ -34,21 +34,21 @@ export function ExerciseBoard({ exercise, goal, idea, next }: ExerciseProps) {
         onendgame-mistake={() => note(false)}
         onendgame-end={({ detail }) => note(detail.success && detail.mistakes + detail.hints === 0)}
       />
-        <Card title={idea ? 'The idea' : 'Your task'}>
-          <p>{idea ?? ADVICE}</p>
-          <p class={last ? 'notice' : 'unseen'} role="status">
-            {last === 'solved' && 'Solved, with no mistake and no hint.'}
-            {last === 'failed' && 'This one will come back, under “To repeat”.'}
-          </p>
-          {next && (
-            <a class={`button ${last === 'solved' ? 'primary' : ''}`} href={next}>
-              Next position
-            </a>
-          )}
-          <a class="button" href={exploreLink(exercise.fen)}>
-            See the analysis
+      <Card title={idea ? 'The idea' : 'Your task'}>
+        <p>{idea ?? ADVICE}</p>
+        <p class={last ? 'notice' : 'unseen'} role="status">
+          {last === 'solved' && 'Solved, with no mistake and no hint.'}
+          {last === 'failed' && 'This one will come back, under “To repeat”.'}
+        </p>
+        {next && (
+          <a class={`button ${last === 'solved' ? 'primary' : ''}`} href={next}>
+            Next position
           </a>
-        </Card>
+        )}
+        <a class="button" href={exploreLink(exercise.fen)}>
+          See the analysis
+        </a>
+      </Card>
     </div>
   );
 }
