@@ -40,6 +40,7 @@ test('plans, builds, verifies, pins and removes', async () => {
   const dir = emptyFolder();
   const run = async (...args: string[]) => (await tablebase([...args, '--dir', dir])).stdout;
   expect(await run('build', '--plan', 'KRvK')).toMatch(/build +KRvK\.dtm/);
+  expect(await run('build', '--plan', '4k3/8/8/8/8/8/8/R3K3 w Q')).toMatch(/build +KRvK-Q\.wdl/);
   expect(await stored(dir)).toEqual([]);
 
   expect(await run('build', 'kkr')).toMatch(/^Added 3 tables/);

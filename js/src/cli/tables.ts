@@ -22,10 +22,12 @@ async function build(session: Session, names: string[], options: { metrics: Metr
   const { tablebase, request } = session;
   const endings = options.men ? [...names, String(options.men)] : names;
   if (endings.length === 0) throw new UsageError('Name an ending such as KRPvKR, a set such as common, or --men 4.');
+  // The library takes a FEN only by itself.
+  const subject = endings.length === 1 ? String(endings[0]) : endings;
   const wanted = { ...request, metrics: options.metrics };
 
   if (options.plan) {
-    const plan = await tablebase.plan(endings, wanted);
+    const plan = await tablebase.plan(subject, wanted);
     const rows = plan.missing.map((step) => [
       step.action,
       step.table,
@@ -38,7 +40,7 @@ async function build(session: Session, names: string[], options: { metrics: Metr
 
   const before = await tablebase.list();
   const start = performance.now();
-  await tablebase.ensure(endings, wanted);
+  await tablebase.ensure(subject, wanted);
   const seconds = (performance.now() - start) / 1000;
   const added = without(await tablebase.list(), before);
   await session.print({ tables: added.map(({ table }) => table), bytes: bytesOf(added), seconds }, () =>
@@ -94,7 +96,7 @@ export function addBuildCommand(program: Command): void {
   program
     .command('build')
     .description('build or fetch endings, and the tables they depend on')
-    .argument('[ending...]', ENDINGS)
+    .argument('[ending...]', `${ENDINGS}; or one FEN`)
     .addOption(metricsOption('the tables to build', ['wdl', 'dtz', 'dtm']))
     .option('--men <count>', 'every ending of up to this many men', wholeNumber(3, 5))
     .option('--plan', 'only say what is missing, and estimate its cost')
