@@ -21,7 +21,9 @@ export function buildSite({ tables } = {}) {
   rmSync(site, { recursive: true, force: true });
   const env = tables ? { TABLEBASE_SITE_MIRROR: 'tables/' } : {};
   runPackage('vite/bin/vite.js', ['build', '--config', configFile, '--logLevel', 'warn'], { env });
-  if (tables) cpSync(mirror, join(site, 'tables'), { recursive: true });
+  for (const served of tables ? ['manifest.json', 'parts'] : []) {
+    cpSync(join(mirror, served), join(site, 'tables', served), { recursive: true });
+  }
   stamp(site, inputs);
 }
 

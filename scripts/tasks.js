@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { build as esbuild } from 'esbuild';
 import { bundle } from './bundle.js';
+import { checkUsersOfPackage, lintCrate, lintModules, lintScripts } from './lint.js';
 import { announce, output, root, run, runPackage } from './shell.js';
 import { buildSite, serveSite } from './site.js';
 import { setUpToolchain } from './toolchain.js';
@@ -17,8 +20,21 @@ async function buildAll(options = {}) {
   if (options.site !== false) buildSite(options);
 }
 
-function testRust() {
+/** Link-time optimisation of the modules keeps one core busy, so the crate's tests compile on the others meanwhile. */
+async function compileEverything() {
   setUpToolchain();
+  // Its errors are shown when the tests are run.
+  const tests = spawn('cargo', ['test', '--locked', '--no-run'], { cwd: root, stdio: 'ignore' });
+  const compiled = once(tests, 'exit');
+  await buildAll().catch((error) => {
+    tests.kill();
+    throw error;
+  });
+  announce("Compiling the crate's tests");
+  await compiled;
+}
+
+function testRust() {
   announce('Testing the crate');
   if (output('cargo', ['nextest', '--version'])) {
     run('cargo', ['nextest', 'run', '--locked']);
@@ -29,21 +45,11 @@ function testRust() {
 }
 
 async function lint() {
-  setUpToolchain();
-  announce('Checking the Rust');
-  // By their own names, or cargo would prefer those of rustup's default toolchain.
-  run('cargo-fmt', ['--all', '--check']);
-  const wasm = '--target=wasm32-unknown-unknown';
-  for (const scope of [['--all-targets'], [wasm, '--no-default-features'], [wasm, '--all-features']]) {
-    // wasm-bindgen-rayon refuses to compile without atomics.
-    const env = scope.includes('--all-features') ? { RUSTFLAGS: '-Ctarget-feature=+atomics,+simd128' } : {};
-    run('cargo-clippy', ['clippy', '--locked', '--quiet', ...scope, '--', '-Dwarnings'], { env });
-  }
-  announce('Checking the TypeScript');
-  runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
-  // The package's source is checked as its declarations are written, and the rest is checked against those.
+  lintScripts();
+  lintCrate();
+  lintModules();
   await buildPackage();
-  for (const project of ['www', 'www/sw', 'bench']) runPackage('typescript/bin/tsc', ['--project', project]);
+  checkUsersOfPackage();
 }
 
 /** Runs a TypeScript program against the built package. */
@@ -90,8 +96,7 @@ tasks
   .description('build, then run every test')
   .argument('[files...]', 'run only the TypeScript tests whose paths hold one of these')
   .action(async (files) => {
-    await buildAll();
-    if (files.length === 0) testRust();
+    await (files.length === 0 ? compileEverything().then(testRust) : buildAll());
     runPackage('vitest/vitest.mjs', ['run', ...files]);
   });
 
@@ -104,6 +109,7 @@ tasks
     buildWasm({ simd: false, into: wasm });
     await bundle({ types: false, wasm, into });
   });
+tasks.command('compile', { hidden: true }).action(compileEverything);
 tasks.command('prepare', { hidden: true }).action(() => buildPackage());
 
 for (const [name, entry] of Object.entries({ bench: 'bench/main.ts', 'check-all': 'tests/reference/check-all.ts' })) {

@@ -44,6 +44,11 @@ test('gives a line for each FEN of a Windows file, carries on past bad ones, and
   expect(outcome.status).toBe(1);
 });
 
+test('says so when the input is empty', async () => {
+  const outcome = await tablebase(['probe', '--json', '--dir', dir], '\n');
+  expect(outcome).toEqual({ status: 0, stdout: '', stderr: 'The input held no FEN.\n' });
+});
+
 test('names a bad line on standard error, without its control characters', async () => {
   const { status, stdout, stderr } = await tablebase(['probe', '--dir', dir], 'red\x1b[31m\n');
   expect([status, stdout]).toEqual([1, '']);

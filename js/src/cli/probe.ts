@@ -68,7 +68,9 @@ function describeAnswer(fen: string, answer: Answer): string {
 async function probe(session: Session, words: string[], options: Options): Promise<void> {
   const { tablebase, request } = session;
   if (words.length === 0 && process.stdin.isTTY) session.note('Type one FEN a line. Ctrl-D ends.');
+  let isEmpty = true;
   for await (const text of words.length > 0 ? joinFields(words) : readLines(standardInput(request.signal))) {
+    isEmpty = false;
     try {
       const answer = await tablebase.probe(text, { ...request, ...options });
       const fen = session.json ? text : (await tablebase.describe(text)).fen;
@@ -77,6 +79,7 @@ async function probe(session: Session, words: string[], options: Options): Promi
       await session.fail(text, error);
     }
   }
+  if (isEmpty) session.note('The input held no FEN.');
 }
 
 export function addProbeCommand(program: Command): void {

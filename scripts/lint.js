@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { announce, root, run, runPackage } from './shell.js';
+import { config, setUpToolchain } from './toolchain.js';
+
+// The tools are called by their own names, or cargo would prefer those of rustup's default toolchain.
+function clippy(args, env) {
+  run('cargo-clippy', ['clippy', '--locked', '--quiet', ...args, '--', '-Dwarnings'], { env });
+}
+
+export function lintModules() {
+  setUpToolchain();
+  for (const [name, variant] of Object.entries(config.variants)) {
+    announce(`Checking the Rust of the ${name} module`);
+    // Checking links nothing, so the standard library need not be rebuilt.
+    const features = variant['cargo-args'].filter((argument) => !argument.startsWith('-Zbuild-std'));
+    // The profile, folder and RUSTC_BOOTSTRAP of the real build, which then finds its macros compiled.
+    clippy(['--release', '--target=wasm32-unknown-unknown', ...features], {
+      RUSTC_BOOTSTRAP: '1',
+      RUSTFLAGS: variant['target-features'].map((feature) => `-Ctarget-feature=+${feature}`).join(' '),
+      CARGO_TARGET_DIR: join(root, 'target', 'wasm'),
+    });
+  }
+}
+
+export function lintCrate() {
+  setUpToolchain();
+  announce('Checking the Rust');
+  run('cargo-fmt', ['--all', '--check']);
+  clippy(['--all-targets']);
+}
+
+export function lintScripts() {
+  announce('Checking the TypeScript');
+  runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
+}
+
+/** The package's own source is checked as its declarations are written. This checks what is written against them. */
+export function checkUsersOfPackage() {
+  for (const project of ['www', 'www/sw', 'bench']) runPackage('typescript/bin/tsc', ['--project', project]);
+}
