@@ -21,7 +21,7 @@ const threadsUsed: Script<unknown, string> = async (tb, _tools, fen) => [await t
 
 test('tables have the same bytes in both modules, and on any number of threads', async () => {
   const hash: Script<string, undefined> = async (tb) => {
-    await tb.ensure(['KPvK', 'KQvKR']);
+    await tb.ensure(['KPvK', 'KQvKR.dtz']);
     const digest = await crypto.subtle.digest('SHA-256', await (await tb.export()).arrayBuffer());
     return `${tb.threads} ${new Uint8Array(digest).join('.')}`;
   };
