@@ -16,10 +16,14 @@ const LOOKS = [
   { width: 1280, colorScheme: 'dark', audited: false },
 ] as const;
 
-test('axe finds nothing on any page, and none is wider than the window', { timeout: 900_000 }, async () => {
-  const { page, server } = await visit();
+const sectionOf = (hash: string) => hash.split(/[/?]/)[1];
+const SECTIONS = [...new Set(Object.values(SCENES).map(({ hash }) => sectionOf(hash)))];
+
+test.each(SECTIONS)('%s: axe finds nothing, and no page is wider than the window', async (section) => {
+  const { page, server } = await visit('#/nowhere');
   const faults: string[] = [];
   for (const [scene, { hash, fill }] of Object.entries(SCENES)) {
+    if (sectionOf(hash) !== section) continue;
     await page.goto(server.url + hash);
     await fill(page);
     for (const { width, colorScheme, audited } of LOOKS.filter(({ audited }) => audited || pictures)) {

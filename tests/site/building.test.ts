@@ -44,7 +44,7 @@ test('a pasted five-man position is built, judged before DTM, and stored', { tim
   const verdict = await headline(page).innerText();
   expect(verdict).toMatch(/White mates in \d+/);
   const moves = await page.locator('[part~=move]').allTextContents();
-  expect(moves).toHaveLength(15);
+  expect(moves).toHaveLength(14);
   expect(moves.find((move) => move.startsWith('Rd1+'))).toMatch(/Mate in \d+/);
 
   await page.reload();

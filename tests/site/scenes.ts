@@ -37,10 +37,7 @@ export const SCENES: Record<string, { hash: string; fill: (page: Page) => Promis
     hash: '#/review',
     async fill(page) {
       await button(page, 'Try an example').click();
-      // Earlier scenes may have left every table that it needs.
-      const go = button(page, 'Get them and review');
-      await go.or(headline(page)).waitFor();
-      if (await go.isVisible()) await go.click();
+      await button(page, 'Get them and review').click();
       await shows(headline(page), 'White wins');
     },
   },

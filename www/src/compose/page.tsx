@@ -8,7 +8,7 @@ import { Zugzwangs } from './zugzwangs';
 const TOOLS = [
   {
     path: 'study',
-    name: 'Study check',
+    name: 'Study',
     lead: 'Is a study sound? Finds cooks, and tells real duals from moves that only waste time.',
     Tool: StudyCheck,
   },
@@ -32,7 +32,7 @@ export function ComposePage() {
   if (!tool) return <NotFound />;
   return (
     <>
-      <Heading title={tool.name} lead={tool.lead}>
+      <Heading title="Compose" lead={tool.lead}>
         <nav class="row" aria-label="Tools for composers">
           {TOOLS.map(({ path, name }) => (
             <a key={path} class="button" href={link(`compose/${path}`)} aria-current={path === tool.path}>

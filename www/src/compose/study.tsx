@@ -46,7 +46,7 @@ export function StudyCheck() {
         example={EXAMPLE}
         onSubmit={check}
       >
-        <div class="row bottom">
+        <div class="fields">
           <Select label="Aim" options={AIMS} value={aim} onChange={setAim} />
           <TextField label="Number in the file" type="number" value={game} onChange={setGame} />
           <Check label="50-move rule" value={rule50} onChange={setRule50} />

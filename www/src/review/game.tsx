@@ -66,21 +66,26 @@ function Replay({ game, start }: { game: GameReview; start: ReviewedPosition }) 
                   <strong>{mistake.move}?</strong> turned {RESULTS[mistake.before]} into {RESULTS[mistake.after]}.{' '}
                   <strong>{mistake.best.san}</strong> would have kept it.
                 </p>
-                <Button
-                  kind="small"
-                  label={`Show ${mistake.move}`}
-                  pressed={at === before(mistake)}
-                  onClick={() => show(before(mistake))}
-                >
-                  Show
-                </Button>
-                <a
-                  class="button small"
-                  href={link('train/position', { fen: fenForLink(mistake.fen), title: `Better than ${mistake.move}` })}
-                  rel="noopener"
-                >
-                  Practise
-                </a>
+                <div class="row">
+                  <Button
+                    kind="small"
+                    label={`Show ${mistake.move}`}
+                    pressed={at === before(mistake)}
+                    onClick={() => show(before(mistake))}
+                  >
+                    Show
+                  </Button>
+                  <a
+                    class="button small"
+                    href={link('train/position', {
+                      fen: fenForLink(mistake.fen),
+                      title: `Better than ${mistake.move}`,
+                    })}
+                    rel="noopener"
+                  >
+                    Practise
+                  </a>
+                </div>
               </div>
             </li>
           ))}

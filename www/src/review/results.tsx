@@ -43,7 +43,7 @@ export function Results({ annotation: { games, pgn }, onClose }: { annotation: A
             {(other) => (
               <li key={other.number}>
                 <button type="button" aria-current={other === game} onClick={() => setGame(other)}>
-                  <span class="clipped">
+                  <span class="breakable">
                     {other.number}. {other.title}
                   </span>
                   <GameTag game={other} />
