@@ -37,7 +37,7 @@ async function visitSmallMirror() {
   return { root, parts, ...(await visit(root)) };
 }
 
-/** Each table that was fetched is one without which the probe cannot answer. */
+/** Each table that was fetched is one that the probe asks for when it has read nothing yet. */
 async function expectOnlyTouchedTables(root: string, fen: string, metrics: ('dtz' | 'dtm')[]) {
   const { mirror, tab } = await visit(root);
   const probe = (missing: 'auto' | 'fail') =>
@@ -56,7 +56,15 @@ async function expectOnlyTouchedTables(root: string, fen: string, metrics: ('dtz
   expect(fetched[0]).toMatch(/\.wdl$/);
   expect(new Set(fetched)).toEqual(new Set(stored.map(({ table }) => table)));
   for (const { table } of stored) {
-    await tab.page.evaluate((table) => tb.remove(table), table);
+    // Reopened, since with pages in hand a probe may settle a position by another move that is as good.
+    await tab.page.evaluate(
+      async ({ table, mirror }) => {
+        await tb.remove(table);
+        await tb.close();
+        globalThis.tb = await openTablebase({ mirror });
+      },
+      { table, mirror: mirror.url },
+    );
     expect(await probe('fail'), table).toBe('missing-table');
     expect(await probe('auto')).toEqual(answer);
   }
