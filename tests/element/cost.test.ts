@@ -9,10 +9,7 @@ const host = useHost();
 const configure = (options: string) =>
   `<script type="module">import { configureBoards } from '${host.cdn.url}element.js'; configureBoards(${options});</script>`;
 
-const shared = <Result>(visit: Visit, call: string) =>
-  visit.run<Result>(`(await (await import('${host.cdn.url}element.js')).sharedTablebase()).${call}`);
-
-const stored = (visit: Visit) => shared<{ table: string; origin: string }[]>(visit, 'list()');
+const stored = (visit: Visit) => visit.tablebase<{ table: string; origin: string }[]>('list()');
 
 test('a board does nothing until it scrolls into view', async () => {
   const visit = await host.visit(`<div style="height: 3000px"></div>${tag(FENS.race)}`);
@@ -58,7 +55,7 @@ test('a five-man build waits for a click that says its cost, shows its progress 
   expect(await axeViolations(visit.page)).toEqual([]);
   await visit.button('Cancel').click();
   await build.waitFor();
-  await expect.poll(() => shared(visit, 'queue()')).toEqual([]);
+  await expect.poll(() => visit.tablebase('queue()')).toEqual([]);
   expect(await visit.heard('endgame-error')).toEqual([]);
 });
 
@@ -84,6 +81,23 @@ test('`mirror` is live, and a download says its size', async () => {
   await visit.set({ 'accept-cost': '' });
   await visit.shows('headline', 'White mates in 1');
   expect(new Set((await stored(visit)).map(({ origin }) => origin))).toEqual(new Set(['fetched']));
+});
+
+test('a download that fails does not turn into a build that nobody agreed to', async () => {
+  const mirror = await serve({
+    root: await sharedTables(['KRvK']),
+    cors: true,
+    fault: (request, response) => !!request.url?.includes('/parts/') && !!response.writeHead(404).end(),
+  });
+  onTestFinished(() => mirror.close());
+  const visit = await host.visit(
+    configure('{ askAbove: { seconds: 0 } }') + tag(FENS.cornered, `mirror="${mirror.url}"`),
+  );
+  await visit.button(/^Download/).click();
+  await visit.button(/^Build/).waitFor();
+  expect(await stored(visit)).toEqual([]);
+  await visit.button(/^Build/).click();
+  await visit.shows('headline', 'White wins');
 });
 
 test('a module that fails to load is reported, and trying again works', async () => {

@@ -75,6 +75,26 @@ test('applies the 50-move rule unless it is off, and lets play go on past it', a
   expect(await visit.line()).toBe('Kb2 Kd4 Rd1+');
 });
 
+test('castles and takes en passant on the board', async () => {
+  const visit = await host.visit(tag('8/8/8/8/8/8/k7/4K2R w K - 0 1'));
+  const men = () => visit.board.locator('cg-board piece').count();
+  await visit.shows('move', 'O-O');
+  await visit.click('e1', 'g1');
+  await visit.reaches('O-O');
+  await visit.set({ fen: '8/8/8/3pP3/8/8/8/K6k w - d6 0 2' });
+  await expect.poll(men).toBe(4);
+  await visit.click('e5', 'd6');
+  await visit.reaches('exd6');
+  await expect.poll(men).toBe(3);
+});
+
+test('says why a position with too many men has no verdict', async () => {
+  const visit = await host.visit(tag('rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1'));
+  await visit.shows('headline', 'Not in the tables');
+  await visit.shows('notice', 'men');
+  expect(await visit.part('move-unknown').count()).toBe(20);
+});
+
 test('follows `orientation` and `mode`, and labels squares for the host', async () => {
   const visit = await host.visit(tag(FENS.race));
   await visit.shows('headline', 'White mates in');

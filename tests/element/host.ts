@@ -88,6 +88,11 @@ export class Visit {
     return this.page.evaluate(`(async (board) => (${expression}))(document.querySelector('endgame-board'))`);
   }
 
+  /** Evaluates a member of the tablebase that the boards share. */
+  tablebase<Result>(member: string): Promise<Result> {
+    return this.run(`(await (await import(document.querySelector('script').src)).sharedTablebase()).${member}`);
+  }
+
   line(): Promise<string> {
     return this.run('board.line.map((move) => move.san).join(" ")');
   }
@@ -109,13 +114,14 @@ export function useHost() {
     cdn: undefined as unknown as Server,
     site: undefined as unknown as Server,
     /** Each visit starts with empty storage. */
-    async visit(body: string, options: BrowserContextOptions = {}): Promise<Visit> {
-      host.site.options.pages = { 'index.html': hostPage(host.cdn, body) };
+    async visit(body: string, options: BrowserContextOptions = {}, server?: Server): Promise<Visit> {
+      const site = server ?? host.site;
+      site.options.pages = { 'index.html': hostPage(host.cdn, body) };
       const page = await (await browser.newContext({ reducedMotion: 'reduce', ...options })).newPage();
       page.setDefaultTimeout(60_000);
       page.on('pageerror', (error) => escaped.push(error));
       await page.addInitScript(RECORDER);
-      await page.goto(host.site.url);
+      await page.goto(site.url);
       return new Visit(page);
     },
   };

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { axeViolations, firefoxPath, launchFirefox } from '../support/browser.ts';
@@ -25,13 +26,28 @@ test('importing it on a server does not throw', async () => {
   expect(defaultTexts.hint).toBe('Hint');
 });
 
-test('works under the documented CSP, with no violation', async () => {
-  host.site.options.headers = { 'Content-Security-Policy': policy() };
-  const visit = await host.visit('');
+test.each([
+  ['another origin', false, false],
+  ['another origin, with threads', false, true],
+  ['its own origin', true, false],
+])('works under the documented CSP, from %s', async (_, ownOrigin, isolated) => {
+  const threads = documented('http', 'Cross-Origin-Opener-Policy').trim().split('\n');
+  const { cdn, site } = host;
+  const csp = ownOrigin ? policy().replaceAll(cdn.url, "'self'").replace('blob:', '') : policy();
+  const server = ownOrigin ? cdn : site;
+  server.options.headers = {
+    'Content-Security-Policy': csp,
+    ...(isolated && Object.fromEntries(threads.map((header) => header.split(': ')))),
+  };
+  const visit = await host.visit('', {}, server);
   await visit.run('document.onsecuritypolicyviolation = (event) => heard.push({ violated: event.violatedDirective })');
+  await visit.run(
+    `import('${cdn.url}element.js').then((boards) => boards.configureBoards({ options: { threads: 2 } }))`,
+  );
   await visit.run(`document.body.insertAdjacentHTML('beforeend', '${tag(FENS.promotion)}')`);
   await visit.shows('headline', 'White mates in 2');
   expect(await visit.run('heard.filter((event) => event.violated)')).toEqual([]);
+  expect(await visit.tablebase('threads')).toBe(isolated ? Math.min(2, availableParallelism()) : 1);
 });
 
 test('says so when a CSP forbids its worker', async () => {
@@ -41,7 +57,9 @@ test('says so when a CSP forbids its worker', async () => {
 });
 
 test('the documented iframe works, and fits its frame', async () => {
-  const visit = await host.visit(documented('html', '<iframe'));
+  const visit = await host.visit(
+    documented('html', '<iframe').replace('<iframe', '$& sandbox="allow-scripts allow-same-origin"'),
+  );
   const frame = visit.page.frameLocator('iframe');
   await frame.getByText('White to play and win').waitFor();
   await frame.getByRole('textbox').fill('a3');
@@ -181,4 +199,4 @@ test('Firefox plays an exercise from another origin, under the CSP, and shows th
 
   await page.goto(`${host.cdn.url}embed.html?fen=${encodeURIComponent(FENS.promotion)}`);
   await shows('headline', 'White mates in 2');
-});
+}, 300_000);

@@ -72,6 +72,11 @@ export function ExplorePanel({ game, settings, wording, waiting, flip, point, ch
         {control('flip', true, flip)}
       </div>
       {children}
+      {step?.answer?.category === 'unknown' && step.position.uncovered && (
+        <p class="notice" part="notice">
+          {wording.error('too-many-men', step.position.uncovered)}
+        </p>
+      )}
       <Moves
         key={step}
         moves={step?.answer?.moves ?? []}
