@@ -52,7 +52,8 @@ test('a five-man build waits for a click that says its cost, shows its progress 
   await expect
     .poll(() => visit.part('progress').textContent())
     .toMatch(/^K\w+.*: (solving|compressing).*about \d+ \w+ left/);
-  expect(await axeViolations(visit.page)).toEqual([]);
+  await visit.type('Rd1');
+  await visit.reaches('Rd1+');
   await visit.button('Cancel').click();
   await build.waitFor();
   await expect.poll(() => visit.tablebase('queue()')).toEqual([]);
@@ -81,6 +82,15 @@ test('`mirror` is live, and a download says its size', async () => {
   await visit.set({ 'accept-cost': '' });
   await visit.shows('headline', 'White mates in 1');
   expect(new Set((await stored(visit)).map(({ origin }) => origin))).toEqual(new Set(['fetched']));
+});
+
+test('axe finds nothing while a download is under way', async () => {
+  const stall = (request: { url?: string }) => request.url?.includes('/parts/');
+  const mirror = await serve({ root: await sharedTables(['KRvK']), cors: true, fault: stall });
+  onTestFinished(() => mirror.close());
+  const visit = await host.visit(tag(FENS.cornered, `mirror="${mirror.url}"`));
+  await visit.shows('progress', 'downloading');
+  expect(await axeViolations(visit.page)).toEqual([]);
 });
 
 test('a download that fails does not turn into a build that nobody agreed to', async () => {

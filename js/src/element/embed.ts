@@ -17,7 +17,7 @@ const sheet = new CSSStyleSheet();
 sheet.replaceSync(`
   body { margin: 0 }
   h1 { position: absolute; top: 0; margin: 0; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%) }
-  endgame-board { margin: auto; max-width: max(562px, min(100vh + 338px, 160vh)) }
+  endgame-board { margin: auto; max-width: max(600px, min(100vh + 338px, 160vh)) }
 `);
 document.adoptedStyleSheets = [sheet];
 document.querySelector('main')?.append(heading, board);

@@ -135,8 +135,12 @@ export class Supply {
   /** `undefined` if it was cancelled. Once `signal` fires the caller is released, while the work lingers. */
   async #obtain<Result>(signal: AbortSignal, call: (options: ValueOptions) => Promise<Result>) {
     const work = new AbortController();
-    const started = performance.now();
     let status: Status | undefined;
+    let noticeable = false;
+    const timer = setTimeout(() => {
+      noticeable = true;
+      if (status && !signal.aborted) this.#show(status);
+    }, UNNOTICED_MS);
     const cancel = () => {
       this.#cancelled = true;
       for (const running of this.#running) running.abort();
@@ -144,9 +148,9 @@ export class Supply {
     const onProgress = (progress: Progress) => {
       if (signal.aborted || work.signal.aborted) return;
       this.#host.progressed(progress);
-      if (progress.secondsLeft < 1 && performance.now() - started < UNNOTICED_MS) return;
       status = { progress, cancel };
-      this.#show(status);
+      noticeable ||= progress.secondsLeft >= 1;
+      if (noticeable) this.#show(status);
     };
     this.#running.add(work);
     const result = call({ rule50: this.#host.settings.rule50, signal: work.signal, onProgress });
@@ -167,6 +171,7 @@ export class Supply {
       this.#cancelled = true;
       return undefined;
     } finally {
+      clearTimeout(timer);
       this.#withdraw(status);
     }
   }
