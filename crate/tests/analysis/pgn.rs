@@ -94,6 +94,7 @@ fn comments_signs_and_variations_are_kept() {
     let written = "1. e4 $5 {[%clk 0:03:00]} 1... e5 $14 (1... c5 2. Nf3 (2. c3 -- $18)\n{open\n\ngame}) 2. Nf3 ; a } b\n\
                    2... Nc6 {end} *\n\n";
     assert_eq!(export(game), written);
+    assert_eq!(export("1. e4 () e5 *"), "1. e4 1... e5 *\n\n");
 }
 
 #[test]

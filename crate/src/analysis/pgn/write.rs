@@ -41,7 +41,7 @@ pub fn unchanged(game: &Game) -> String {
 
 /// `line` is the game's main line, and the remarks are in its order.
 pub fn with_remarks(game: &Game, line: &Line, remarks: &[Remark]) -> String {
-    let mut writer = Writer { text: header(game), column: 0, interrupted: true };
+    let mut writer = Writer { text: header(game), column: 0, interrupted: true, opening: 0 };
     let mut remarks = remarks.iter().peekable();
     // A remark waits for the signs and comments that its move already has.
     let (mut waiting, mut unmarked) = (None::<&Remark>, false);
@@ -83,14 +83,12 @@ pub fn with_remarks(game: &Game, line: &Line, remarks: &[Remark]) -> String {
             Token::Open => {
                 outer_plies.push(ply);
                 ply = ply.saturating_sub(1);
-                writer.word("(");
+                writer.opening += 1;
                 writer.interrupted = true;
             }
             Token::Close => {
                 ply = outer_plies.pop().unwrap_or(ply);
-                writer.text.push(')');
-                writer.column += 1;
-                writer.interrupted = true;
+                writer.close();
             }
             Token::Result(written) if outer_plies.is_empty() => result = result.or(Some(written)),
             Token::Result(text) | Token::Bracket(text) => writer.stray(text),
@@ -118,17 +116,31 @@ struct Writer {
     column: usize,
     /// Whether a move of Black's would need its number.
     interrupted: bool,
+    /// Brackets that open before the next word, and go to a new line with it.
+    opening: usize,
 }
 
 impl Writer {
     fn word(&mut self, word: &str) {
-        if self.column > 0 && !self.text.ends_with('(') {
+        let word = "(".repeat(std::mem::take(&mut self.opening)) + word;
+        if self.column > 0 {
             let fits = self.column + word.len() < LINE_WIDTH;
             self.text.push(if fits { ' ' } else { '\n' });
             self.column = if fits { self.column + 1 } else { 0 };
         }
-        self.text += word;
+        self.text += &word;
         self.column += word.len();
+    }
+
+    /// An empty variation is left out.
+    fn close(&mut self) {
+        if self.opening > 0 {
+            self.opening -= 1;
+        } else {
+            self.text.push(')');
+            self.column += 1;
+        }
+        self.interrupted = true;
     }
 
     fn half_move(&mut self, ply: &mut u64, san: &str) {
