@@ -23,7 +23,8 @@ use shakmaty::{Chess, Color, Piece, Position, Rank, Role, Setup, Square, attacks
 /// // . . . P . . . .
 /// // . . . K . . . .
 /// let men = [(Square::D6, White.king()), (Square::D7, White.pawn()), (Square::D8, Black.king())];
-/// assert_eq!(bitbase.probe(&men, White, None)?, Wdl::Draw);
+/// assert_eq!(bitbase.probe(&men, White, None)?, Wdl::Win);
+/// assert_eq!(bitbase.probe(&men, Black, None)?, Wdl::Draw);
 /// assert_eq!(bitbase.probe_fen("3k4/8/3K4/3P4/8/8/8/8 b")?, Wdl::Loss);
 /// # Ok::<(), endgame_tablebase::Error>(())
 /// ```
