@@ -12,6 +12,23 @@ test('inputs are built first, and WDL and DTZ come from one solve', async () => 
   expect(same(await library.readFile('Top.dtz'), toyFile('Top.dtz'))).toBe(true);
 });
 
+test('small tables are built side by side, and a large one alone', async () => {
+  const { library, builder } = await openToy();
+  const resume = ['Tiny', 'Wee', 'Mini'].map((name) => builder.pause(name));
+  const small = library.obtain(['Tiny.wdl', 'Wee.wdl', 'Mini.wdl']);
+  await expect.poll(() => builder.started.length).toBe(2);
+  const large = library.obtain(['Low.wdl']);
+  await expect.poll(() => library.queue().length).toBe(4);
+  expect(builder.started.length).toBe(2);
+  const [last] = ['Tiny', 'Wee', 'Mini'].filter((name) => !builder.started.includes(`${name}.wdl`));
+  for (const [index, name] of ['Tiny', 'Wee', 'Mini'].entries()) if (name !== last) resume[index]?.();
+  await expect.poll(() => library.queue().length).toBe(2);
+  expect(builder.started.slice(2)).toEqual([`${last}.wdl`]);
+  for (const open of resume) open();
+  await Promise.all([small, large]);
+  expect(builder.started.at(-1)).toBe('Low.wdl');
+});
+
 test('a table taken along is built only where its solve runs anyway', async () => {
   const { library, builder } = await openToy();
   await library.obtain(['Mid.wdl'], { along: ['Mid.dtz', 'Mid.dtm', 'Top.dtz'] });

@@ -17,7 +17,7 @@ export const KIB = 1024;
 export const TOY_BYTES = 200 * KIB;
 
 const INPUTS: Record<string, string[]> = { Mid: ['Low.wdl'], Top: ['Low.wdl', 'Mid.wdl'], Other: ['Low.wdl'] };
-const SECONDS: Record<string, number> = { Slow: 100 };
+const SECONDS: Record<string, number> = { Slow: 100, Tiny: 0.01, Wee: 0.01, Mini: 0.01 };
 const SIZES: Record<string, number> = { Big: 9000 * KIB };
 
 const ending = (table: string) => table.split('.')[0] ?? '';
@@ -62,6 +62,7 @@ export function gate(): { opened: Promise<void>; open(): void } {
 
 export class ToyBuilder implements Builder {
   readonly threads = 1;
+  readonly sideBySide = 2;
   /** The tables of each solve that began, joined by `+`. */
   readonly started: string[] = [];
   readonly stopped: string[] = [];

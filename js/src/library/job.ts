@@ -5,6 +5,9 @@ import type { Phase, QueuedJob, TableId } from './types.js';
 /** Background work with less than this to go is finished rather than thrown away. */
 const YIELD_SECONDS = 2;
 
+/** A solve that would take no longer on all threads is better run on one, beside others. */
+const SMALL_SECONDS = 0.02;
+
 const BACKGROUND_RANK = 2;
 
 /** A download of one table, or a solve whose inputs are stored. */
@@ -50,6 +53,10 @@ export class Job implements Contender {
 
   get signal(): AbortSignal {
     return this.controller.signal;
+  }
+
+  get runsAlone(): boolean {
+    return this.action === 'build' && this.seconds > SMALL_SECONDS;
   }
 
   get secondsLeft(): number {

@@ -4,6 +4,8 @@ export interface Contender {
   /** Lower goes first. It may change while the contender waits. */
   readonly rank: number;
   readonly signal: AbortSignal;
+  /** Whether it takes the whole width of its lane. */
+  readonly runsAlone: boolean;
   /** Whether it should stop, and start again later, to let `other` in. */
   yieldsTo(other: Contender): boolean;
 }
@@ -49,7 +51,8 @@ export class Lane {
       const { rank } = next;
       // Nothing starts beside a more urgent job, which would have to share the line with it.
       if ([...this.running.keys()].some((other) => other.rank < rank)) return;
-      if (this.running.size >= this.width) {
+      const isCrowded = this.running.size > 0 && [next, ...this.running.keys()].some((one) => one.runsAlone);
+      if (isCrowded || this.running.size >= this.width) {
         for (const [other, controller] of this.running) if (other.yieldsTo(next)) controller.abort();
         return;
       }

@@ -52,7 +52,7 @@ export class Library {
     const keeper = new Keeper(store);
     this.keeper = keeper;
     this.sources = { keeper, catalogue, builder, intake: new Intake(keeper, budgetBytes), mirror: undefined };
-    this.jobs = new Queue(store, (job, turn) => supply(this.sources, job, turn));
+    this.jobs = new Queue(store, (job, turn) => supply(this.sources, job, turn), builder.sideBySide);
     this.patience = patience ?? PATIENCE;
   }
 

@@ -24,12 +24,13 @@ export class Queue {
   readonly changes = new Listeners();
   private readonly store: Store;
   private readonly work: Work;
-  private readonly lanes = { build: new Lane(1), fetch: new Lane(4) };
+  private readonly lanes: Record<Task['action'], Lane>;
   private readonly jobs = new Map<TableId, Job>();
   private readonly running = new Set<Promise<void>>();
   private isChangePending = false;
 
-  constructor(store: Store, work: Work) {
+  constructor(store: Store, work: Work, smallBuildsAtOnce = 1) {
+    this.lanes = { build: new Lane(smallBuildsAtOnce), fetch: new Lane(4) };
     this.store = store;
     this.work = work;
   }

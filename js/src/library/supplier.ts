@@ -71,6 +71,7 @@ async function solve(sources: Sources, tables: TableId[], job: Job, signal: Abor
     return await builder.build({
       tables,
       inputs,
+      isSmall: !job.runsAlone,
       load,
       signal,
       onProgress: (phase, fraction) => {

@@ -118,11 +118,13 @@ export interface Catalogue {
   check(file: Uint8Array<ArrayBuffer>): Promise<TableId>;
 }
 
-/** One solve. The library runs one at a time. */
+/** One solve. The library runs one at a time, or several small ones. */
 export interface BuildOrder {
   /** Tables of one ending: WDL, DTZ or both, or DTM, or DTC. */
   tables: readonly TableId[];
   inputs: readonly TableId[];
+  /** Too short to keep many threads busy. */
+  isSmall: boolean;
   /** Reads an input into a new buffer that may be transferred. Skip those still held from the last build. */
   load(table: TableId): Promise<Uint8Array<ArrayBuffer>>;
   onProgress(phase: 'solving' | 'compressing', fraction: number): void;
@@ -137,5 +139,7 @@ export interface TableFile {
 
 export interface Builder {
   readonly threads: number;
+  /** How many small solves it takes at once. By default one. */
+  readonly sideBySide?: number;
   build(order: BuildOrder): Promise<TableFile[]>;
 }
