@@ -7,6 +7,8 @@ export type Worker = Peer<WorkerMethods>;
 
 /** Workers that live and die together. Once it has ended, every call to one of them rejects with the reason. */
 export class Crew {
+  /** How long after its end the workers are terminated. */
+  graceMilliseconds = 0;
   private readonly platform: Platform;
   private readonly client: object;
   private readonly endings: ((reason: unknown) => void)[] = [];
@@ -28,7 +30,8 @@ export class Crew {
     thread.onDeath((cause) => this.end(/memory/i.test(messageOf(cause)) ? outOfMemory() : toError(toFailure(cause))));
     this.onEnd((reason) => {
       worker.end(reason);
-      thread.terminate();
+      if (this.graceMilliseconds > 0) setTimeout(thread.terminate, this.graceMilliseconds);
+      else thread.terminate();
     });
     return worker;
   }

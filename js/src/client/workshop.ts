@@ -14,6 +14,8 @@ const STACK_BYTES = 2 * 1024 * 1024;
 const LIMITS = [65536, 32768, 16384, 12288, 8192, 6144, 4096, 2048];
 /** Enough to keep the store busy, without holding many files twice. */
 const LOADS_AT_ONCE = 4;
+/** A terminated worker can read no URL at all, so it could not tell a revoked one from a policy against them. */
+const MILLISECONDS_TO_SEE_A_URL = 500;
 
 function sharedMemory(bytes: number): WebAssembly.Memory {
   for (const maximum of LIMITS.filter((pages) => pages * PAGE_BYTES >= bytes)) {
@@ -55,6 +57,7 @@ export class Workshop {
     const { crew, platform, variant } = this;
     const stop = stopSwitch(platform);
     crew.onEnd(stop.raise);
+    if (typeof stop.sign === 'string') crew.graceMilliseconds = MILLISECONDS_TO_SEE_A_URL;
     const memory = variant === 'threaded' ? sharedMemory(bytes) : undefined;
     const [module, foreman, ...pool] = await Promise.all([
       platform.compile(variant),

@@ -1,7 +1,7 @@
 // Chromium lets a busy worker run for two seconds after `terminate()`, so the work looks for a sign as it goes.
 import type { StopSign } from '../channel/protocol.js';
 
-const MILLISECONDS_BETWEEN_READS = 300;
+const MILLISECONDS_BETWEEN_READS = 200;
 
 function isReadable(url: string): boolean {
   try {
@@ -17,6 +17,7 @@ function isReadable(url: string): boolean {
 /** A revoked URL is all that a busy worker can learn of without shared memory. */
 function watchUrl(url: string): () => boolean {
   let nextRead: number | undefined;
+  let wasReadable = false;
   return () => {
     const now = performance.now();
     if (nextRead === undefined) {
@@ -28,7 +29,11 @@ function watchUrl(url: string): () => boolean {
     }
     if (now < nextRead) return false;
     nextRead = now + MILLISECONDS_BETWEEN_READS;
-    if (isReadable(url)) return false;
+    if (isReadable(url)) {
+      wasReadable = true;
+      return false;
+    }
+    if (wasReadable) return true;
     // If a fresh URL cannot be read either, it is the page's policy that forbids it, and `terminate()` has to do.
     nextRead = Infinity;
     return isReadable(URL.createObjectURL(new Blob()));
