@@ -112,6 +112,14 @@ test('the editor places, drags and transforms men, and says why a position is il
   expect(await fenField(page).inputValue()).toContain(' d6 ');
 });
 
+test('on a phone, a spare man is picked and put down by tapping', async () => {
+  const context = { hasTouch: true, viewport: { width: 390, height: 860 } };
+  const { page } = await visit(`${exploring(OPPOSITION)}&edit=1`, { context });
+  await button(page, 'black rook').tap();
+  await page.touchscreen.tap(...(await centreOf(page, 'a8')));
+  await showsFen(page, 'r7/8/4k3/8/3K4/8/4P3/8 w - - 0 1');
+});
+
 test('with one man too many, a capture into the tables has its value', async () => {
   const { page } = await visit(exploring('8/4k3/8/8/8/1n6/1Q6/KQQ5 w'));
   await shows(page.locator('[part~=move-win]'), 'xb3');

@@ -56,6 +56,15 @@ export function EditorBoard({ placement, onChange }: { placement: string; onChan
     ground.current?.dragNewPiece(piece, event as Parameters<Api['dragNewPiece']>[1], true);
   }
 
+  const pick = (piece: Piece) => setTool(samePiece(tool, piece) ? 'move' : piece);
+
+  /** Chessground cancels the click that would follow a touch. */
+  function tap(piece: Piece, event: TouchEvent & { currentTarget: Element }) {
+    event.preventDefault();
+    const [touch] = event.changedTouches;
+    if (touch && event.currentTarget.contains(document.elementFromPoint(touch.clientX, touch.clientY))) pick(piece);
+  }
+
   const spares = (color: Color) => (
     <div class="spares">
       {Object.values(ROLES).map((role) => (
@@ -67,7 +76,8 @@ export function EditorBoard({ placement, onChange }: { placement: string; onChan
           aria-pressed={samePiece(tool, { color, role })}
           onMouseDown={(event) => drag({ color, role }, event)}
           onTouchStart={(event) => drag({ color, role }, event)}
-          onClick={() => setTool(samePiece(tool, { color, role }) ? 'move' : { color, role })}
+          onTouchEnd={(event) => tap({ color, role }, event)}
+          onClick={() => pick({ color, role })}
         >
           <PieceIcon piece={{ color, role }} />
         </button>

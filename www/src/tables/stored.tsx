@@ -9,6 +9,7 @@ import { Paged } from '../ui/paged';
 import { request } from './requests';
 
 const PAGE = 12;
+const VERIFIED_POSITIONS = 5000;
 const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const namesOf = (tables: StoredTable[]) => tables.map(({ table }) => table);
 const sizeOf = (tables: StoredTable[]) => bytes(tables.reduce((sum, table) => sum + table.bytes, 0));
@@ -90,9 +91,12 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
     });
   const verify = () =>
     request(`Verify ${ending}`, async (watch) => {
-      const { ok, positions, errors } = await (await tablebase).verify(ending, watch);
+      const { ok, positions, errors } = await (await tablebase).verify(ending, {
+        sample: VERIFIED_POSITIONS,
+        ...watch,
+      });
       if (!ok) throw new Error(`${plural(errors, 'value')} did not follow from the moves. Remove it and get it again.`);
-      return `${ending} is sound in all ${plural(positions, 'position')} checked.`;
+      return `${ending} is sound in a random sample of ${plural(positions, 'position')}.`;
     });
   const remove = () =>
     request(`Remove ${ending}`, async () => {
