@@ -14,7 +14,7 @@ const EXAMPLE = `[Event "Barbier and Saavedra, 1895"]
 1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 1-0
 `;
 
-const AIMS = { result: 'As its result says', win: 'To win', draw: 'To draw' };
+const AIMS = { result: 'From the PGN', win: 'To win', draw: 'To draw' };
 
 const KINDS: Record<AlternativeKind, string> = {
   cook: 'is a cook',

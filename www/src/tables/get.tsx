@@ -19,7 +19,7 @@ const SETS = {
 const DISTANCES = { dtz: 'DTZ, for the 50-move rule', dtm: 'DTM, to mate', dtc: 'DTC, to conversion' };
 
 export function GetTables() {
-  const [set, setSet] = useState<keyof typeof SETS>('common');
+  const [set, setSet] = useState<keyof typeof SETS>('four');
   const [ending, setEnding] = useState('KRPvKR');
   const [distances, setDistances] = useState<Metric[]>(['dtz', 'dtm']);
   const what = set === 'one' ? ending : set;
