@@ -7,15 +7,28 @@ import { fingerprint, isStamped, stamp } from './stamp.js';
 const configFile = join(root, 'www', 'vite.config.ts');
 const site = join(root, 'www', 'dist');
 
+/** Named one by one, endings bring those that they lead to, so that a phone can play any of them out. */
+async function endingsOf(tables, dir) {
+  const { openTablebase } = await import('../dist/node.js');
+  const tablebase = await openTablebase({ dir });
+  return tablebase.endings(tables.split(',')).finally(() => tablebase.close());
+}
+
 /** `tables` names a set, or endings with commas between, for a mirror inside the site. */
-export function buildSite({ tables } = {}) {
+export async function buildSite({ tables } = {}) {
   const inputs = fingerprint(['www', 'dist/.stamp'], { tables });
   if (isStamped(site, inputs)) return;
   // Vite empties its output, so the tables wait elsewhere for the next build. They come first, as a wrong name fails here.
   const mirror = join(root, 'target', 'mirrors', fingerprint([], tables));
   if (tables) {
     announce(`Building the tables of ${tables}`);
-    run(process.execPath, [join(root, 'dist', 'cli.js'), 'build', '--dir', mirror, ...tables.split(',')]);
+    run(process.execPath, [
+      join(root, 'dist', 'cli.js'),
+      'build',
+      '--dir',
+      mirror,
+      ...(await endingsOf(tables, mirror)),
+    ]);
   }
   announce('Building the site');
   rmSync(site, { recursive: true, force: true });

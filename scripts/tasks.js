@@ -17,7 +17,7 @@ async function buildPackage({ rust = true, quick, only, types } = {}) {
 
 async function buildAll(options = {}) {
   await buildPackage(options);
-  if (options.site !== false) buildSite(options);
+  if (options.site !== false) await buildSite(options);
 }
 
 /** Link-time optimisation of the modules keeps one core busy, so the crate's tests compile on the others meanwhile. */

@@ -28,6 +28,8 @@ test('tables have the same bytes in both modules, and on any number of threads',
   const alone = await browser.plain.run(hash);
   expect(await browser.isolated.run(hash)).toBe(alone.replace(/^1/, '2'));
   expect(await node.run(hash, undefined, { threads: 3 })).toBe(alone.replace(/^1/, '3'));
+  // With this many, the small tables are built side by side.
+  expect(await node.run(hash, undefined, { threads: 8 })).toBe(alone.replace(/^1/, '8'));
 });
 
 describe('cancelling', () => {

@@ -95,6 +95,8 @@ test('named sets', async () => {
   const sizes = await Promise.all(['3', 'four', '5-men', 'common'].map((name) => tablebase.endings(name)));
   expect(sizes.map((endings) => endings.length)).toEqual([5, 35, 145, 45]);
   expect(sizes[3]).toEqual(expect.arrayContaining(['KRPvKR', 'KPPvKP', 'KQPvKQ', 'KBPvKN']));
+  const reached = (await tablebase.plan('common', { missing: 'build' })).missing.map(({ table }) => table);
+  expect(reached.filter((table) => table.endsWith('.dtz'))).toHaveLength(45);
   await expect(tablebase.endings('7')).rejects.toMatchObject({ code: 'invalid-material' });
   await tablebase.ensure('3', { metrics: ['wdl'] });
   expect((await tablebase.list()).map(({ table }) => table)).toEqual(expect.arrayContaining(['KPvK.wdl', 'KRvK.wdl']));

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use endgame_tablebase::{Ending, Metric, Prober, Shelf, check_file};
 
 static THREE_MEN: LazyLock<Shelf> = LazyLock::new(|| {
-    let tables: Vec<_> = Ending::all(3).into_iter().flat_map(|ending| Metric::ALL.map(|metric| ending.table(metric))).collect();
+    let tables: Vec<_> =
+        Ending::all(3).into_iter().flat_map(|ending| Metric::ALL.map(|metric| ending.table(metric))).collect();
     let mut shelf = Shelf::default();
     shelf.ensure(&tables).expect("the smallest tables build");
     shelf

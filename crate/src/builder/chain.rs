@@ -12,6 +12,9 @@ use crate::rows::{Lookup, PROMOTIONS, Row, Scores, WordsOfRow, best_of, legal, m
 use crate::solver::{Slice, Start, solve};
 use crate::{Metric, Reader, Result, parallel};
 
+/// Work on this many rows takes some milliseconds.
+const REMINDER_ROWS: usize = 256;
+
 /// The slices solved so far. Pushes are valued from these, and all other exits from finished tables.
 pub struct Chain<'a> {
     reader: &'a Reader<'a>,
@@ -38,17 +41,25 @@ impl<'a> Chain<'a> {
     /// Solves one more slice, and returns its rows.
     pub fn solve(&mut self, fixed: Placement, free: &[Kind], drawn: Drawn, meter: &Meter) -> Result<&[Placement]> {
         let slice = Slice::new(fixed, free);
-        let [white, black] = Color::ALL.map(|turn| self.promotions(&slice, fixed, turn));
+        let [white, black] = Color::ALL.map(|turn| self.promotions(&slice, fixed, turn, meter));
         let promotions = ByColor { white: white?, black: black? };
         let start = |number: usize, turn: Color| {
+            if number % REMINDER_ROWS == REMINDER_ROWS - 1 {
+                meter.remind(Phase::Solving);
+            }
             let placement = &slice.rows()[number];
             let exits =
                 self.best(placement, turn, self.metric, &|kind| kind != MoveKind::Quiet, promotions[turn].get(number))?;
             Ok(Start { legal: legal(placement, turn), exits, drawn: drawn(placement, turn) })
         };
         let mut solving = meter.open_ended(Phase::Solving);
-        let scores =
-            solve(&slice, &start, &mut || solving.step())?.map(|rows| rows.into_iter().map(Arc::new).collect());
+        let mut on_ply = || {
+            solving.step();
+            if slice.rows().len() >= REMINDER_ROWS {
+                meter.remind(Phase::Solving);
+            }
+        };
+        let scores = solve(&slice, &start, &mut on_ply)?.map(|rows| rows.into_iter().map(Arc::new).collect());
         solving.finish();
         Ok(&self.solved.entry(fixed).or_insert(Solved { rows: slice.into_rows(), scores, promotions }).rows)
     }
@@ -95,13 +106,14 @@ impl<'a> Chain<'a> {
     }
 
     /// One new piece at a time, so that only one large table need be unpacked at once.
-    fn promotions(&self, slice: &Slice, fixed: Placement, turn: Color) -> Result<Vec<Scores>> {
+    fn promotions(&self, slice: &Slice, fixed: Placement, turn: Color, meter: &Meter) -> Result<Vec<Scores>> {
         if !fixed.any(|man| man.is_about_to_promote() && man.color() == turn) {
             return Ok(Vec::new());
         }
         let mut best = vec![Scores::none(); slice.rows().len()];
         for role in PROMOTIONS {
             let raised = parallel::map(best.chunks_mut(64).zip(slice.rows().chunks(64)), |(best, rows)| {
+                meter.remind(Phase::Solving);
                 best.iter_mut().zip(rows).try_for_each(|(best, placement)| {
                     let mut candidates = moves(placement, turn, &|kind| kind == MoveKind::Promotion);
                     candidates.retain(|candidate| candidate.promotion == Some(role));

@@ -40,7 +40,7 @@ impl Output {
         {
             self.sections.push(section?);
         }
-        if metric == Metric::Wdl { Ok(()) } else { self.count(chain, rows) }
+        if metric == Metric::Wdl { Ok(()) } else { self.count(chain, rows, meter) }
     }
 
     /// Distances are stored for the cheaper side to move only, and readers search one ply for the other.
@@ -54,9 +54,10 @@ impl Output {
             || (turn == cheaper && !can_promote(!turn))
     }
 
-    fn count(&mut self, chain: &Chain, rows: &[Placement]) -> Result<()> {
+    fn count(&mut self, chain: &Chain, rows: &[Placement], meter: &Meter) -> Result<()> {
         for turn in Color::ALL {
             let counted = parallel::map(rows.chunks(128), |rows| -> Result<Census> {
+                meter.remind(Phase::Compressing);
                 let mut census = Census::default();
                 for row in rows {
                     census.add_row(*row, &*chain.scores(row, turn, self.table.metric)?);

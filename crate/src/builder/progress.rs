@@ -33,6 +33,11 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Reports again without having advanced. The caller can only cancel at a report, so long steps make these.
+    pub fn remind(&self, phase: Phase) {
+        (self.report)(phase, (self.done.load(Ordering::Relaxed) as f32 / self.total).min(1.0));
+    }
+
     pub fn open_ended(&self, phase: Phase) -> OpenEnded<'_> {
         OpenEnded { meter: self, phase, left: 1.0 }
     }

@@ -39,10 +39,10 @@ impl TableId {
     pub fn estimate(self) -> Estimate {
         let (rows, in_slice) = self.ending.rough_rows();
         let microseconds_a_row = match self.metric {
-            Metric::Wdl => 50.0,
-            Metric::Dtz => 80.0,
-            Metric::Dtc => 100.0,
-            Metric::Dtm => 160.0,
+            Metric::Wdl => 75.0,
+            Metric::Dtz => 120.0,
+            Metric::Dtc => 140.0,
+            Metric::Dtm => 240.0,
         };
         let inputs: f64 = self.inputs().into_iter().map(TableId::rough_bytes).sum();
         // One slice at a time without pawns. With them, a few smaller ones and the rows that their exits lead to.

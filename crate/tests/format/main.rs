@@ -35,7 +35,10 @@ fn paged<'a>(files: impl Fn(TableId) -> &'a [u8], position: &Chess, metric: Metr
                 let wants = prober.take_wants();
                 assert!(!wants.is_empty() && pages < 1000);
                 for want in wants {
-                    prober.supply(want, files(want.table).chunks(PAGE_BYTES).nth(want.page as usize).unwrap_or(&[]).to_vec());
+                    prober.supply(
+                        want,
+                        files(want.table).chunks(PAGE_BYTES).nth(want.page as usize).unwrap_or(&[]).to_vec(),
+                    );
                     pages += 1;
                 }
             }
@@ -54,7 +57,9 @@ fn version_1_files_hold_the_values_that_a_fresh_build_finds() {
     }
     let readers = [Reader::new(&fresh), Reader::new(&old)];
     for table in pinned() {
-        for (placement, turn) in table.ending.placements().into_iter().flat_map(|row| Color::ALL.map(|turn| (row, turn))) {
+        for (placement, turn) in
+            table.ending.placements().into_iter().flat_map(|row| Color::ALL.map(|turn| (row, turn)))
+        {
             let [fresh, old] = readers.each_ref().map(|reader| {
                 let scores = reader.scores(&placement, turn, table.metric).unwrap();
                 (scores.won(), scores.lost(), (0..40).map(|plies| scores.at_least(plies)).collect::<Vec<_>>())
@@ -81,7 +86,8 @@ fn a_newer_format_is_refused_with_advice_to_upgrade() {
 fn a_probe_loads_only_the_pages_it_needs() {
     let table: TableId = "KBNvK.dtm".parse().unwrap();
     let (shelf, mut rng) = (built(&[table]), fastrand::Rng::with_seed(3));
-    let all_pages: usize = table.needs().iter().map(|&table| shelf.file(table).unwrap().len().div_ceil(PAGE_BYTES)).sum();
+    let all_pages: usize =
+        table.needs().iter().map(|&table| shelf.file(table).unwrap().len().div_ceil(PAGE_BYTES)).sum();
     let mut loaded = 0;
     for _ in 0..20 {
         let position = table.ending.random_position(&mut rng);

@@ -9,7 +9,10 @@ fn there_are_145_endings_each_after_its_inputs() {
     let all: Vec<_> = (3..=5).flat_map(Ending::all).collect();
     for (index, ending) in all.iter().enumerate() {
         assert_eq!(ending.to_string().parse(), Ok(*ending));
-        assert!(ending.table(Metric::Dtm).inputs().iter().all(|input| all[..index].contains(&input.ending)), "{ending}");
+        assert!(
+            ending.table(Metric::Dtm).inputs().iter().all(|input| all[..index].contains(&input.ending)),
+            "{ending}"
+        );
     }
 }
 

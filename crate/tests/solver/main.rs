@@ -22,7 +22,12 @@ fn longest_mates_are_the_published_ones() {
         let mut prober = Prober::over(&shelf_with(&[table(name)]));
         let stats = prober.stats(table(name)).unwrap();
         assert_eq!(stats.sides.white.win.last_key_value().unwrap().0, &(2 * moves - 1), "{name}");
-        assert!(stats.longest.iter().any(|(position, plies)| position.turn() == Color::White && *plies == i32::from(2 * moves - 1)));
+        assert!(
+            stats
+                .longest
+                .iter()
+                .any(|(position, plies)| position.turn() == Color::White && *plies == i32::from(2 * moves - 1))
+        );
         for (position, plies) in stats.longest {
             assert_eq!(prober.distance(&position, Metric::Dtm).unwrap(), plies, "{name}");
         }

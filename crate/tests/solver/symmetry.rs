@@ -36,7 +36,8 @@ fn mirrors_and_swapped_colours_keep_the_value() {
 }
 
 fn read(reader: &Reader, position: &Chess, metric: Metric) -> i32 {
-    let (placement, kings) = (Placement::of(position), ByColor::new_with(|color| position.board().king_of(color).unwrap()));
+    let (placement, kings) =
+        (Placement::of(position), ByColor::new_with(|color| position.board().king_of(color).unwrap()));
     assert_eq!(placement.position(kings, position.turn()).unwrap().board(), position.board());
     let scores = reader.scores(&placement, position.turn(), metric).unwrap();
     let is_lost = shakmaty::Bitboard(scores.lost()[usize::from(kings.white)]).contains(kings.black);

@@ -10,7 +10,7 @@ import type { Platform } from './platform.js';
 import { positionMethods } from './positions.js';
 import { Session } from './session.js';
 import { tableMethods } from './tables.js';
-import { Workshops } from './workshops.js';
+import { Yard } from './yard.js';
 
 const MAX_THREADS = 256;
 
@@ -60,7 +60,7 @@ export async function open(platformFor: (options: OpenOptions) => Platform, give
   const platform = platformFor(options);
   const [desk, analyst] = [new Desk(platform, 'plain'), new Desk(platform, 'full')];
   const { catalogue } = desk;
-  const builder = new Workshops(platform, catalogue, threads);
+  const builder = new Yard(platform, catalogue, threads);
   const opening = platform
     .openStore()
     .then((store) => Library.open({ store, catalogue, builder, mirror, budgetBytes }));

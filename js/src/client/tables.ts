@@ -1,6 +1,7 @@
 // The methods that look after the stored tables.
 import { TablebaseError } from '../errors.js';
 import { endingOf, metricOf } from '../library/names.js';
+import { isSet } from '../library/sets.js';
 import type { TableId } from '../library/types.js';
 import type { Endings, Metric, ValueOptions } from '../options.js';
 import type { Tablebase } from '../tablebase.js';
@@ -39,11 +40,12 @@ export function tableMethods(session: Session) {
     return [...tables, ...tablesOf(endings, metrics)];
   }
 
-  /** Enough to play an ending out, or to read a single table. */
+  /** Enough to play an ending out, or to read a set or a single table. Promotions lead from `common` to all 145. */
   async function reached(subject: Endings, metrics: readonly Metric[]): Promise<TableId[]> {
-    const { tables, endings } = await read(subject);
-    const played = tablesOf(await desk.look('endingsReached', endings), ['wdl', ...metrics]);
-    return desk.look('tablesToRead', [...tables, ...played]);
+    const names = check.endings(subject);
+    const { tables, endings } = await read(names.filter((name) => !isSet(name)));
+    const all = [...(await library.endings(names.filter(isSet))), ...(await desk.look('endingsReached', endings))];
+    return desk.look('tablesToRead', [...tables, ...tablesOf(all, ['wdl', ...metrics])]);
   }
 
   async function wanted(subject: Endings, options: ValueOptions): Promise<TableId[]> {

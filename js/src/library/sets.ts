@@ -21,6 +21,11 @@ async function upTo(catalogue: Catalogue, men: number): Promise<string[]> {
   return men < 3 ? [] : [...(await upTo(catalogue, men - 1)), ...(await catalogue.endings(men))];
 }
 
+export function isSet(name: string): boolean {
+  const word = name.trim().toLowerCase();
+  return word === 'common' || menIn(word) !== undefined;
+}
+
 async function expand(catalogue: Catalogue, name: string): Promise<string[]> {
   const word = name.trim().toLowerCase();
   if (word === 'common') {
