@@ -5,8 +5,17 @@ import { join } from 'node:path';
 import { announce, cache, output, root, run } from './shell.js';
 import { fingerprint, isStamped, stamp } from './stamp.js';
 import { config, setUpToolchain } from './toolchain.js';
+import { isolateWaits } from './waits.js';
 
-const SOURCES = ['Cargo.toml', 'Cargo.lock', 'crate/Cargo.toml', 'crate/src', 'wasm-pack.toml', 'scripts/wasm.js'];
+const SOURCES = [
+  'Cargo.toml',
+  'Cargo.lock',
+  'crate/Cargo.toml',
+  'crate/src',
+  'wasm-pack.toml',
+  'scripts/wasm.js',
+  'scripts/waits.js',
+];
 const QUICK_PROFILE = {
   CARGO_PROFILE_RELEASE_LTO: 'off',
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: '16',
@@ -40,7 +49,10 @@ function compile(variant, folder, { quick, simd }) {
   run('wasm-pack', ['--quiet', 'build', ...options, '--out-dir', folder, 'crate', '--', ...cargo], { env });
   rmSync(join(folder, '.gitignore'), { force: true });
   const module = join(folder, 'tablebase_bg.wasm');
-  if (!quick) run('wasm-opt', [...config['wasm-opt'].args, module, '-o', module]);
+  const { args } = config['wasm-opt'];
+  if (!quick) run('wasm-opt', [...args, module, '-o', module]);
+  const features = args.filter((argument) => argument.startsWith('--enable-'));
+  if (variant['target-features'].includes('atomics')) isolateWaits(module, features);
 }
 
 /** Keeps a compiled module for other checkouts of the same sources, such as the clone behind `npm install <git URL>`. */

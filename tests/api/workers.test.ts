@@ -32,6 +32,21 @@ test('tables have the same bytes in both modules, and on any number of threads',
   expect(await node.run(hash, undefined, { threads: 8 })).toBe(alone.replace(/^1/, '8'));
 });
 
+// A new process starts with V8's baseline compiler, in which a parked thread once never woke: see scripts/waits.js.
+test('the pool starts in every new Node process', async () => {
+  const script = `
+    const { openTablebase } = await import('endgame-tablebase');
+    const tb = await openTablebase({ dir: process.argv[1], threads: 3 });
+    console.log(await tb.wdl('8/8/8/4k3/8/8/8/KQ6 w'), tb.threads);`;
+  for (let round = 0; round < 6; round++) {
+    const folder = scratchFolder();
+    const args = ['--input-type=module', '--eval', script, folder.path];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: root, timeout: 60_000 });
+    folder.remove();
+    expect(stdout.trim()).toBe('win 3');
+  }
+});
+
 describe('cancelling', () => {
   const cancel: Script<string[], 'signal' | 'cancel' | 'close'> = async (tb, { ending }, how) => {
     const stop = new AbortController();
