@@ -81,13 +81,13 @@ export interface BestMoveOptions extends ValueOptions {
   seed?: number | undefined;
 }
 
-export interface PlanOptions extends CancelOptions, Pick<ValueOptions, 'metrics' | 'rule50' | 'missing'> {}
+export interface PlanOptions extends CancelOptions, Pick<ProbeOptions, 'metrics' | 'rule50' | 'missing' | 'partial'> {}
 
 export interface MetricsOptions {
   metrics?: readonly Metric[] | undefined;
 }
 
-export interface EnsureOptions extends RequestOptions {
+export interface EnsureOptions extends RequestOptions, Pick<ProbeOptions, 'partial'> {
   /** `['dtz', 'dtm']` by default, as for `probe`. WDL always comes with them. */
   metrics?: readonly Metric[] | undefined;
 }

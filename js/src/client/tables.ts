@@ -3,7 +3,7 @@ import { TablebaseError } from '../errors.js';
 import { endingOf, metricOf } from '../library/names.js';
 import { isSet } from '../library/sets.js';
 import type { TableId } from '../library/types.js';
-import type { Endings, Metric, ValueOptions } from '../options.js';
+import type { Endings, Metric, PlanOptions } from '../options.js';
 import type { Tablebase } from '../tablebase.js';
 import * as check from './check.js';
 import { valuesOf } from './positions.js';
@@ -48,8 +48,8 @@ export function tableMethods(session: Session) {
     return desk.look('tablesToRead', [...tables, ...tablesOf(all, ['wdl', ...metrics])]);
   }
 
-  async function wanted(subject: Endings, options: ValueOptions): Promise<TableId[]> {
-    const values = valuesOf(options);
+  async function wanted(subject: Endings, options: PlanOptions): Promise<TableId[]> {
+    const values = { ...valuesOf(options), partial: check.flag('partial', options.partial) ?? false };
     if (!isFen(subject)) return reached(subject, values.metrics);
     const fen = check.fen(subject);
     if (analyst.hasSyzygy && (await isAnswered(fen, values))) return [];

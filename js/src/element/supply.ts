@@ -83,7 +83,7 @@ export class Supply {
       const tablebase = await sharedTablebase();
       const { rule50, mirror } = this.#host.settings;
       lendMirror(tablebase, mirror, this);
-      const plan = await tablebase.plan(fen, { metrics, rule50, missing: source });
+      const plan = await tablebase.plan(fen, { metrics, rule50, missing: source, partial: true });
       signal.throwIfAborted();
       if (!this.#affordable(plan)) {
         if (need.optional) throw new TablebaseError('missing-table', 'The tables are too costly to get unasked.');
