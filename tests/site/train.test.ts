@@ -29,6 +29,7 @@ test('a failed lesson comes back', async () => {
   const { page } = await visit('#/train/take-the-opposition');
   await play(page, 'e4');
   await shows(page.locator('[part=feedback]'), 'gives the win away');
+  await shows(region(page, 'The idea'), 'will come back');
   await link(page, 'All positions').click();
   await page.reload();
   await link(region(page, 'To repeat'), 'Take the opposition').click();
