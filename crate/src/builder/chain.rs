@@ -8,7 +8,7 @@ use super::progress::{Meter, Phase};
 use crate::board::{Kind, Placement};
 use crate::format::Target;
 use crate::metric::MoveKind;
-use crate::rows::{Lookup, PROMOTIONS, Row, Scores, WordsOfRow, best_of, legal, moves};
+use crate::rows::{Lookup, Move, Row, Scores, WordsOfRow, best_of, legal, moves};
 use crate::solver::{Slice, Start, solve};
 use crate::{Metric, Reader, Result, parallel};
 
@@ -41,15 +41,19 @@ impl<'a> Chain<'a> {
     /// Solves one more slice, and returns its rows.
     pub fn solve(&mut self, fixed: Placement, free: &[Kind], drawn: Drawn, meter: &Meter) -> Result<&[Placement]> {
         let slice = Slice::new(fixed, free);
-        let [white, black] = Color::ALL.map(|turn| self.promotions(&slice, fixed, turn, meter));
-        let promotions = ByColor { white: white?, black: black? };
+        let far = |kind| -> Result<ByColor<Vec<Scores>>> {
+            let [white, black] = Color::ALL.map(|turn| self.far_exits(&slice, turn, kind, meter));
+            Ok(ByColor { white: white?, black: black? })
+        };
+        let (promotions, without_rights) = (far(MoveKind::Promotion)?, far(MoveKind::GivesUpRight)?);
         let start = |number: usize, turn: Color| {
             if number % REMINDER_ROWS == REMINDER_ROWS - 1 {
                 meter.remind(Phase::Solving);
             }
             let placement = &slice.rows()[number];
-            let exits =
-                self.best(placement, turn, self.metric, &|kind| kind != MoveKind::Quiet, promotions[turn].get(number))?;
+            let is_near = |kind| kind == MoveKind::Push || kind == MoveKind::Capture;
+            let mut exits = self.best(placement, turn, self.metric, &is_near, promotions[turn].get(number))?;
+            without_rights[turn].get(number).into_iter().for_each(|far| exits.raise_to(far));
             Ok(Start { legal: legal(placement, turn), exits, drawn: drawn(placement, turn) })
         };
         let mut solving = meter.open_ended(Phase::Solving);
@@ -105,18 +109,22 @@ impl<'a> Chain<'a> {
         Ok(best)
     }
 
-    /// One new piece at a time, so that only one large table need be unpacked at once.
-    fn promotions(&self, slice: &Slice, fixed: Placement, turn: Color, meter: &Meter) -> Result<Vec<Scores>> {
-        if !fixed.any(|man| man.is_about_to_promote() && man.color() == turn) {
-            return Ok(Vec::new());
-        }
-        let mut best = vec![Scores::none(); slice.rows().len()];
-        for role in PROMOTIONS {
+    /// The best exit of this kind in each row, for the kinds that lead into tables as large as this one. They are
+    /// valued one man and square at a time, so that only a slice's worth of those tables is unpacked at once.
+    fn far_exits(&self, slice: &Slice, turn: Color, kind: MoveKind, meter: &Meter) -> Result<Vec<Scores>> {
+        let of_kind = |placement: &Placement| moves(placement, turn, &|other| other == kind);
+        let arrival =
+            |from: &Placement, played: &Move| played.to.men().iter().copied().find(|man| !from.men().contains(man));
+        let fixed = slice.rows()[0].fixed_men();
+        let mut arrivals: Vec<_> = of_kind(&fixed).iter().map(|played| arrival(&fixed, played)).collect();
+        arrivals.dedup();
+        let mut best = vec![Scores::none(); if arrivals.is_empty() { 0 } else { slice.rows().len() }];
+        for wanted in arrivals {
             let raised = parallel::map(best.chunks_mut(64).zip(slice.rows().chunks(64)), |(best, rows)| {
                 meter.remind(Phase::Solving);
                 best.iter_mut().zip(rows).try_for_each(|(best, placement)| {
-                    let mut candidates = moves(placement, turn, &|kind| kind == MoveKind::Promotion);
-                    candidates.retain(|candidate| candidate.promotion == Some(role));
+                    let mut candidates = of_kind(placement);
+                    candidates.retain(|played| arrival(placement, played) == wanted);
                     best_of(&candidates, turn, self.metric, self.reader).map(|value| best.raise_to(&value))
                 })
             });

@@ -30,7 +30,8 @@ pub fn build(
     if let Some(missing) = ending.table(metric).inputs().into_iter().find(|&input| !shelf.contains(input)) {
         return Err(missing.missing());
     }
-    let reader = if has_large_slices(ending) { Reader::new(shelf) } else { Reader::frugal(shelf) };
+    let reader =
+        if has_large_slices(ending) || !ending.is_plain() { Reader::new(shelf) } else { Reader::frugal(shelf) };
     let chains = ending.chains();
     let meter = Meter::new(chains.iter().map(Vec::len).sum(), progress);
 

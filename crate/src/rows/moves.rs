@@ -26,19 +26,18 @@ pub struct Move {
     pub king: King,
     /// Where each king may stand beforehand: not in the way, and the mover's in reach if he is to move.
     pub kings: ByColor<Bitboard>,
-    pub promotion: Option<Role>,
     /// The pawn, if he has just made a double step.
     pub double_step: Option<Man>,
 }
 
 impl Move {
     fn of_man(kind: MoveKind, to: Placement, path: Bitboard) -> Move {
-        Move { kind, to, king: King::Stays, kings: ByColor::new_with(|_| !path), promotion: None, double_step: None }
+        Move { kind, to, king: King::Stays, kings: ByColor::new_with(|_| !path), double_step: None }
     }
 
     fn of_king(kind: MoveKind, to: Placement, turn: Color, from: Bitboard, king: King) -> Move {
         let kings = ByColor::new_with(|color| if color == turn { from } else { Bitboard::FULL });
-        Move { kind, to: to.without_rights(turn), king, kings, promotion: None, double_step: None }
+        Move { kind, to: to.without_rights(turn), king, kings, double_step: None }
     }
 
     /// The captures en passant that answer this move.
@@ -87,7 +86,7 @@ fn add_moves_of(man: Man, placement: &Placement, with_quiet: bool, moves: &mut V
         if man.is_about_to_promote() {
             moves.extend(PROMOTIONS.map(|role| {
                 let after = others.with(Kind::of(role.of(man.color())).on(to));
-                Move { promotion: Some(role), ..Move::of_man(kind, after, path) }
+                Move::of_man(kind, after, path)
             }));
         } else {
             let moved = man.having_moved().on(to);
