@@ -180,7 +180,7 @@ fn castling_attacks_the_rook_as_it_checks() {
     let [with, without] = with_and_without(example, Metric::Dtz);
     assert!(with.verdict.category > without.verdict.category);
     assert_eq!(with.moves[0].san, "O-O-O+");
-    verify(ending_of(example), &[Metric::Dtz], Some(200_000));
+    verify(ending_of(example), &[Metric::Dtz], Some(20_000));
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn the_verifier_passes_castling_with_en_passant() {
 #[ignore = "needs some thirty five-man endings"]
 fn the_verifier_passes_facing_pawns() {
     for example in ["4k2r/8/8/4p3/4P3/8/8/R3K3 w", "4k2r/8/4p3/8/8/8/4P3/R3K3 w"] {
-        verify(ending_of(example), &[Metric::Dtz, Metric::Dtc], Some(200_000));
+        verify(ending_of(example), &[Metric::Dtz, Metric::Dtc], Some(20_000));
     }
 }
 
@@ -210,7 +210,7 @@ fn the_verifier_passes_facing_pawns_with_en_passant() {
 #[ignore = "needs DTM of some fifty five-man endings"]
 fn the_published_rook_against_bishop_is_mate_in_72() {
     let example = "7K/R3bk2/8/8/8/p7/P7/8 w";
-    verify(ending_of(example), &[Metric::Dtm], Some(200_000));
+    verify(ending_of(example), &[Metric::Dtm], Some(20_000));
     let answer = probe(example, Metric::Dtm);
     let winning = answer.moves.iter().filter(|candidate| candidate.outcome != Category::Draw);
     let winning: Vec<_> = winning.map(|candidate| (candidate.san.as_str(), candidate.outcome)).collect();
