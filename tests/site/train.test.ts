@@ -36,6 +36,23 @@ test('a failed lesson comes back', async () => {
   await shows(headline(page), 'White to play and win');
 });
 
+test('a damaged entry costs no other progress or list', async () => {
+  const fen = '4k3/8/3K4/8/8/8/8/7R w - - 0 1';
+  const stored = {
+    progress: { damaged: { title: 7 }, [fen]: { title: 'Kept exercise', fen, solved: false, streak: 0, due: 1 } },
+    lists: [null, { name: 'Kept list', positions: [{ title: 'Mate', fen }] }],
+  };
+  const prepare = (page: Page) =>
+    page.addInitScript((stored) => {
+      for (const [key, value] of Object.entries(stored)) {
+        localStorage.setItem(`endgame-tablebase/v1/${key}`, JSON.stringify(value));
+      }
+    }, stored);
+  const { page } = await visit('#/train', { prepare });
+  await shows(region(page, 'To repeat'), 'Kept exercise');
+  await shows(region(page, 'Your lists'), 'Kept list');
+});
+
 test('drills give position after position, the same for the same link', async () => {
   const { page } = await visit('#/train/drill?ending=KPvK&goal=win&level=hard&seed=1');
   const fen = () => page.locator('endgame-board').getAttribute('fen');

@@ -35,7 +35,7 @@ export async function goOffline(): Promise<void> {
 
 function isolate(busy: boolean): void {
   // A browser that ignores the worker's headers must not reload for ever.
-  const tried = readStored('isolated-at', (value) => typeof value === 'number') ?? 0;
+  const tried = readStored('isolated-at', Number) || 0;
   if (busy || Date.now() - tried < RETRY_ISOLATION_MS) {
     reloadOffer.value = { reason: 'threads', accept: reload };
   } else {

@@ -17,4 +17,4 @@ export const metric = storedSignal<DistanceMetric>('metric', 'dtm', oneOf('dtm',
 export const rule50 = storedSignal('rule50', true, oneOf(true, false));
 
 /** The address of the visitor's own mirror, or nothing. */
-export const ownMirror = storedSignal('mirror', '', (value) => typeof value === 'string');
+export const ownMirror = storedSignal('mirror', '', (value) => (typeof value === 'string' ? value : ''));

@@ -2,13 +2,13 @@ import { type Signal, signal } from '@preact/signals';
 
 const PREFIX = 'endgame-tablebase/v1/';
 
-type Guard<T> = (value: unknown) => value is T;
+/** Takes from a stored value what is sound in it, so that one damaged entry does not cost the others. */
+type Salvage<T> = (value: unknown) => T | undefined;
 
 /** What localStorage holds under this key, unless it is absent, damaged or forbidden. */
-export function readStored<T>(key: string, valid: Guard<T>): T | undefined {
+export function readStored<T>(key: string, salvage: Salvage<T>): T | undefined {
   try {
-    const value: unknown = JSON.parse(localStorage.getItem(PREFIX + key) ?? '');
-    return valid(value) ? value : undefined;
+    return salvage(JSON.parse(localStorage.getItem(PREFIX + key) ?? ''));
   } catch {
     return undefined;
   }
@@ -23,8 +23,8 @@ export function writeStored(key: string, value: unknown): void {
 }
 
 /** A signal that outlives the page and follows other tabs, so that none overwrites another's work. */
-export function storedSignal<T>(key: string, initial: T, valid: Guard<T>): Signal<T> {
-  let known = readStored(key, valid) ?? initial;
+export function storedSignal<T>(key: string, initial: T, salvage: Salvage<T>): Signal<T> {
+  let known = readStored(key, salvage) ?? initial;
   const stored = signal(known);
   stored.subscribe((value) => {
     if (value !== known) writeStored(key, value);
@@ -32,14 +32,14 @@ export function storedSignal<T>(key: string, initial: T, valid: Guard<T>): Signa
   });
   addEventListener('storage', (event) => {
     if (event.key !== PREFIX + key) return;
-    known = readStored(key, valid) ?? initial;
+    known = readStored(key, salvage) ?? initial;
     stored.value = known;
   });
   return stored;
 }
 
-export function oneOf<T>(...choices: T[]): Guard<T> {
-  return (value): value is T => choices.includes(value as T);
+export function oneOf<T>(...choices: T[]): Salvage<T> {
+  return (value) => choices.find((choice) => choice === value);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -38,7 +38,9 @@ function isList(value: unknown): value is List {
   );
 }
 
-export const savedLists = storedSignal<List[]>('lists', [], (value) => Array.isArray(value) && value.every(isList));
+export const savedLists = storedSignal<List[]>('lists', [], (value) =>
+  Array.isArray(value) ? value.filter(isList) : [],
+);
 
 export const isSaved = (list: List) => savedLists.value.some((other) => listLink(other) === listLink(list));
 

@@ -13,11 +13,10 @@ function isAttempted(value: unknown): value is Attempted {
 }
 
 /** By lesson id, or by FEN for positions from drills and lists. */
-export const progress = storedSignal<Record<string, Attempted>>(
-  'progress',
-  {},
-  (value): value is Record<string, Attempted> => isRecord(value) && Object.values(value).every(isAttempted),
-);
+export const progress = storedSignal<Record<string, Attempted>>('progress', {}, (value) => {
+  const entries = Object.entries(isRecord(value) ? value : {});
+  return Object.fromEntries(entries.filter((entry): entry is [string, Attempted] => isAttempted(entry[1])));
+});
 
 export interface Exercise {
   id: string;
