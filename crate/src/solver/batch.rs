@@ -103,14 +103,15 @@ impl Batch {
     /// Finds the wins in `ply`. `opponent` is given if it has losses in `ply` − 1.
     pub fn find_wins(&mut self, ply: u16, slice: &Slice, opponent: Option<&[Batch]>) -> Outlook {
         self.unwon.forget_changes();
+        let mut rest = EMPTY;
         for (row, number) in self.rows.clone().enumerate() {
             if let Some(opponent) = opponent.filter(|_| self.unwon.live(row) != 0) {
                 let moves = slice.quiet_moves(number, self.turn);
                 let words = self.unwon.live(row) & moves.words_near(opponent, |batch| batch.lost.changed());
                 if words != 0 {
-                    let mut rest = *self.unwon.row(row);
+                    self.unwon.copy_words(row, words, &mut rest);
                     moves.strike_out(&mut rest, words, opponent, |batch| batch.lost.changed());
-                    for word in squares(words & self.unwon.words_unlike(row, &rest)) {
+                    for word in squares(self.unwon.words_unlike(row, words, &rest)) {
                         self.win(row, word, !rest[word], ply);
                     }
                 }
@@ -127,6 +128,7 @@ impl Batch {
     /// `opponent` is given if it has such wins.
     pub fn find_losses(&mut self, ply: u16, slice: &Slice, opponent: Option<&[Batch]>) -> Outlook {
         self.lost.forget_changes();
+        let mut trapped = EMPTY;
         for (row, number) in self.rows.clone().enumerate() {
             for word in squares(self.doomed.words_due(row, ply)) {
                 let due = self.doomed.take(row, word, ply, !0, &self.plies);
@@ -136,7 +138,7 @@ impl Batch {
             let moves = slice.quiet_moves(number, self.turn);
             let words = self.open.live(row) & moves.words_near(opponent, |batch| batch.unwon.changed());
             if words != 0 {
-                let mut trapped = *self.open.row(row);
+                self.open.copy_words(row, words, &mut trapped);
                 for word in squares(moves.strike_out(&mut trapped, words, opponent, |batch| batch.unwon.all())) {
                     self.open.remove(row, word, trapped[word]);
                     self.doom(row, word, trapped[word], ply + 1);

@@ -41,9 +41,18 @@ impl Plies {
         planes.to_array().into_iter().fold(0, |any, plane| any | plane)
     }
 
-    /// The least distance among these positions, and those that have it.
-    #[inline]
-    pub fn least(&self, row: usize, word: usize, mut positions: u64) -> (u16, u64) {
+    /// The positions whose distance is `ply`.
+    #[inline(always)]
+    pub fn exactly(&self, row: usize, word: usize, ply: u16) -> u64 {
+        let at = row * 64 + word;
+        let high = self.high.get(at).copied().unwrap_or(Words::ZERO);
+        let differing = (self.low[at] ^ keep_words(ply.into(), 0)) | (high ^ keep_words(ply.into(), 1));
+        !differing.to_array().into_iter().fold(0, |any, plane| any | plane)
+    }
+
+    /// The least distance among these positions.
+    #[inline(always)]
+    pub fn least(&self, row: usize, word: usize, mut positions: u64) -> u16 {
         let mut least = 0;
         let mut descend = |planes: &Words| {
             for plane in planes.as_array().iter().rev() {
@@ -54,7 +63,7 @@ impl Plies {
         };
         self.high.get(row * 64 + word).into_iter().for_each(&mut descend);
         descend(&self.low[row * 64 + word]);
-        (least, positions)
+        least
     }
 
     #[inline(always)]
@@ -82,7 +91,7 @@ impl Plies {
         ascend(&self.low[row * 64 + word], 0);
         self.high.get(row * 64 + word).into_iter().for_each(|high| ascend(high, 1));
         if positions & !enough == 0 {
-            return self.least(row, word, positions).0;
+            return self.least(row, word, positions);
         }
         self.record(row, word, positions & !enough, ply);
         ply
@@ -107,10 +116,8 @@ mod tests {
         plies.record(1, 7, 0b001, 200);
         plies.record(1, 7, 0b010, 700);
         assert_eq!(plies.raise(1, 7, 0b110, 300), 300);
-        assert_eq!(
-            [0b111, 0b110, 0b010].map(|among| plies.least(1, 7, among)),
-            [(200, 0b001), (300, 0b100), (700, 0b010)]
-        );
+        assert_eq!([0b111, 0b110, 0b010].map(|among| plies.least(1, 7, among)), [200, 300, 700]);
+        assert_eq!([200, 300, 700, 700 - 512].map(|ply| plies.exactly(1, 7, ply)), [0b001, 0b100, 0b010, 0]);
         assert_eq!(plies.planes(1).enumerate().map(|(bit, plane)| (plane[7] >> 1 & 1) << bit).sum::<u64>(), 700);
     }
 }

@@ -1,7 +1,7 @@
 //! A set of positions over the rows of a batch.
 
 use super::BATCH_ROWS;
-use crate::rows::{EMPTY, Row, live_words, zip_rows};
+use crate::rows::{EMPTY, Row, WordsOfRow, live_words, squares, zip_rows};
 
 /// Beside each row are masks of its words, which let the long tail of a deep ending skip nearly all of them.
 pub struct PositionSet {
@@ -40,8 +40,17 @@ impl PositionSet {
         self.live[row]
     }
 
-    pub fn words_unlike(&self, row: usize, other: &Row) -> u64 {
-        live_words(&zip_rows(&self.rows[row], other, |a, b| a ^ b))
+    /// Copies at least these words of a row. The sets are far larger than any cache, so no more is read than needed.
+    #[inline]
+    pub fn copy_words(&self, row: usize, words: u64, into: &mut Row) {
+        ranks(words).for_each(|rank| into.set_rank(rank, self.rows[row].rank(rank)));
+    }
+
+    /// Those of `words` in which `other` differs from this row.
+    #[inline]
+    pub fn words_unlike(&self, row: usize, words: u64, other: &Row) -> u64 {
+        let alike = |rank| u64::from(self.rows[row].rank(rank).simd_eq(other.rank(rank)).to_bitmask()) << (8 * rank);
+        ranks(words).fold(words, |unlike, rank| unlike & !alike(rank))
     }
 
     pub fn set_row(&mut self, row: usize, positions: Row) {
@@ -74,4 +83,12 @@ impl PositionSet {
     pub fn forget_changes(&mut self) {
         self.changed[..self.rows.len()].fill(0);
     }
+}
+
+/// The ranks that have any of these words.
+#[inline(always)]
+fn ranks(words: u64) -> impl Iterator<Item = usize> {
+    const A_TO_G: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    // A word on any of the first seven files carries into the eighth.
+    squares((((words & A_TO_G) + A_TO_G) | words) & !A_TO_G).map(|square| square / 8)
 }

@@ -29,7 +29,7 @@ impl Schedule {
 
     pub fn set_row(&mut self, row: usize, positions: Row, plies: &Plies) {
         for word in squares(live_words(&positions)) {
-            self.add(row, word, positions[word], plies.least(row, word, positions[word]).0);
+            self.add(row, word, positions[word], plies.least(row, word, positions[word]));
         }
     }
 
@@ -65,16 +65,14 @@ impl Schedule {
     #[inline]
     pub fn take(&mut self, row: usize, word: usize, ply: u16, wanted: u64, plies: &Plies) -> u64 {
         let waiting = &mut self.waiting[row];
-        let mut rest = std::mem::take(&mut waiting.positions[word]) & wanted;
+        let positions = std::mem::take(&mut waiting.positions[word]) & wanted;
         waiting.word_due[word] = Outlook::NEVER;
-        let mut due = 0;
-        while rest != 0 {
-            let (first, positions) = plies.least(row, word, rest);
-            if first > ply {
-                self.add(row, word, rest, first);
-                break;
-            }
-            (due, rest) = (positions, rest & !positions);
+        if positions == 0 {
+            return 0;
+        }
+        let due = positions & plies.exactly(row, word, ply);
+        if due != positions {
+            self.add(row, word, positions & !due, plies.least(row, word, positions & !due));
         }
         due
     }
