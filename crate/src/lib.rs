@@ -2,6 +2,8 @@
 //!
 //! The crate does no I/O and reads no clock. Bytes and positions go in, bytes and answers come out.
 
+#[cfg(any(target_arch = "wasm32", test))]
+mod allocator;
 pub mod analysis;
 pub mod answer;
 mod board;
