@@ -13,11 +13,11 @@ export function lintModules() {
     announce(`Checking the Rust of the ${name} module`);
     // Checking links nothing, so the standard library need not be rebuilt.
     const features = variant['cargo-args'].filter((argument) => !argument.startsWith('-Zbuild-std'));
-    // The profile, folder and RUSTC_BOOTSTRAP of the real build, which then finds its macros compiled.
     clippy(['--release', '--target=wasm32-unknown-unknown', ...features], {
       RUSTC_BOOTSTRAP: '1',
       RUSTFLAGS: variant['target-features'].map((feature) => `-Ctarget-feature=+${feature}`).join(' '),
-      CARGO_TARGET_DIR: join(root, 'target', 'wasm'),
+      // Cargo locks its folder, and a build of the modules may be under way.
+      CARGO_TARGET_DIR: join(root, 'target', 'lint'),
     });
   }
 }

@@ -1,6 +1,8 @@
 // Paths and child processes. Runs before any package is installed, so it imports only Node's own modules.
-import { spawnSync } from 'node:child_process';
-import { homedir } from 'node:os';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, openSync, readFileSync } from 'node:fs';
+import { constants, homedir, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -30,6 +32,26 @@ export function run(command, args, { env, cwd = root } = {}) {
     const cause = error?.message ?? signal ?? `exit code ${status}`;
     throw new StepFailed(`${[command, ...args].join(' ')} failed: ${cause}`);
   }
+}
+
+/**
+ * Starts another task of main.js on the processor time that this one leaves idle. `finish` waits for it, shows what
+ * it printed, and throws if it failed.
+ */
+export function startAside(task) {
+  const log = join(root, 'target', `${task}.log`);
+  mkdirSync(join(root, 'target'), { recursive: true });
+  const file = openSync(log, 'w');
+  const child = spawn(process.execPath, [join(root, 'scripts', 'main.js'), task], { stdio: ['ignore', file, file] });
+  setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const ended = once(child, 'exit');
+  return {
+    async finish() {
+      const [status] = await ended;
+      process.stdout.write(readFileSync(log));
+      if (status !== 0) throw new StepFailed(`${task} failed`);
+    },
+  };
 }
 
 /** What a command prints, or `undefined` if it is not installed or fails. */

@@ -1,11 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
 import { build as esbuild } from 'esbuild';
 import { bundle } from './bundle.js';
 import { checkUsersOfPackage, lintCrate, lintModules, lintScripts } from './lint.js';
-import { announce, output, root, run, runPackage } from './shell.js';
+import { announce, output, root, run, runPackage, startAside } from './shell.js';
 import { buildSite, serveSite } from './site.js';
 import { setUpToolchain } from './toolchain.js';
 import { buildWasm } from './wasm.js';
@@ -20,21 +18,8 @@ async function buildAll(options = {}) {
   if (options.site !== false) await buildSite(options);
 }
 
-/** Link-time optimisation of the modules keeps one core busy, so the crate's tests compile on the others meanwhile. */
-async function compileEverything() {
+function testCrate() {
   setUpToolchain();
-  // Its errors are shown when the tests are run.
-  const tests = spawn('cargo', ['test', '--locked', '--no-run'], { cwd: root, stdio: 'ignore' });
-  const compiled = once(tests, 'exit');
-  await buildAll().catch((error) => {
-    tests.kill();
-    throw error;
-  });
-  announce("Compiling the crate's tests");
-  await compiled;
-}
-
-function testRust() {
   announce('Testing the crate');
   if (output('cargo', ['nextest', '--version'])) {
     run('cargo', ['nextest', 'run', '--locked']);
@@ -44,12 +29,28 @@ function testRust() {
   }
 }
 
-async function lint() {
-  lintScripts();
-  lintCrate();
-  lintModules();
-  await buildPackage();
-  checkUsersOfPackage();
+async function testPackage(files) {
+  await buildAll();
+  runPackage('vitest/vitest.mjs', ['run', ...files]);
+}
+
+/** Linking the modules and driving a browser leave cores idle, and the crate's tests fill them. */
+async function testEverything() {
+  setUpToolchain();
+  const crate = startAside('test-crate');
+  await testPackage([]).finally(crate.finish);
+}
+
+async function lint(language) {
+  if (language !== 'rust') {
+    lintScripts();
+    await buildPackage();
+    checkUsersOfPackage();
+  }
+  if (language !== 'typescript') {
+    lintCrate();
+    lintModules();
+  }
 }
 
 /** Runs a TypeScript program against the built package. */
@@ -95,12 +96,14 @@ tasks
   .command('test')
   .description('build, then run every test')
   .argument('[files...]', 'run only the TypeScript tests whose paths hold one of these')
-  .action(async (files) => {
-    await (files.length === 0 ? compileEverything().then(testRust) : buildAll());
-    runPackage('vitest/vitest.mjs', ['run', ...files]);
-  });
+  .action((files) => (files.length === 0 ? testEverything() : testPackage(files)));
+tasks.command('test-crate', { hidden: true }).action(testCrate);
 
-tasks.command('lint').description('run rustfmt, clippy, Biome and tsc').action(lint);
+tasks
+  .command('lint')
+  .description('run Biome, tsc, rustfmt and clippy')
+  .addArgument(new Argument('[language]').choices(['rust', 'typescript']))
+  .action(lint);
 tasks
   .command('without-simd <folder>', { hidden: true })
   .description('build the package without SIMD, for the benchmark that compares the two')
@@ -109,7 +112,7 @@ tasks
     buildWasm({ simd: false, into: wasm });
     await bundle({ types: false, wasm, into });
   });
-tasks.command('compile', { hidden: true }).action(compileEverything);
+tasks.command('set-up', { hidden: true }).action(setUpToolchain);
 tasks.command('prepare', { hidden: true }).action(() => buildPackage());
 
 for (const [name, entry] of Object.entries({ bench: 'bench/main.ts', 'check-all': 'tests/reference/check-all.ts' })) {

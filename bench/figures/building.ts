@@ -13,6 +13,8 @@ const BLOCKED_PAWNS = '6k1/8/r7/4p3/4P3/8/1R6/6K1 w - - 0 1';
 
 interface Build {
   seconds: number;
+  /** The same build once more in the same tab, whose code is by then compiled. Only for WDL and DTZ. */
+  secondsAgain: number;
   /** Summed over the cores of the whole machine. */
   busySeconds: number;
   memory: number;
@@ -38,22 +40,26 @@ async function timeEnsure(
   return lab.visit({ ...visit, stored: tables.filter((id) => !isTimed(id)) }, async (page): Promise<Build> => {
     const before = await page.evaluate(async () => (await tb.list()).map((stored) => stored.table));
     if (timed.some((id) => before.includes(id))) throw new Error(`${subject} was stored before the clock started`);
+    const time = () =>
+      page.evaluate(
+        async ({ subject, metrics }) => {
+          const start = performance.now();
+          await tb.ensure(subject, { metrics, missing: 'build' });
+          return (performance.now() - start) / 1000;
+        },
+        { subject, metrics },
+      );
     const busyBefore = busySeconds();
-    const seconds = await page.evaluate(
-      async ({ subject, metrics }) => {
-        const start = performance.now();
-        await tb.ensure(subject, { metrics, missing: 'build' });
-        return (performance.now() - start) / 1000;
-      },
-      { subject, metrics },
-    );
+    const seconds = await time();
     const busy = busySeconds() - busyBefore;
     const { stored, memory } = await page.evaluate(async () => ({
       stored: await tb.list(),
       memory: tb.peakMemoryBytes,
     }));
     const bytes = stored.filter((file) => timed.includes(file.table)).reduce((sum, file) => sum + file.bytes, 0);
-    return { seconds, busySeconds: busy, memory, bytes };
+    const isRepeated = metrics === WDL_AND_DTZ && !visit.from;
+    if (isRepeated) await page.evaluate((timed) => tb.remove(timed), timed);
+    return { seconds, secondsAgain: isRepeated ? await time() : Number.NaN, busySeconds: busy, memory, bytes };
   });
 }
 
@@ -105,25 +111,20 @@ export async function peakMemories(lab: Lab): Promise<void> {
 export async function threadScaling(lab: Lab): Promise<void> {
   const { endings = ENDINGS, threads } = lab.settings;
   if (threads < 2) throw new Error('Comparing threads takes --threads 2 or more');
-  const row = table(
-    'Ending',
-    'One thread, s',
-    `${threads} threads, s`,
-    'Speed-up',
-    'Serial, by speed-up',
-    'Serial, by idle time',
-  );
-  const speedUps: number[] = [];
+  const row = table('Ending', 'One thread, s', `${threads} threads, s`, 'Speed-up', 'Second build', 'Serial share');
+  const [first, second]: [number[], number[]] = [[], []];
   for (const ending of endings) {
     const one = await timeBuild(lab, ending, WDL_AND_DTZ, { threads: 1 });
     const all = await timeBuild(lab, ending, WDL_AND_DTZ);
-    // Amdahl's law, solved for the serial share. By speed-up it includes what cores lose by sharing caches and memory;
-    // by idle time it is only the work during which the other threads had nothing to do.
-    const serial = (work: number) => percent((threads * all.seconds - work) / (threads - 1) / work);
-    speedUps.push(one.seconds / all.seconds);
-    row(ending, one.seconds, all.seconds, one.seconds / all.seconds, serial(one.seconds), serial(all.busySeconds));
+    // In a first build on one thread, the browser compiles the module on a core that is otherwise idle.
+    const [speedUp, speedUpAgain] = [one.seconds / all.seconds, one.secondsAgain / all.secondsAgain];
+    // Amdahl's law, solved for the share of the work during which the other threads had nothing to do.
+    const serial = (threads * all.seconds - all.busySeconds) / (threads - 1) / all.busySeconds;
+    first.push(speedUp);
+    second.push(speedUpAgain);
+    row(ending, one.seconds, all.seconds, speedUp, speedUpAgain, percent(serial));
   }
-  row('Geometric mean', '', '', geometricMean(speedUps));
+  row('Geometric mean', '', '', geometricMean(first), geometricMean(second));
 }
 
 export async function simdGain(lab: Lab): Promise<void> {

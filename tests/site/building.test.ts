@@ -56,7 +56,7 @@ test('a build can be cancelled, and what it finished is kept', async () => {
   const { page } = await visit('', { prepare: watch });
   await shows(headline(page), 'White mates');
   await pasteFen(page, LUCENA);
-  await shows(page.locator('[part=progress]'), /K\w\wvKR/);
+  await shows(page.locator('[part=progress]'), /K\w\wvKR[^:]*: solving/);
   await button(page, 'Cancel').click();
   await page.locator('[part=cost]').waitFor();
 
