@@ -8,6 +8,8 @@ import { annotating, heatMap, probeLatency } from './figures/answering.ts';
 import { downloadSize, firstScreen, firstVerdict, fourMen } from './figures/arriving.ts';
 import { bitbaseRate } from './figures/bitbase.ts';
 import { blockedPawns, dtmBuilds, peakMemories, simdGain, threadScaling, wholeBuilds } from './figures/building.ts';
+import { cancelling } from './figures/cancelling.ts';
+import { mining } from './figures/mining.ts';
 import { inNewProfile, Lab, type Settings } from './lab.ts';
 
 const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<void> | void]> = {
@@ -17,12 +19,14 @@ const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<voi
   memory: ['Peak wasm memory of a build', peakMemories],
   simd: ['SIMD on against SIMD off', simdGain],
   blocked: ['KRPvKRP with blocked pawns, five-man tables present', blockedPawns],
+  cancel: ['Cancelling a build of KRBvKR', cancelling],
   verdict: ['Empty storage to the first verdict in KRPvKR', firstVerdict],
   'four-men': ['First visit, four men with a pawn, one thread and no isolation', fourMen],
   probe: ['probe with all moves, DTZ and DTM, on random positions', probeLatency],
   bitbase: ['Bitbase answers a second', bitbaseRate],
   heatmap: ['A heat map of each man of random positions', heatMap],
   annotate: ['Annotating 1,000 random games, and the same ten times over', annotating],
+  mining: ['All mutual zugzwangs, and all wins of DTZ 60 or more with one winning move', mining],
   site: ["The site's first screen, to a solved position", firstScreen],
   size: ['What a board downloads on a page without isolation', downloadSize],
 };

@@ -1,3 +1,5 @@
+import { cpus } from 'node:os';
+
 export type Cell = string | number;
 
 /** Prints a Markdown table a row at a time, so that a run cut short still leaves its figures. */
@@ -10,6 +12,9 @@ export function table(...titles: string[]): (...cells: Cell[]) => void {
   row(...titles.map((_, column) => '-'.repeat(width(column))));
   return row;
 }
+
+/** How long the machine has worked, summed over its cores. */
+export const busySeconds = () => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0) / 1000;
 
 export const mebibytes = (bytes: number) => bytes / 2 ** 20;
 export const percent = (share: number) => `${(share * 100).toFixed(1)}%`;

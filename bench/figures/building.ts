@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import type { Metric } from 'endgame-tablebase';
 import { root } from '../../tests/support/paths.ts';
 import type { Lab, Visit } from '../lab.ts';
-import { geometricMean, mebibytes, percent, table } from '../report.ts';
+import { busySeconds, geometricMean, mebibytes, percent, table } from '../report.ts';
 import { SyzygyGenerator } from '../syzygy.ts';
 
 export const ENDINGS = ['KRBvKR', 'KQRvKQ', 'KRRvKN', 'KBBvKN', 'KQRBvK', 'KRPvKR', 'KNNvKP'];
@@ -20,8 +19,6 @@ interface Build {
   memory: number;
   bytes: number;
 }
-
-const busySeconds = () => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0) / 1000;
 
 /**
  * Times `ensure` in a new profile that holds every table it depends on: starting the workers, loading those tables,
