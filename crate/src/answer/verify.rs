@@ -71,6 +71,10 @@ pub fn tables_to_verify(ending: Ending, options: &VerifyOptions) -> Vec<TableId>
             add_needs(&mut tables, table);
         }
     }
+    // A position with an en passant right is checked along with the one before it.
+    for later in ending.after_en_passant_offers() {
+        tables_to_verify(later, options).into_iter().for_each(|table| add_needs(&mut tables, table));
+    }
     tables
 }
 

@@ -1,11 +1,11 @@
 //! The tables that an ending's exits lead into.
 
-use shakmaty::Color;
+use shakmaty::{Color, Square};
 
 use super::{Ending, Location, TableId};
 use crate::board::{Kind, Man, Placement};
 use crate::metric::{Metric, MoveKind};
-use crate::rows::{PROMOTIONS, pushes};
+use crate::rows::{PROMOTIONS, moves, pushes};
 
 impl Ending {
     /// Every other ending that one move can lead to, with the kind of that move.
@@ -37,6 +37,17 @@ impl Ending {
         }
         reached.retain(|(_, after)| !after.men().is_empty());
         reached.into_iter().map(|(kind, after)| (kind, Location::of(after).ending)).collect()
+    }
+
+    /// The other endings in which a double step from this one may be taken en passant. It takes six men for a push
+    /// to change the ending.
+    pub(crate) fn after_en_passant_offers(self) -> Vec<Ending> {
+        let pawns = self.0.filter(|man| man.kind().is_pawn() && self.names_square_of(man.kind()));
+        let pushes = Color::ALL.into_iter().flat_map(|turn| moves(&pawns, turn, &|kind| kind == MoveKind::Push));
+        let with_pieces =
+            |pawns| self.free_men().into_iter().map(|kind| kind.on(Square::A1)).fold(pawns, Placement::with);
+        let offers = pushes.filter(|push| !push.en_passant_replies().is_empty());
+        offers.map(|push| Location::of(with_pieces(push.to)).ending).collect()
     }
 }
 

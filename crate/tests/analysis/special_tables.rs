@@ -167,6 +167,21 @@ fn the_metrics_bound_each_other() {
 }
 
 #[test]
+fn the_verifier_loads_the_tables_of_en_passant_positions_with_six_men() {
+    let probing = ProbeOptions { metrics: vec![Metric::Wdl], rule50: false, partial: false };
+    for (start, later) in [
+        ("4k3/8/8/p7/1p6/1P6/P7/4K3 w", "4k3/8/8/p7/Pp6/1P6/8/4K3 b - a3"),
+        ("4k3/p7/8/1P6/1p6/8/P7/4K3 w", "4k3/8/8/pP6/Pp6/8/8/4K3 w - a6"),
+        ("4k3/7p/8/6P1/8/7P/8/R3K3 b", "4k3/8/8/6Pp/8/7P/8/R3K3 w - h6"),
+    ] {
+        let loaded = tables_to_verify(ending_of(start), &VerifyOptions::default());
+        assert!(loaded.contains(&ending_of(later).table(Metric::Dtz)), "{later}");
+        let touched = tables_touched(&position(later), &probing).unwrap();
+        assert!(touched.iter().all(|table| loaded.contains(table)), "{later}");
+    }
+}
+
+#[test]
 #[ignore = "builds KBBvKN in three metrics"]
 fn the_longest_conversion_in_kbbvkn_is_66_moves() {
     assert_eq!(longest("KBBvKN", Metric::Dtc), 66);
