@@ -38,7 +38,10 @@ export async function bitbaseRate(lab: Lab): Promise<void> {
             }
             return { rate: (rounds * positions.length) / (performance.now() - start) / 1000, wins: wins / rounds };
           };
-          const arrays = race(({ men, turn }) => bitbase.probe(men, turn));
+          const fromArray = ({ men, turn }: (typeof positions)[number]) => bitbase.probe(men, turn);
+          // An engine asks for minutes on end. In the first second the browser is still compiling.
+          race(fromArray);
+          const arrays = race(fromArray);
           const fens = race(({ fen }) => bitbase.wdl(fen));
           if (arrays.wins !== fens.wins) throw new Error('The two routes give different answers');
           return { arrays: arrays.rate, fens: fens.rate, bytes: bitbase.bytes, unpacking };
