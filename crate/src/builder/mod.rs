@@ -26,6 +26,17 @@ pub fn build(
     metrics: &[Metric],
     progress: &(dyn Fn(Phase, f32) + Sync),
 ) -> Result<Vec<(TableId, Vec<u8>)>> {
+    let files = build_in_pieces(shelf, ending, metrics, progress)?;
+    Ok(files.into_iter().map(|(table, pieces)| (table, pieces.concat())).collect())
+}
+
+/// A WebAssembly memory would have to grow to hold a large file in one piece, although there is room in its gaps.
+pub(crate) fn build_in_pieces(
+    shelf: &Shelf,
+    ending: Ending,
+    metrics: &[Metric],
+    progress: &(dyn Fn(Phase, f32) + Sync),
+) -> Result<Vec<(TableId, Vec<Vec<u8>>)>> {
     let metric = solved_metric(ending, metrics)?;
     if let Some(missing) = ending.table(metric).inputs().into_iter().find(|&input| !shelf.contains(input)) {
         return Err(missing.missing());
@@ -53,7 +64,7 @@ pub fn build(
         outputs.iter_mut().zip(parts).for_each(|(output, part)| output.append(part));
     }
     drop(reader);
-    Ok(parallel::map(outputs, Output::into_file))
+    Ok(parallel::map(outputs, Output::into_pieces))
 }
 
 fn build_chain(

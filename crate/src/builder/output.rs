@@ -74,8 +74,8 @@ impl Output {
         self.sections.extend(later.sections);
     }
 
-    pub fn into_file(mut self) -> (TableId, Vec<u8>) {
+    pub fn into_pieces(mut self) -> (TableId, Vec<Vec<u8>>) {
         self.census.iter_mut().for_each(|census| census.keep_longest(self.table.metric));
-        (self.table, assemble(self.table, &self.census, &self.sections))
+        (self.table, assemble(self.table, &self.census, self.sections))
     }
 }

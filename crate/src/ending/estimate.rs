@@ -4,7 +4,7 @@ use super::{Ending, TableId};
 use crate::Metric;
 
 const MIB: f64 = 1024.0 * 1024.0;
-/// No build takes more, although the sum of the averages can be.
+/// Hardly any build takes more, although the sum of the averages can be.
 const MOST_MEMORY: f64 = 480.0 * MIB;
 
 #[derive(Clone, Copy, Debug)]

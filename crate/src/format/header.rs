@@ -40,14 +40,14 @@ impl Block {
     }
 }
 
-/// The whole file.
-pub fn assemble(table: TableId, census: &ByColor<Census>, sections: &[Section]) -> Vec<u8> {
+/// The whole file, in pieces: the header, and then each section.
+pub fn assemble(table: TableId, census: &ByColor<Census>, sections: Vec<Section>) -> Vec<Vec<u8>> {
     let name = table.to_string();
     let mut body = vec![name.len() as u8];
     body.extend(name.bytes());
     census.iter().for_each(|census| put_census(&mut body, census));
     put_varint(&mut body, sections.len() as u64);
-    for section in sections {
+    for section in &sections {
         body.push(u8::from(section.turn.is_black()));
         put_extent(&mut body, &section.model);
         put_varint(&mut body, section.blocks.len() as u64);
@@ -59,12 +59,12 @@ pub fn assemble(table: TableId, census: &ByColor<Census>, sections: &[Section]) 
     }
     let versions = [VERSION, !VERSION].map(u16::to_le_bytes);
     let sums = [body.len() as u32, checksum(&body)].map(u32::to_le_bytes);
-    let mut parts: Vec<&[u8]> = vec![&MAGIC, versions.as_flattened(), sums.as_flattened(), &body];
-    for section in sections {
-        parts.push(&section.model.bytes);
-        parts.extend(section.blocks.iter().map(|(_, chunk)| &chunk.bytes[..]));
-    }
-    parts.concat()
+    let header = [&MAGIC, versions.as_flattened(), sums.as_flattened(), &body].concat();
+    let joined = |section: Section| {
+        let chunks = [&section.model].into_iter().chain(section.blocks.iter().map(|(_, chunk)| chunk));
+        chunks.map(|chunk| &chunk.bytes[..]).collect::<Vec<_>>().concat()
+    };
+    [header].into_iter().chain(sections.into_iter().map(joined)).collect()
 }
 
 fn put_extent(out: &mut Vec<u8>, chunk: &Chunk) {

@@ -62,7 +62,7 @@ pub fn tamper(file: &[u8], position: &Chess, value: i32) -> Result<Option<Vec<u8
         }
     });
     let census: &ByColor<_> = &header.census;
-    Ok(Some(assemble(header.table, census, &sections.collect::<Vec<_>>())))
+    Ok(Some(assemble(header.table, census, sections.collect()).concat()))
 }
 
 /// Distances are all taken for losses, which the codec keeps exactly.

@@ -61,8 +61,19 @@ impl Workshop {
     pub fn build(&self, ending: &str, metrics: JsValue) -> Result<Vec<Uint8Array>> {
         let (ending, metrics): (Ending, Vec<Metric>) = (ending.parse()?, from_js(metrics)?);
         let progress = |phase, fraction| host::progress(phase == Phase::Compressing, fraction);
-        let files = in_pool(|| crate::build(&self.shelf, ending, &metrics, &progress))?;
+        let files = in_pool(|| crate::builder::build_in_pieces(&self.shelf, ending, &metrics, &progress))?;
         let file_of = |metric: &Metric| files.iter().find(|(table, _)| table.metric == *metric);
-        Ok(metrics.iter().filter_map(file_of).map(|(_, file)| file.as_slice().into()).collect())
+        Ok(metrics.iter().filter_map(file_of).map(|(_, pieces)| joined(pieces)).collect())
     }
+}
+
+fn joined(pieces: &[Vec<u8>]) -> Uint8Array {
+    let file = Uint8Array::new_with_length(pieces.iter().map(|piece| piece.len() as u32).sum());
+    let mut start = 0;
+    for piece in pieces {
+        let end = start + piece.len() as u32;
+        file.subarray(start, end).copy_from(piece);
+        start = end;
+    }
+    file
 }
