@@ -16,8 +16,8 @@ export function lintModules() {
     clippy(['--release', '--target=wasm32-unknown-unknown', ...features], {
       RUSTC_BOOTSTRAP: '1',
       RUSTFLAGS: variant['target-features'].map((feature) => `-Ctarget-feature=+${feature}`).join(' '),
-      // Cargo locks its folder, and a build of the modules may be under way.
-      CARGO_TARGET_DIR: join(root, 'target', 'lint'),
+      // With the profile and folder of the real build, it finds its macros compiled.
+      CARGO_TARGET_DIR: join(root, 'target', 'wasm'),
     });
   }
 }

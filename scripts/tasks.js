@@ -29,16 +29,11 @@ function testCrate() {
   }
 }
 
-async function testPackage(files) {
-  await buildAll();
-  runPackage('vitest/vitest.mjs', ['run', ...files]);
-}
-
-/** Linking the modules and driving a browser leave cores idle, and the crate's tests fill them. */
-async function testEverything() {
+/** Linking the modules leaves a core idle, and the crate's tests fill it. Browser tests must not share the machine. */
+async function buildAndTestCrate() {
   setUpToolchain();
   const crate = startAside('test-crate');
-  await testPackage([]).finally(crate.finish);
+  await buildAll().finally(crate.finish);
 }
 
 async function lint(language) {
@@ -96,7 +91,10 @@ tasks
   .command('test')
   .description('build, then run every test')
   .argument('[files...]', 'run only the TypeScript tests whose paths hold one of these')
-  .action((files) => (files.length === 0 ? testEverything() : testPackage(files)));
+  .action(async (files) => {
+    await (files.length === 0 ? buildAndTestCrate() : buildAll());
+    runPackage('vitest/vitest.mjs', ['run', ...files]);
+  });
 tasks.command('test-crate', { hidden: true }).action(testCrate);
 
 tasks
