@@ -10,6 +10,9 @@ const SCHEMA_VERSION = 1;
 /** Some browsers neither open a database nor refuse to. */
 const OPEN_TIMEOUT_MS = 15_000;
 
+/** Clearing the site's data aborts a transaction, and may abort the reopening after it too. */
+const MAX_ATTEMPTS = 4;
+
 interface Schema extends DBSchema {
   /** `revision` changes with every save; `pins` lists table ids. */
   meta: { key: 'revision' | 'pins'; value: string | string[] };
@@ -54,7 +57,7 @@ export class Database {
     mode: Mode,
     work: (transaction: Transaction<N, Mode>) => Promise<T>,
   ): Promise<T> {
-    for (let isRetry = false; ; isRetry = true) {
+    for (let attempt = 1; ; attempt++) {
       const connection = this.connect();
       let transaction: Transaction<N, Mode> | undefined;
       try {
@@ -67,7 +70,8 @@ export class Database {
         // A full disk arrives as an aborted transaction, and only the transaction knows why.
         const error = explain(transaction?.error ?? thrown);
         abandon(transaction);
-        if (error.code === 'quota' || isRetry || !(await connection.catch(ignore))) throw error;
+        const mayPass = nameOf(thrown) === 'AbortError' || (await connection.catch(ignore)) !== undefined;
+        if (error.code === 'quota' || attempt === MAX_ATTEMPTS || !mayPass) throw error;
         this.disconnect(connection);
       }
     }
