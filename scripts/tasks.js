@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Argument, Command } from 'commander';
+import { Command } from 'commander';
 import { build as esbuild } from 'esbuild';
 import { bundle } from './bundle.js';
 import { checkUsersOfPackage, lintCrate, lintModules, lintScripts } from './lint.js';
@@ -36,16 +36,12 @@ async function buildAndTestCrate() {
   await buildAll().finally(crate.finish);
 }
 
-async function lint(language) {
-  if (language !== 'rust') {
-    lintScripts();
-    await buildPackage();
-    checkUsersOfPackage();
-  }
-  if (language !== 'typescript') {
-    lintCrate();
-    lintModules();
-  }
+async function lint() {
+  lintScripts();
+  await buildPackage();
+  checkUsersOfPackage();
+  lintCrate();
+  lintModules();
 }
 
 /** Runs a TypeScript program against the built package. */
@@ -97,11 +93,7 @@ tasks
   });
 tasks.command('test-crate', { hidden: true }).action(testCrate);
 
-tasks
-  .command('lint')
-  .description('run Biome, tsc, rustfmt and clippy')
-  .addArgument(new Argument('[language]').choices(['rust', 'typescript']))
-  .action(lint);
+tasks.command('lint').description('run Biome, tsc, rustfmt and clippy').action(lint);
 tasks
   .command('without-simd <folder>', { hidden: true })
   .description('build the package without SIMD, for the benchmark that compares the two')
