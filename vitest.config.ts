@@ -1,12 +1,31 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** These take longest, so they start first. Otherwise one of them would be left running alone at the end. */
+const SLOWEST = ['reference/reference', 'site/building', 'package/git', 'release/bytes'];
+
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification) => SLOWEST.some((name) => moduleId.endsWith(`${name}.test.ts`));
+    return (await super.sort(files)).sort((a, b) => Number(isSlow(b)) - Number(isSlow(a)));
+  }
+}
 
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.ts'],
-    // A test file may start a browser and build tables on every core, so files take turns.
-    fileParallelism: false,
-    testTimeout: 120_000,
-    hookTimeout: 300_000,
-    expect: { poll: { timeout: 60_000 } },
+    // A file often waits, for a browser or for a table that another file is building, so there are more than cores.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
+    sequence: { sequencer: SlowestFirst },
+    testTimeout: 240_000,
+    hookTimeout: 900_000,
+    expect: { poll: { timeout: 90_000 } },
+    projects: [
+      { extends: true, test: { name: 'checkout', include: ['tests/**/*.test.ts'], exclude: ['tests/package/**'] } },
+      {
+        extends: true,
+        test: { name: 'package', include: ['tests/package/*.test.ts'], globalSetup: 'tests/package/install.ts' },
+      },
+    ],
   },
 });

@@ -2,6 +2,8 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
+import { rollup } from 'rollup';
+import { minify } from 'terser';
 import { announce, root } from './shell.js';
 import { fingerprint, isStamped, stamp } from './stamp.js';
 
@@ -23,10 +25,15 @@ const BUNDLES = [
   { ...NODE, entries: { 'node-worker': 'worker/node.ts' } },
 ];
 
-const COPIES = { 'embed.html': 'element/embed.html' };
+const COPIES = {
+  'embed.html': 'element/embed.html',
+  'element.css': 'element/styles/placeholder.css',
+  'react.d.ts': 'element/jsx/react.d.ts',
+  'preact.d.ts': 'element/jsx/preact.d.ts',
+};
 
 /** wasm-bindgen-rayon's own helper cannot be stopped, hides errors and does not run in Node. */
-const THREAD_STARTER = 'worker/pool.ts';
+const THREAD_STARTER = 'worker/rayon-helper.ts';
 
 function wasmPlugin(wasm) {
   const usual = join(root, 'js', 'wasm');
@@ -44,12 +51,22 @@ function wasmPlugin(wasm) {
   };
 }
 
+/** Chessground's pieces are SVG in base64, which is a kilobyte larger after gzip than the SVG itself. */
+function withPlainSvg(css) {
+  const plain = (base64) => atob(base64).replace(/[#%]/g, encodeURIComponent);
+  return css.replace(/(?<=image\/svg\+xml);base64,([\w+/=]+)/g, (_, base64) => `,${plain(base64)}`);
+}
+
 /** `import css from './x.css?inline'` gives the minified text, as it does under Vite. */
 const inlineCssPlugin = {
   name: 'inline-css',
   setup(bundler) {
     bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { code } = await transform(readFileSync(path), { loader: 'css', minify: true, target: BROWSER.target });
+      const { code } = await transform(withPlainSvg(readFileSync(path, 'utf8')), {
+        loader: 'css',
+        minify: true,
+        target: BROWSER.target,
+      });
       return { contents: code, loader: 'text' };
     });
   },
@@ -59,6 +76,22 @@ function present(files) {
   return Object.entries(files)
     .map(([name, file]) => [name, join(source, file)])
     .filter(([, file]) => existsSync(file));
+}
+
+/**
+ * esbuild makes a chunk of each module that a part loaded on first use shares with the rest, and twenty small files
+ * compress badly. Rollup knows what has been loaded by then, and joins them again.
+ */
+async function joinChunks(folder, entries) {
+  const chunks = await rollup({ input: entries.map((name) => join(folder, `${name}.js`)), treeshake: false });
+  for (const file of chunks.watchFiles) rmSync(file);
+  await chunks.write({
+    dir: folder,
+    chunkFileNames: 'browser-[hash].js',
+    hashCharacters: 'base36',
+    hoistTransitiveImports: false,
+    plugins: [{ name: 'terser', renderChunk: (code) => minify(code, { module: true, ecma: 2020 }) }],
+  });
 }
 
 export async function bundle({ types = true, wasm = join(root, 'js', 'wasm'), into = join(root, 'dist') } = {}) {
@@ -82,6 +115,7 @@ export async function bundle({ types = true, wasm = join(root, 'js', 'wasm'), in
       plugins: [wasmPlugin(wasm), inlineCssPlugin],
       logLevel: 'warning',
     });
+    if (options.platform === 'browser' && options.splitting) await joinChunks(into, Object.keys(entries));
   }
   for (const [name, file] of present(COPIES)) copyFileSync(file, join(into, name));
   for (const variant of readdirSync(wasm)) {

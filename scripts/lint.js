@@ -26,7 +26,7 @@ export function lintCrate() {
   setUpToolchain();
   announce('Checking the Rust');
   run('cargo-fmt', ['--all', '--check']);
-  clippy(['--all-targets']);
+  clippy(['--workspace', '--all-targets', '--features=endgame-tablebase/engine']);
 }
 
 export function lintScripts() {

@@ -1,8 +1,9 @@
 // Behind every npm script: installs what is missing, then runs the task.
-import { installPackages } from './packages.js';
+import { checkNodeVersion, installPackages } from './packages.js';
 import { StepFailed } from './shell.js';
 
 try {
+  checkNodeVersion();
   installPackages();
   // Only now can the packages that the tasks use be imported.
   const { tasks } = await import('./tasks.js');

@@ -35,23 +35,19 @@ export function run(command, args, { env, cwd = root } = {}) {
 }
 
 /**
- * Starts another task of main.js on the processor time that this one leaves idle. `finish` waits for it, shows what
- * it printed, and throws if it failed.
+ * Does `work` while another task of main.js runs on the processor time that it leaves idle. What that task printed is
+ * shown afterwards. It throws if either of them failed.
  */
-export function startAside(task) {
+export async function withAside(task, work) {
   const log = join(root, 'target', `${task}.log`);
   mkdirSync(join(root, 'target'), { recursive: true });
   const file = openSync(log, 'w');
   const child = spawn(process.execPath, [join(root, 'scripts', 'main.js'), task], { stdio: ['ignore', file, file] });
   setPriority(child.pid, constants.priority.PRIORITY_LOW);
-  const ended = once(child, 'exit');
-  return {
-    async finish() {
-      const [status] = await ended;
-      process.stdout.write(readFileSync(log));
-      if (status !== 0) throw new StepFailed(`${task} failed`);
-    },
-  };
+  const [aside, main] = await Promise.allSettled([once(child, 'exit'), Promise.resolve().then(work)]);
+  process.stdout.write(readFileSync(log));
+  if (main.status === 'rejected') throw main.reason;
+  if (aside.value?.[0] !== 0) throw new StepFailed(`${task} failed`);
 }
 
 /** What a command prints, or `undefined` if it is not installed or fails. */

@@ -1,9 +1,12 @@
-import { join } from 'node:path';
-import { Command } from 'commander';
+import { basename, join } from 'node:path';
+import { Argument, Command } from 'commander';
 import { build as esbuild } from 'esbuild';
 import { bundle } from './bundle.js';
+import { compileCrateTests, testCrate } from './crate-tests.js';
+import { FUZZ_TARGETS, fuzz } from './fuzz.js';
 import { checkUsersOfPackage, lintCrate, lintModules, lintScripts } from './lint.js';
-import { announce, output, root, run, runPackage, startAside } from './shell.js';
+import { releasedTables, releaseIsAbsent } from './release.js';
+import { root, run, runPackage, withAside } from './shell.js';
 import { buildSite, serveSite } from './site.js';
 import { setUpToolchain } from './toolchain.js';
 import { buildWasm } from './wasm.js';
@@ -18,31 +21,36 @@ async function buildAll(options = {}) {
   if (options.site !== false) await buildSite(options);
 }
 
-function testCrate() {
+/** Much of the build keeps only one core busy, and so do many tests. The crate's tests fill the other. */
+async function testAll() {
   setUpToolchain();
-  announce('Testing the crate');
-  if (output('cargo', ['nextest', '--version'])) {
-    run('cargo', ['nextest', 'run', '--locked']);
-    run('cargo', ['test', '--locked', '--doc']);
-  } else {
-    run('cargo', ['test', '--locked']);
-  }
+  await withAside('compile-crate-tests', buildAll);
+  // This takes minutes the first time, which no test should have to share the machine with.
+  if (!releaseIsAbsent) releasedTables();
+  await withAside('test-crate', () => runVitest([]));
 }
 
-/** Linking the modules leaves a core idle, and the crate's tests fill it. Browser tests must not share the machine. */
-async function buildAndTestCrate() {
-  setUpToolchain();
-  const crate = startAside('test-crate');
-  await buildAll().finally(crate.finish);
+function runVitest(files) {
+  runPackage('vitest/vitest.mjs', ['run', ...files]);
 }
 
 async function lint() {
   lintScripts();
   await buildPackage();
-  checkUsersOfPackage();
-  lintCrate();
-  lintModules();
+  setUpToolchain();
+  await withAside('lint-rust', checkUsersOfPackage);
 }
+
+/** The scripts find the checkout by their own paths, so a program imports them from where they are. */
+const scriptsInPlace = {
+  name: 'scripts-in-place',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/scripts\/[\w-]+\.js$/ }, ({ path }) => ({
+      path: `../../scripts/${basename(path)}`,
+      external: true,
+    }));
+  },
+};
 
 /** Runs a TypeScript program against the built package. */
 async function runProgram(entry, args) {
@@ -57,6 +65,7 @@ async function runProgram(entry, args) {
     format: 'esm',
     platform: 'node',
     packages: 'external',
+    plugins: [scriptsInPlace],
   });
   run(process.execPath, [outfile, ...args.filter((arg) => arg !== '--no-rust')], { cwd: process.env.INIT_CWD });
 }
@@ -88,12 +97,26 @@ tasks
   .description('build, then run every test')
   .argument('[files...]', 'run only the TypeScript tests whose paths hold one of these')
   .action(async (files) => {
-    await (files.length === 0 ? buildAndTestCrate() : buildAll());
-    runPackage('vitest/vitest.mjs', ['run', ...files]);
+    if (files.length === 0) return testAll();
+    await buildAll();
+    runVitest(files);
   });
+tasks.command('compile-crate-tests', { hidden: true }).action(compileCrateTests);
 tasks.command('test-crate', { hidden: true }).action(testCrate);
 
-tasks.command('lint').description('run Biome, tsc, rustfmt and clippy').action(lint);
+tasks.command('lint').description('run Biome, tsc, rustfmt and clippy, and check the imports').action(lint);
+tasks.command('lint-rust', { hidden: true }).action(() => {
+  lintCrate();
+  lintModules();
+});
+
+tasks
+  .command('fuzz')
+  .description('feed a parser generated inputs')
+  .addArgument(new Argument('<target>').choices(FUZZ_TARGETS))
+  .option('--seconds <count>', 'how long', '60')
+  .action(fuzz);
+
 tasks
   .command('without-simd <folder>', { hidden: true })
   .description('build the package without SIMD, for the benchmark that compares the two')
@@ -105,7 +128,12 @@ tasks
 tasks.command('set-up', { hidden: true }).action(setUpToolchain);
 tasks.command('prepare', { hidden: true }).action(() => buildPackage());
 
-for (const [name, entry] of Object.entries({ bench: 'bench/main.ts', 'check-all': 'tests/reference/check-all.ts' })) {
+const PROGRAMS = {
+  bench: 'bench/main.ts',
+  'check-all': 'tests/reference/check-all.ts',
+  'record-release': 'tests/release/record.ts',
+};
+for (const [name, entry] of Object.entries(PROGRAMS)) {
   const task = tasks.command(name).argument('[args...]').helpOption(false).allowUnknownOption().passThroughOptions();
   task.action((args) => runProgram(entry, args));
 }

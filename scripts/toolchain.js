@@ -8,8 +8,8 @@ export const config = parse(readFileSync(join(root, 'wasm-pack.toml'), 'utf8'));
 
 const { tools } = config;
 const WASM = 'wasm32-unknown-unknown';
-const folder = join(cache, `tools-${Object.values(tools).join('-')}`);
-const conda = join(folder, 'conda');
+export const toolsFolder = join(cache, `tools-${Object.values(tools).join('-')}`);
+const conda = join(toolsFolder, 'conda');
 
 function hasVersion(command, version) {
   return output(command, ['--version'])?.split(/\s+/).includes(version) ?? false;
@@ -65,31 +65,42 @@ function installByMicromamba() {
   return findInConda();
 }
 
-/** Looks on PATH first, and then where this script would have installed it. */
-function findTool(command, version, installedIn) {
-  if (hasVersion(command, version)) return true;
-  prependPath(installedIn);
-  return hasVersion(command, version);
-}
-
-function cargoInstall(crate, command) {
-  const version = tools[command];
-  if (findTool(command, version, join(folder, 'bin'))) return;
+/** Puts a program from crates.io on this process's PATH. */
+export function cargoInstall(crate, command, version = tools[command], flags = []) {
+  if (hasVersion(command, version)) return;
+  prependPath(join(toolsFolder, 'bin'));
+  if (hasVersion(command, version)) return;
   announce(`Compiling ${command} ${version}`);
   // These tools run for a second or two; optimising them would take minutes.
   const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '0', CARGO_PROFILE_RELEASE_LTO: 'off' };
-  run('cargo', ['install', '--quiet', crate, '--version', version, '--bin', command, '--root', folder], { env });
+  run('cargo', ['install', '--quiet', ...flags, crate, '--version', version, '--bin', command, '--root', toolsFolder], {
+    env,
+  });
 }
 
-function installBinaryen() {
-  if (findTool('wasm-opt', tools.binaryen, join(folder, 'node_modules', '.bin'))) return;
-  announce(`Installing binaryen ${tools.binaryen}`);
-  npm(['install', '--no-save', '--prefix', folder, `binaryen@${tools.binaryen}.0.0`]);
+/** Installs a package from npm into the cache, unless it is there, and gives its folder. */
+function npmInstall(name, version) {
+  const prefix = join(toolsFolder, 'npm', `${name}@${version}`);
+  const installed = join(prefix, 'node_modules', name);
+  if (!existsSync(join(installed, 'package.json'))) {
+    announce(`Installing ${name} ${version}`);
+    npm(['install', '--no-save', '--prefix', prefix, `${name}@${version}`]);
+  }
+  return installed;
+}
+
+/**
+ * Runs wasm-opt or another tool of binaryen, from PATH or else from npm. Those from npm are Node scripts, and are run
+ * as such: on Windows their commands are `.cmd` files, which cannot be started without a shell.
+ */
+export function runBinaryen(tool, args) {
+  if (hasVersion(tool, tools.binaryen)) run(tool, args);
+  else run(process.execPath, [join(npmInstall('binaryen', `${tools.binaryen}.0.0`), 'bin', tool), ...args]);
 }
 
 let ready = false;
 
-/** Puts cargo, wasm-pack, wasm-bindgen and wasm-opt on this process's PATH, in the pinned versions. */
+/** Puts cargo, wasm-pack and wasm-bindgen on this process's PATH, in the pinned versions. */
 export function setUpToolchain() {
   if (ready) return;
   // Where both are installed micromamba is the quicker, since it brings wasm-pack and wasm-opt ready built.
@@ -101,6 +112,5 @@ export function setUpToolchain() {
   }
   cargoInstall('wasm-pack', 'wasm-pack');
   cargoInstall('wasm-bindgen-cli', 'wasm-bindgen');
-  installBinaryen();
   ready = true;
 }

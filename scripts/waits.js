@@ -1,7 +1,7 @@
 // Works round a fault in the baseline compiler of V8 11, which Node 20 has: `memory.atomic.wait32` overwrites the last
 // local of its function. A parked thread then waits on the wrong address for ever.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { run } from './shell.js';
+import { runBinaryen } from './toolchain.js';
 
 const waitingFunction = (offset) => `
  (func $wait${offset} (param i32 i32 i64) (result i32) (local $overwritten i32)
@@ -10,7 +10,7 @@ const waitingFunction = (offset) => `
 /** Moves every wait of a module into a function of its own, whose last local is a spare. */
 export function isolateWaits(module, features) {
   const text = `${module}.wat`;
-  run('wasm-dis', [...features, module, '-o', text]);
+  runBinaryen('wasm-dis', [...features, module, '-o', text]);
   const offsets = new Set();
   const source = readFileSync(text, 'utf8').replace(
     /^( *)\(memory\.atomic\.wait32(?: offset=(\d+))?$/gm,
@@ -21,6 +21,6 @@ export function isolateWaits(module, features) {
   );
   if (offsets.size === 0) throw new Error(`Found no wait in ${module}: has the output of wasm-dis changed?`);
   writeFileSync(text, `${source.slice(0, source.lastIndexOf(')'))}${[...offsets].map(waitingFunction).join('')})`);
-  run('wasm-as', [...features, text, '-o', module]);
+  runBinaryen('wasm-as', [...features, text, '-o', module]);
   rmSync(text);
 }

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { announce, cache, output, root, run } from './shell.js';
 import { fingerprint, isStamped, stamp } from './stamp.js';
-import { config, setUpToolchain } from './toolchain.js';
+import { config, runBinaryen, setUpToolchain } from './toolchain.js';
 import { isolateWaits } from './waits.js';
 
 const SOURCES = [
@@ -50,7 +50,7 @@ function compile(variant, folder, { quick, simd }) {
   rmSync(join(folder, '.gitignore'), { force: true });
   const module = join(folder, 'tablebase_bg.wasm');
   const { args } = config['wasm-opt'];
-  if (!quick) run('wasm-opt', [...args, module, '-o', module]);
+  if (!quick) runBinaryen('wasm-opt', [...args, ...(variant['wasm-opt-args'] ?? []), module, '-o', module]);
   const features = args.filter((argument) => argument.startsWith('--enable-'));
   if (variant['target-features'].includes('atomics')) isolateWaits(module, features);
 }

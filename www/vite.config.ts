@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, defineConfig, type Plugin } from 'vite';
@@ -7,23 +8,45 @@ import { getManifest } from 'workbox-build';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const packageFolder = join(root, '..', 'dist');
+const require = createRequire(import.meta.url);
+const STOCKFISH_FOLDER = `stockfish/${require('stockfish.js/package.json').version}/`;
 
 /** The package's browser files under their own names, for "Embed this position" to point at. */
 function copyEmbed(site: string): void {
   for (const name of readdirSync(packageFolder)) {
-    const forBrowsers = /\.(js|wasm|html)$/.test(name) && !/^(node|cli)/.test(name);
+    const forBrowsers = /\.(js|css|wasm|html)$/.test(name) && !/^(node|cli)/.test(name);
     if (forBrowsers) cpSync(join(packageFolder, name), join(site, 'embed', name));
   }
 }
 
-/** Comes last, since the worker lists every other file with its hash. */
+/** The engine for hints. The folder is named for its version, since a visitor's copy is kept for good. */
+function copyStockfish(site: string): void {
+  const folder = dirname(require.resolve('stockfish.js'));
+  for (const name of ['stockfish.wasm.js', 'stockfish.wasm', 'Copying.txt']) {
+    cpSync(join(folder, name), join(site, STOCKFISH_FOLDER, name));
+  }
+}
+
+/** Writes the page's own hash into it, and gives that. The worker knows the page by it, whatever a host adds. */
+function markVersion(site: string): string {
+  const file = join(site, 'index.html');
+  const page = readFileSync(file, 'utf8');
+  const version = createHash('sha256').update(page).digest('hex');
+  writeFileSync(file, page.replace('</head>', `  <meta name="version" content="${version}" />\n  </head>`));
+  return version;
+}
+
+/** Comes last, since the worker lists every other file. */
 async function buildServiceWorker(site: string): Promise<void> {
+  const version = markVersion(site);
   const { manifestEntries } = await getManifest({
     globDirectory: site,
     globPatterns: ['index.html', 'manifest.webmanifest', 'icon*', 'assets/**'],
     maximumFileSizeToCacheInBytes: Number.MAX_SAFE_INTEGER,
   });
   const files = manifestEntries.map((entry) => {
+    // Hosts add lines to HTML and recompress pictures, so only the assets have to arrive byte for byte.
+    if (!entry.url.startsWith('assets/')) return entry;
     const hash = createHash('sha256').update(readFileSync(resolve(site, entry.url)));
     return { ...entry, integrity: `sha256-${hash.digest('base64')}` };
   });
@@ -32,7 +55,11 @@ async function buildServiceWorker(site: string): Promise<void> {
     configFile: false,
     root: dirname(entry),
     logLevel: 'warn',
-    define: { 'self.__WB_MANIFEST': JSON.stringify(files), 'process.env.NODE_ENV': '"production"' },
+    define: {
+      'self.__WB_MANIFEST': JSON.stringify(files),
+      PAGE_VERSION: JSON.stringify(version),
+      'process.env.NODE_ENV': '"production"',
+    },
     build: {
       outDir: site,
       emptyOutDir: false,
@@ -45,6 +72,7 @@ const finishSite: Plugin = {
   name: 'finish-site',
   async writeBundle({ dir = join(root, 'dist') }) {
     copyEmbed(dir);
+    copyStockfish(dir);
     await buildServiceWorker(dir);
   },
 };
@@ -52,6 +80,9 @@ const finishSite: Plugin = {
 export default defineConfig({
   root,
   base: './',
-  define: { SITE_MIRROR: JSON.stringify(process.env.TABLEBASE_SITE_MIRROR ?? null) },
+  define: {
+    SITE_MIRROR: JSON.stringify(process.env.TABLEBASE_SITE_MIRROR ?? null),
+    STOCKFISH_FOLDER: JSON.stringify(STOCKFISH_FOLDER),
+  },
   plugins: [finishSite],
 });

@@ -4,78 +4,111 @@
 //! thread keeps the last few small blocks that it freed, and uses them again without that lock.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
-/// A row of the longest distances fits.
+use arrayvec::ArrayVec;
+
+/// Small blocks come in a few sizes: multiples of 32 bytes up to 1 KiB, and then multiples of a row up to that of the
+/// longest distances.
+const FINE_STEP: usize = 32;
+const FINE_BYTES: usize = 1024;
+const COARSE_STEP: usize = 512;
 const SMALL_BYTES: usize = 10 * 1024;
-const SPARES: usize = 32;
-const MOST_THREADS: usize = 64;
+const SIZES: usize = FINE_BYTES / FINE_STEP + (SMALL_BYTES - FINE_BYTES) / COARSE_STEP;
+/// Each size comes with the alignment of a word, and with that of a SIMD register.
+const ALIGNMENTS: [usize; 2] = [8, 16];
+const SPARES_A_SIZE: usize = 16;
+const MOST_THREADS: usize = if cfg!(feature = "threads") { 64 } else { 1 };
 /// Threads are told apart by where their stacks are, since they allocate before they have storage of their own.
 const STACK_BYTES: usize = 2 * 1024 * 1024;
 
-pub struct Recycler([Mutex<Spares>; MOST_THREADS]);
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
 
-/// Blocks of the system's allocator that nothing uses, by their layout and address.
-struct Spares {
-    blocks: [Option<(Layout, usize)>; SPARES],
-    next_to_go: usize,
+/// Whether an allocation has failed. Rust then aborts, and this tells that trap from any other.
+#[cfg(target_arch = "wasm32")]
+pub fn has_failed() -> bool {
+    HAS_FAILED.load(Relaxed)
 }
 
-impl Spares {
-    fn take(&mut self, layout: Layout) -> Option<*mut u8> {
-        let (_, address) = self.blocks.iter_mut().find_map(|block| block.take_if(|block| block.0 == layout))?;
-        Some(std::ptr::with_exposed_provenance_mut(address))
-    }
+/// For a caller that has coped with a failed allocation.
+#[cfg(target_arch = "wasm32")]
+pub fn forget_failure() {
+    HAS_FAILED.store(false, Relaxed);
+}
 
-    /// Returns the block that had to make room, if one did.
-    fn put(&mut self, layout: Layout, block: *mut u8) -> Option<(Layout, *mut u8)> {
-        let place = self.blocks.iter().position(Option::is_none).unwrap_or_else(|| {
-            self.next_to_go = (self.next_to_go + 1) % SPARES;
-            self.next_to_go
-        });
-        let (layout, address) = self.blocks[place].replace((layout, block.expose_provenance()))?;
-        Some((layout, std::ptr::with_exposed_provenance_mut(address)))
+fn note_failure(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        HAS_FAILED.store(true, Relaxed);
     }
+    block
+}
+
+pub struct Recycler([Mutex<Spares>; MOST_THREADS]);
+
+/// For each size and alignment, the addresses of blocks of the system's allocator that nothing uses.
+type Spares = [ArrayVec<usize, SPARES_A_SIZE>; 2 * SIZES];
+
+/// The number of the list that a small block is kept in, and the layout that the system makes it with.
+#[inline(always)]
+fn small(layout: Layout) -> Option<(usize, Layout)> {
+    let (number, size) = match layout.size() {
+        size @ 1..=FINE_BYTES => ((size - 1) / FINE_STEP, size.next_multiple_of(FINE_STEP)),
+        size @ ..=SMALL_BYTES => (SIZES - 1 - (SMALL_BYTES - size) / COARSE_STEP, size.next_multiple_of(COARSE_STEP)),
+        _ => return None,
+    };
+    let alignment = ALIGNMENTS.iter().position(|&alignment| alignment >= layout.align())?;
+    Some((2 * number + alignment, Layout::from_size_align(size, ALIGNMENTS[alignment]).ok()?))
 }
 
 impl Recycler {
     pub const fn new() -> Recycler {
-        Recycler([const { Mutex::new(Spares { blocks: [None; SPARES], next_to_go: 0 }) }; MOST_THREADS])
+        Recycler([const { Mutex::new([const { ArrayVec::new_const() }; 2 * SIZES]) }; MOST_THREADS])
     }
 
     /// Two threads may be taken for one. That costs only speed: the second goes to the system.
-    fn spares(&self, layout: Layout) -> Option<MutexGuard<'_, Spares>> {
-        let thread = (&raw const layout).addr() / STACK_BYTES % MOST_THREADS;
-        (layout.size() <= SMALL_BYTES).then(|| self.0[thread].try_lock().ok())?
+    #[inline(always)]
+    #[allow(clippy::modulo_one, reason = "without threads there is one place")]
+    fn spares(&self) -> Option<MutexGuard<'_, Spares>> {
+        let on_the_stack = 0u8;
+        self.0[(&raw const on_the_stack).addr() / STACK_BYTES % MOST_THREADS].try_lock().ok()
     }
 }
 
-// SAFETY: every block comes from `System` and is only ever handed out, or given back, with the layout that it was
-// made with. A spare is in one place behind a lock, and leaves that place as it is handed out.
+// SAFETY: every block comes from `System`, and goes back to it with the layout that it was made with, which `small`
+// works out anew. That layout is at least as large and as well aligned as any that the block is handed out for. A spare
+// is in one place behind a lock, and leaves that place as it is handed out.
 unsafe impl GlobalAlloc for Recycler {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let spare = self.spares(layout).and_then(|mut spares| spares.take(layout));
-        spare.unwrap_or_else(|| unsafe { System.alloc(layout) })
+        let small = small(layout);
+        match small.and_then(|(list, _)| self.spares()?[list].pop()) {
+            Some(address) => std::ptr::with_exposed_provenance_mut(address),
+            None => note_failure(unsafe { System.alloc(small.map_or(layout, |(_, made_with)| made_with)) }),
+        }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        let unwanted = self.spares(layout).map_or(Some((layout, block)), |mut spares| spares.put(layout, block));
-        if let Some((layout, block)) = unwanted {
-            unsafe { System.dealloc(block, layout) }
+        let small = small(layout);
+        if small.and_then(|(list, _)| self.spares()?[list].try_push(block.expose_provenance()).ok()).is_none() {
+            unsafe { System.dealloc(block, small.map_or(layout, |(_, made_with)| made_with)) }
         }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        let resized = Layout::from_size_align(size, layout.align()).ok();
-        let Some(spare) = resized.and_then(|resized| self.spares(resized)?.take(resized)) else {
-            return unsafe { System.realloc(block, layout, size) };
-        };
-        // SAFETY: the two blocks are apart, since one was in use and the other was not, and both are that long.
-        unsafe {
-            spare.copy_from_nonoverlapping(block, size.min(layout.size()));
-            self.dealloc(block, layout);
+        let Ok(resized) = Layout::from_size_align(size, layout.align()) else { return std::ptr::null_mut() };
+        match (small(layout), small(resized)) {
+            (None, None) => note_failure(unsafe { System.realloc(block, layout, size) }),
+            (old, new) if old == new => block,
+            // SAFETY: the two blocks are apart, since both are in use, and both are that long.
+            _ => unsafe {
+                let moved = self.alloc(resized);
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
         }
-        spare
     }
 }
 
@@ -94,7 +127,7 @@ mod tests {
                 let number = random.u8(..50);
                 let (bytes, mark) = (&mut held[usize::from(number)], 4 * number + thread);
                 assert!(bytes.iter().all(|&byte| byte == mark));
-                bytes.resize(512 * random.usize(..24), mark);
+                bytes.resize(random.usize(..12_000), mark);
                 bytes.shrink_to_fit();
             }
         };

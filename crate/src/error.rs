@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::chess::TableId;
+
 /// The stable name of a failure. JavaScript sees it as `TablebaseError.code`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorCode {
@@ -38,7 +40,7 @@ pub struct Error {
     pub code: ErrorCode,
     pub message: String,
     /// The table at fault, when one is missing, damaged or of a newer format.
-    pub table: Option<crate::TableId>,
+    pub table: Option<TableId>,
 }
 
 impl Error {
@@ -46,7 +48,7 @@ impl Error {
         Error { code, message: message.into(), table: None }
     }
 
-    pub fn in_table(self, table: crate::TableId) -> Error {
+    pub fn in_table(self, table: TableId) -> Error {
         Error { table: Some(table), ..self }
     }
 }
@@ -60,3 +62,9 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 pub type Result<T> = std::result::Result<T, Error>;
+
+/// A short piece of the input for a message. Control characters could drive a terminal, so none is passed on.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("\"{shown}{}\"", if text.chars().nth(40).is_some() { "…" } else { "" })
+}

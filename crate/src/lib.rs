@@ -1,37 +1,67 @@
 //! Chess endgame tables: built by bit-parallel retrograde analysis, stored compressed, probed exactly.
 //!
-//! The crate does no I/O and reads no clock. Bytes and positions go in, bytes and answers come out.
+//! The crate does no I/O and reads no clock. Bytes and positions go in, bytes and answers come out. The one exception
+//! is the module `engine`, which reads a folder of tables, and is there only with the feature of that name.
+//!
+//! The modules below are in layers. Each uses only those that are listed before it.
 
+// What everything else is written in.
+mod chess;
+
+pub mod error;
+
+pub mod notation;
+
+pub mod parallel;
+
+// Solving: 4096 positions at a time, one slice at a time.
+mod rows;
+
+mod slices;
+
+mod solver;
+
+// Tables: what they hold, their bytes, reading them and making them.
+mod table;
+
+mod format;
+
+mod storage;
+
+mod build;
+
+// Single positions.
+mod probe;
+
+pub mod prove;
+
+mod verify;
+
+pub mod answer;
+
+// Games, studies and whole tables.
+pub mod analysis;
+
+// A folder of tables on disk.
+#[cfg(feature = "engine")]
+pub mod engine;
+
+// The boundary with JavaScript.
 #[cfg(any(target_arch = "wasm32", test))]
 mod allocator;
-pub mod analysis;
-pub mod answer;
-mod board;
-mod builder;
-mod cache;
-mod ending;
-pub mod error;
-mod format;
-mod metric;
-pub mod parallel;
-mod probe;
-mod rows;
-mod shelf;
-mod solver;
-mod stats;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use board::Placement;
-pub use builder::{Phase, build, solve_with_draws};
-pub use ending::{Ending, Estimate, TableId};
+pub use build::{Estimate, Phase, build, solve_with_draws};
+pub use chess::{Ending, Metric, Placement, TableId, Wdl};
 pub use error::{Error, ErrorCode, Result};
 pub use format::{check_file, tamper};
-pub use metric::{Metric, Wdl};
-pub use probe::{PAGE_BYTES, Prober, Reader, Want};
+pub use probe::Prober;
 pub use rows::{Row, Scores};
-pub use shelf::Shelf;
-pub use stats::{Histogram, Stats};
+pub use storage::{PAGE_BYTES, RowReader, TableFiles, Want};
+// Other names for the same two types.
+pub use storage::{RowReader as Reader, TableFiles as Shelf};
+pub use table::{Histogram, Stats};
 
 /// Property tests try the same cases in every run.
 #[cfg(test)]

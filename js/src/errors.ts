@@ -26,3 +26,25 @@ export class TablebaseError extends Error {
     this.table = options.table;
   }
 }
+
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is TablebaseError =>
+  error instanceof TablebaseError && codes.includes(error.code);
+
+export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
+
+export const outOfMemory = (): TablebaseError =>
+  new TablebaseError(
+    'out-of-memory',
+    'This device has too little free memory for that. A mirror saves building tables.',
+  );
+
+function shown(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
+  if (Array.isArray(value)) return 'this list';
+  return Object(value) === value ? 'this object' : String(value);
+}
+
+/** Rejects an argument, saying what was expected and what was given. */
+export function refuse(name: string, expected: string, value: unknown, code: ErrorCode = 'unsupported'): never {
+  throw new TablebaseError(code, `${name} must be ${expected}, not ${shown(value)}.`);
+}

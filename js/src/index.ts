@@ -1,7 +1,8 @@
 // The package in a page or a worker. Importing it touches nothing, so it is safe in server-side rendering.
-import { browserPlatform } from './client/browser.js';
-import { open } from './client/open.js';
+import { open } from './api/open.js';
 import type { OpenOptions } from './options.js';
+import { browserPlatform } from './platform/browser.js';
+import { openBrowserBackend } from './store/indexeddb.js';
 import type { Tablebase } from './tablebase.js';
 
 export { type ErrorCode, TablebaseError } from './errors.js';
@@ -11,5 +12,5 @@ export type { Tablebase };
 
 /** Opens the tables that this site has stored or, under Node, those of a folder. */
 export function openTablebase(options?: OpenOptions): Promise<Tablebase> {
-  return open(browserPlatform, options);
+  return open(browserPlatform, openBrowserBackend, options);
 }

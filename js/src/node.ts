@@ -1,11 +1,12 @@
 // The package under Node. Its exports are those of index.ts.
-import { nodePlatform } from './client/node.js';
-import { open } from './client/open.js';
+import { open } from './api/open.js';
 import type { OpenOptions, Tablebase } from './index.js';
+import { nodePlatform } from './platform/node.js';
+import { FolderBackend } from './store/folder.js';
 
 export { TablebaseError } from './errors.js';
 export type * from './index.js';
 
 export function openTablebase(options?: OpenOptions): Promise<Tablebase> {
-  return open(nodePlatform, options);
+  return open(nodePlatform, async ({ dir }) => new FolderBackend(dir), options);
 }

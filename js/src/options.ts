@@ -1,8 +1,11 @@
 // What the methods take.
-import type { Missing, Priority } from './library/types.js';
-import type { Aim, Outcome, Progress, Side, Verdict } from './results.js';
+import type { Aim, Outcome, PgnWarning, Priority, Progress, Side, Solution, Verdict } from './results.js';
 
-export type { Missing, Priority };
+/**
+ * What to do about a table that is not stored. `auto` fetches what the mirror has and builds the rest. `pages` reads
+ * from the mirror only the bytes that an answer needs.
+ */
+export type Missing = 'auto' | 'build' | 'fetch' | 'pages' | 'fail';
 
 /** Plies to a capture, pawn move or mate; to mate; and to a capture, promotion or mate. */
 export type DistanceMetric = 'dtz' | 'dtm' | 'dtc';
@@ -11,10 +14,10 @@ export type Metric = 'wdl' | DistanceMetric;
 /** Endings such as `KRPvKR`, sets (`'3'`, `'4'`, `'5'`, `'common'`), or single tables such as `KRPvKR.dtm`. */
 export type Endings = string | readonly string[];
 
-/** Text, or the bytes of a file in any usual encoding. */
+/** Text, or the bytes of a file. */
 export type PgnSource = string | Blob | ArrayBuffer | Uint8Array;
 
-/** In the browser, `File`s from a picker or a drop. Under Node, paths of files or of folders. */
+/** In the browser, `File`s from a picker or a drop. Under Node, paths of files, or of folders with their subfolders. */
 export type SyzygyFiles = string | Iterable<File | string> | ArrayLike<File>;
 
 export interface OpenOptions {
@@ -51,6 +54,17 @@ export interface RequestOptions extends CancelOptions {
   /** `foreground` by default. */
   priority?: Priority | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** While the mirror cannot be reached, pause, and neither fail nor build in its place. `false` by default. */
+  waitForNetwork?: boolean | undefined;
+}
+
+/** Those of `fetch` are taken too. Of them, `signal`, `priority` and an `Accept` header have an effect. */
+export interface FetchOptions
+  extends Omit<RequestOptions, 'priority' | 'signal'>,
+    Omit<RequestInit, 'priority' | 'signal'> {
+  /** `high` and `auto` mean `foreground`, and `low` means `background`. */
+  priority?: Priority | 'high' | 'low' | 'auto' | undefined;
+  signal?: AbortSignal | null | undefined;
 }
 
 export interface ValueOptions extends RequestOptions {
@@ -61,16 +75,66 @@ export interface ValueOptions extends RequestOptions {
 }
 
 export interface ProbeOptions extends ValueOptions {
-  /** With too many men, answer `unknown` and give the moves that are known. */
+  /** With too many men, give the moves that are known, and `unknown` unless they decide the result. */
   partial?: boolean | undefined;
   /** Called with the position's category as soon as that is known, before distances and moves. */
   onVerdict?: ((verdict: Verdict) => void) | undefined;
+}
+
+export interface Dtm50ProbeOptions extends Omit<ProbeOptions, 'metrics'> {
+  /** `dtm50` is the plies to mate under the 50-move rule, with the FEN's clock. No table holds it: it is worked out. */
+  metrics?: readonly (Metric | 'dtm50')[] | undefined;
+}
+
+export interface SolveOptions extends RequestOptions {
+  /** Counted from the call: 30 by default. When they are up, it answers with what it has proved. */
+  seconds?: number | undefined;
+  /** `all` by default. With `best` it stops once the result, and one move that keeps it, are proved. */
+  moves?: 'all' | 'best' | undefined;
+  /** `true` by default. Without the 50-move rule, the only results are a win, a draw and a loss. */
+  rule50?: boolean | undefined;
+  /** The most that the work, the kept slices and the tables take together: 512 MiB by default. */
+  memoryBytes?: number | undefined;
+  assume?: Assumptions | undefined;
+  /** Called with the first state, and again whenever a bound of the position or of a move tightens. */
+  onBounds?: ((solution: Solution) => void) | undefined;
+}
+
+export interface HintOptions extends RequestOptions, Pick<SolveOptions, 'rule50' | 'memoryBytes'> {
+  /**
+   * A UCI engine. Under Node it is a program, or a list of a program and its arguments: `stockfish` by default.
+   * In a browser it is the URL of a worker's script on the page's origin, and has no default.
+   */
+  engine?: string | URL | readonly string[] | undefined;
+  /** How long the engine thinks: 2 by default. */
+  seconds?: number | undefined;
+  /** How long the position is solved before that: 2 by default. */
+  solveSeconds?: number | undefined;
+  /** What `solve` has given for this position. It is then not solved again. */
+  solution?: Solution | undefined;
+}
+
+/** Each is a handicap for one side, which loses if it breaks it. Men are named by their squares, such as `e4`. */
+export interface Assumptions {
+  /** Each of these men stays on the given squares or on its own. */
+  confine?: { man: string; squares: string[] }[] | undefined;
+  /** These men do not move. */
+  still?: string[] | undefined;
+  /** Losing one of these men loses the game. */
+  keep?: string[] | undefined;
+  /** These sides lose if the other side promotes. */
+  preventPromotion?: Side[] | undefined;
 }
 
 export interface MainlineOptions extends RequestOptions {
   /** The distance that both sides play for: `dtm` by default. */
   metric?: DistanceMetric | undefined;
   rule50?: boolean | undefined;
+}
+
+export interface Dtm50MainlineOptions extends Omit<MainlineOptions, 'metric'> {
+  /** With `dtm50` it is the quickest mate that the 50-move rule allows, and a game that the rule draws has no line. */
+  metric?: DistanceMetric | 'dtm50' | undefined;
 }
 
 export interface BestMoveOptions extends ValueOptions {
@@ -104,15 +168,41 @@ export interface VerifyOptions extends RequestOptions {
   seed?: number | undefined;
 }
 
-export interface AnnotateOptions extends RequestOptions {
+/** For every call that reads PGN. */
+export interface PgnOptions {
+  /** A label that `TextDecoder` knows, such as `windows-1251`. Without it, a file is Unicode or else Windows-1252. */
+  encoding?: string | undefined;
+  /** Hears what the owner of the file should know, such as that its encoding was a guess. */
+  onWarning?: ((warning: PgnWarning) => void) | undefined;
+}
+
+export interface ReadGamesOptions extends CancelOptions, PgnOptions {
+  /** Where a game with no FEN tag starts. By default that is the initial position. */
+  fen?: string | undefined;
+}
+
+export interface AnnotateOptions extends RequestOptions, PgnOptions {
   rule50?: boolean | undefined;
   /** Positions with more men are passed over. By default 5, or 7 when Syzygy files have been added. */
   men?: number | undefined;
 }
 
-export interface StudyOptions extends RequestOptions {
+export interface ReviewOptions extends AnnotateOptions {
+  /** The most time that solving takes for one game: 5 by default. With 0, only tables are used. */
+  seconds?: number | undefined;
+  /** Positions with more men are solved, and not looked up. By default 4, or as for `annotate` with no time to solve or with Syzygy files. */
+  men?: number | undefined;
+  /** Reviews only the games of this player. The others are copied into the annotated PGN as they are. */
+  player?: string | undefined;
+}
+
+export interface StudyOptions extends RequestOptions, PgnOptions {
   /** By default taken from the PGN. */
   aim?: Aim | undefined;
+  /** The side that solves the study. By default it is taken from the PGN, or worked out from the position. */
+  side?: Side | undefined;
+  /** The aim is to mate in at most this many moves. By default that is taken from the Stipulation tag. */
+  mateIn?: number | undefined;
   /** `false` by default. */
   rule50?: boolean | undefined;
   /** Which game of the PGN, counted from 1. */

@@ -1,47 +1,173 @@
 // What the methods give. Most of these types are generated from the Rust ones.
-import type { Category, GameReview, Side, Verification } from '../wasm/threaded/tablebase.js';
-import type { Progress as Supply, Phase as SupplyPhase } from './library/types.js';
+import type {
+  Category,
+  EndingKind,
+  Exercise,
+  FindingKind,
+  GameReview,
+  LegalMove,
+  Review,
+  Answer as RustAnswer,
+  Mainline as RustMainline,
+  MainlineMove as RustMainlineMove,
+  MoveAnswer as RustMoveAnswer,
+  Solution as RustSolution,
+  SolvedMove as RustSolvedMove,
+  Side,
+  StudyReport,
+  Verification,
+} from '../wasm/threaded/tablebase.js';
+import type { TablebaseError } from './errors.js';
 
 export type {
   Aim,
   Alternative,
   AlternativeKind,
-  Answer,
   Category,
   Description,
+  EndingKind,
+  Exercise,
+  Finding,
+  FindingKind,
   Found,
   GameError,
   GameOver,
   GameReview,
+  GameTree,
   Heatmap,
   HeatmapSquare,
   LegalMove,
-  Mainline,
-  MainlineMove,
   Mismatch,
   Mistake,
-  MoveAnswer,
   NamedMove,
+  OnlyMove,
   Outcome,
   PgnTag,
+  PgnWarning,
   Refutation,
+  Review,
   ReviewedPosition,
+  ReviewStatus,
   Side,
+  Stage,
   StartPosition,
+  Stopped,
   StudyMove,
   StudyReport,
+  TreeMove,
+  Variation,
   Verdict,
   Zugzwang,
   ZugzwangKind,
 } from '../wasm/threaded/tablebase.js';
-export type { Plan, PlannedTable, QueuedJob, StorageInfo, StoredTable } from './library/types.js';
+
+interface WithDtm50 {
+  /** Plies to mate under the 50-move rule, if `dtm50` was asked for. It is 0 where the rule draws the game. */
+  dtm50?: number | null;
+}
+
+/** A move. `fen`, `category` and the distances are those of the position after it, so a winning move says `loss`. */
+export interface MoveAnswer extends RustMoveAnswer, WithDtm50 {}
+
+export interface Answer extends RustAnswer, WithDtm50 {
+  /** Every legal move, best first. */
+  moves: MoveAnswer[];
+}
+
+/** A move, with the FEN and the distances of the position after it. */
+export interface MainlineMove extends RustMainlineMove, WithDtm50 {}
+
+export interface Mainline extends RustMainline {
+  /** Empty in a draw. */
+  mainline: MainlineMove[];
+}
+
+/** Foreground work starts first, and interrupts a long background build. */
+export type Priority = 'foreground' | 'background';
 
 /** `analysing` is the work that follows once the tables are there: verifying, searching, annotating. */
-export type Phase = SupplyPhase | 'analysing';
+export type Phase = 'waiting' | 'downloading' | 'solving' | 'compressing' | 'storing' | 'analysing';
 
 /** How far a call has come. `fraction` starts again from 0 when it turns to further tables, or to analysing. */
-export interface Progress extends Omit<Supply, 'phase'> {
+export interface Progress {
+  /** The table being worked on. It is empty while `solve` works on its position. */
+  table: string;
   phase: Phase;
+  /** Of the whole request, from 0 to 1. */
+  fraction: number;
+  /** Of the whole request. */
+  secondsLeft: number;
+  tablesDone: number;
+  tablesTotal: number;
+  /** Bytes downloaded so far, of all that the request has to download. */
+  bytesDone: number;
+  bytesTotal: number;
+  /** Set while the mirror is silent, or while a call with `waitForNetwork` is paused. */
+  waitingFor?: 'mirror' | 'network' | undefined;
+}
+
+export interface PlannedTable {
+  table: string;
+  action: 'build' | 'fetch';
+  bytes: number;
+  seconds: number;
+}
+
+/** What it takes to get some tables. */
+export interface Plan {
+  /** The tables that are not stored, each after those it is built from. */
+  missing: PlannedTable[];
+  /** Storage that they take. */
+  bytes: number;
+  /** The share of `bytes` that comes over the network. */
+  downloadBytes: number;
+  /** Peak memory of the largest step. */
+  memory: number;
+  seconds: number;
+}
+
+export interface StoredTable {
+  table: string;
+  ending: string;
+  metric: string;
+  bytes: number;
+  origin: 'built' | 'fetched' | 'imported';
+  /** Milliseconds since 1970. */
+  lastUsed: number;
+  pinned: boolean;
+}
+
+/** A table of which only the pages that were read from a mirror are kept. */
+export interface PartialTable {
+  table: string;
+  bytes: number;
+  /** The size of the whole table. */
+  tableBytes: number;
+}
+
+export interface StorageInfo {
+  kind: 'indexeddb' | 'folder' | 'memory';
+  usedBytes: number;
+  /** `null` if there is no limit. */
+  budgetBytes: number | null;
+  /** What the browser allows the whole site, if it says. */
+  quotaBytes: number | null;
+  /** Whether the tables are safe from the browser's own clean-ups. */
+  persistent: boolean;
+  /** What the user should know of the store: that tables are kept in memory only, or that a list of them is lost. */
+  notice: string | null;
+  /** Absent if there are none. They count in `usedBytes`, and are not in `list()`. */
+  partial?: PartialTable[];
+}
+
+/** One build or download in the queue. */
+export interface QueuedJob {
+  tables: string[];
+  action: 'build' | 'fetch';
+  priority: Priority;
+  phase: Exclude<Phase, 'analysing'>;
+  fraction: number;
+  secondsLeft: number;
 }
 
 /** For one side to move, how many positions are won and lost in each number of plies, and how many are drawn. */
@@ -77,8 +203,88 @@ export interface Annotation {
   pgn: string;
 }
 
+/** How a player did in one family of endings. */
+export interface EndingRecord {
+  ending: EndingKind;
+  games: number;
+  /** The points that the first known position of that family was worth to the player, summed over the games. */
+  worth: number;
+  /** The points that the player scored in those games. */
+  scored: number;
+  mistakes: number;
+}
+
+export interface ReviewFilter {
+  /** Words of a name, in any order and case. Only this player's games and mistakes are kept. */
+  player?: string | undefined;
+  /** A family such as `rook`, or men such as `KRPvKR`, with either side first. */
+  ending?: string | undefined;
+  kinds?: readonly FindingKind[] | undefined;
+}
+
+export interface ReviewSelection {
+  /** The games that pass the filter, each with only the mistakes that do. */
+  games: Review[];
+  /** It is empty unless the filter names a player. */
+  record: EndingRecord[];
+  /** Those mistakes, as positions to train on. */
+  exercises: Exercise[];
+}
+
+export interface ReviewedGames {
+  readonly games: Review[];
+  /** The whole file, with the reviews written in. */
+  readonly pgn: string;
+  /** Picks from the games at once, without reviewing them again. */
+  select(filter?: ReviewFilter): ReviewSelection;
+}
+
+/** One study of a file: its report, or why it could not be checked. `number` counts from 1. */
+export type CheckedStudy =
+  { number: number; report: StudyReport; error: null } | { number: number; report: null; error: TablebaseError };
+
 /** The five classes, with the clock at zero. */
 export type Wdl = Extract<Category, 'win' | 'cursed-win' | 'draw' | 'blessed-loss' | 'loss'>;
+
+/** A proved limit of a result, with the position's clock applied. */
+export type Bound = 'loss' | 'blessed-loss' | 'draw' | 'cursed-win' | 'win';
+
+/** What `solve` has proved about a position, for the side to move. */
+export interface Solution extends RustSolution {
+  least: Bound;
+  most: Bound;
+  /** Every legal move, best first. The first wins a proved win and holds a proved draw. */
+  moves: SolvedMove[];
+}
+
+/** What it has proved about a move, for the side that plays it. */
+export interface SolvedMove extends RustSolvedMove {
+  least: Bound;
+  most: Bound;
+}
+
+/** A move to play: the proved best one if there is one, and otherwise an engine's choice. */
+export interface Hint {
+  /** What is proved. The engine has no part in it. */
+  solution: Solution;
+  /** With its proved bounds. It is `null` if there is no legal move. */
+  move: SolvedMove | null;
+  /** `null` if the move is proved to be best, so that no engine was started. */
+  estimate: Estimate | null;
+}
+
+/** An engine's opinion. None of it is proved, not even a mate. */
+export interface Estimate {
+  /** The engine's name, as it gives it. */
+  engine: string;
+  /** For the side to move: centipawns, or moves to mate, which are negative for the side that is mated. */
+  score: { cp: number } | { mate: number } | null;
+  depth: number;
+  /** The play that the engine expects, starting with its move. */
+  line: LegalMove[];
+  /** The moves that it chose from, in UCI. Each of the others is proved to be no better than one of these. */
+  searched: string[];
+}
 
 /** Endings unpacked in memory. It answers at once, on the calling thread. */
 export interface Bitbase {

@@ -9,19 +9,23 @@ export interface Tablebase {
   readonly peakMemoryBytes: number;
 
   /** The result of a position and of every move, best first, in the shape of the Lichess tablebase API. */
-  probe(fen: string, options?: Takes.ProbeOptions): Promise<Gives.Answer>;
+  probe(fen: string, options?: Takes.Dtm50ProbeOptions): Promise<Gives.Answer>;
+  /** Proves the result of a position with any number of men, and of its moves. It needs no table. */
+  solve(fen: string, options?: Takes.SolveOptions): Promise<Gives.Solution>;
+  /** The proved best move or, where none is proved, a UCI engine's choice among the moves that may be best. */
+  hint(fen: string, options?: Takes.HintOptions): Promise<Gives.Hint>;
   /** The class alone, with the clock at zero. */
   wdl(fen: string, options?: Takes.RequestOptions): Promise<Gives.Wdl>;
   /** Best play by both sides, to the end of the game. */
-  mainline(fen: string, options?: Takes.MainlineOptions): Promise<Gives.Mainline>;
+  mainline(fen: string, options?: Takes.Dtm50MainlineOptions): Promise<Gives.Mainline>;
   /** The same line as a PGN game. */
-  mainlinePgn(fen: string, options?: Takes.MainlineOptions): Promise<string>;
+  mainlinePgn(fen: string, options?: Takes.Dtm50MainlineOptions): Promise<string>;
   /** A move that keeps the result, or `null` if there is no legal move. */
   bestMove(fen: string, options?: Takes.BestMoveOptions): Promise<Gives.MoveAnswer | null>;
   /** The result with the man on `square` moved to each of the 64 squares. */
   heatmap(fen: string, square: string, options?: Takes.ValueOptions): Promise<Gives.Heatmap>;
   /** Answers a `/standard?fen=` or `/standard/mainline?fen=` URL as the Lichess server would. */
-  fetch(url: string | URL | Request, options?: Takes.RequestOptions): Promise<Response>;
+  fetch(url: string | URL | Request, options?: Takes.FetchOptions): Promise<Response>;
   /** Unpacks endings into memory, for engines. */
   bitbase(endings: Takes.Endings, options?: Takes.RequestOptions): Promise<Gives.Bitbase>;
 
@@ -48,10 +52,20 @@ export interface Tablebase {
   planPgn(pgn: Takes.PgnSource, options?: Takes.AnnotateOptions): Promise<Gives.Plan>;
   /** Marks each move that changed the result of a game. */
   annotate(pgn: Takes.PgnSource, options?: Takes.AnnotateOptions): Promise<Gives.Annotation>;
+  /** Says what each game's ending was worth and where it turned, solving as far back as the time allows. */
+  review(pgn: Takes.PgnSource, options?: Takes.ReviewOptions): Promise<Gives.ReviewedGames>;
   /** Where each game of a PGN starts. It needs no table. */
+  startPositions(pgn: Takes.PgnSource, options: Takes.PgnOptions | undefined): Promise<Gives.StartPosition[]>;
   startPositions(pgn: Takes.PgnSource): Promise<Gives.StartPosition[]>;
+  /** Each game of a PGN with all its variations and comments. It needs no table. */
+  readGames(pgn: Takes.PgnSource, options?: Takes.ReadGamesOptions): Promise<Gives.GameTree[]>;
   /** Whether a study is sound, with its cooks and duals. */
   checkStudy(pgn: Takes.PgnSource, options?: Takes.StudyOptions): Promise<Gives.StudyReport>;
+  /** The same for each study of a file in turn. */
+  checkStudies(
+    pgn: Takes.PgnSource,
+    options?: Omit<Takes.StudyOptions, 'game'>,
+  ): AsyncGenerator<Gives.CheckedStudy, void>;
 
   /** What `ensure` would have to get for these endings, or `probe` for this FEN, and what that costs. */
   plan(subject: Takes.Endings, options?: Takes.PlanOptions): Promise<Gives.Plan>;
@@ -65,6 +79,8 @@ export interface Tablebase {
   unpin(endings: Takes.Endings, options?: Takes.MetricsOptions): Promise<void>;
   /** One file with the stored tables of these endings and of all that they lead to, or with every stored table. */
   export(endings?: Takes.Endings): Promise<Blob>;
+  /** The same file as a stream, which holds little of it in memory. */
+  exportStream(endings?: Takes.Endings, options?: Takes.CancelOptions): ReadableStream<Uint8Array>;
   /** Stores the tables of an exported file, and names them. */
   import(file: Blob | ArrayBuffer | Uint8Array, options?: Takes.CancelOptions): Promise<string[]>;
   /** Reads these Syzygy files in place from now on, and names them. Other files are passed over. */
@@ -77,7 +93,7 @@ export interface Tablebase {
   cancel(table: string): void;
   /** Hears of changes to `queue()`, until the returned function is called. */
   onQueue(listener: () => void): () => void;
-  /** Hears of tables that were added or removed, here or in another tab. None are named if only pins changed. */
+  /** Hears of tables that were added or removed, here or in another tab. None are named if only pins or pages changed. */
   onChange(listener: (tables: string[]) => void): () => void;
 
   /** Cancels every call, stores what was finished, and ends the workers. */

@@ -213,7 +213,7 @@ describe.each([node, browser.isolated, browser.plain])('in $name', ({ run, name 
       [
         /^invalid-fen: /,
         /^invalid-fen: A FEN must be text, not undefined/,
-        /^invalid-fen: .*1,?000/,
+        /^invalid-fen: .*limit is 20000 characters/,
         /^illegal-position: .*king/,
         /^too-many-men: /,
         /^missing-table: .*KQvK/,

@@ -47,6 +47,17 @@ test('study reports on each study of a file', async () => {
   );
 });
 
+test('study goes on past one that it cannot check, and takes the side and the length of a mate', async () => {
+  const helpmate = `[Stipulation "h#2"]\r\n${game(MATE_IN_TWO, '1. Kc6 1-0')}`;
+  const outcome = await tablebase(['study', '--json', '--dir', dir, '-'], helpmate + game(ONLY_A4_WINS, '1. a4 *'));
+  expect(jsonLines(outcome)).toMatchObject([{ error: { message: expect.stringContaining('"h#2"') } }, { sound: true }]);
+  expect(outcome.status).toBe(1);
+  const given = await tablebase(['study', '--json', '--dir', dir, '--mate-in', '2', '-'], helpmate);
+  expect(jsonLines(given)).toMatchObject([{ sound: true, side: 'white' }]);
+  const black = await tablebase(['study', '--json', '--dir', dir, '--side', 'black', '--aim', 'draw', '-'], helpmate);
+  expect(jsonLines(black)).toMatchObject([{ holds: false, side: 'black' }]);
+});
+
 test('zugzwangs and search print EPD that probe reads back', async () => {
   const zugzwangs = await tablebase(['zugzwangs', '--dir', dir, 'KPvK']);
   expect([zugzwangs.stdout.trim().split('\n').length, zugzwangs.stderr]).toEqual([

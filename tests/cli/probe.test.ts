@@ -18,6 +18,12 @@ test('builds what it needs, with progress on standard error, and answers in word
   expect(stderr).toMatch(/\d+% KPvK\.\w+/);
 });
 
+test('in a draw, only a move that draws alone is marked with !', async () => {
+  const marks = async (fen: string) => (await tablebase(['probe', '--dir', dir, fen])).stdout.match(/[!*](?= )/g);
+  expect(await marks('k7/8/8/8/8/8/P7/K7 b')).toBeNull();
+  expect(await marks('8/4k3/4P3/4K3/8/8/8/8 b')).toEqual(['!']);
+});
+
 test('takes a FEN without quotes', async () => {
   const words = [...MATE_IN_TWO.split(' '), ...ONLY_A4_WINS.split(' ').slice(0, 2)];
   expect(jsonLines(await tablebase(['probe', '--json', '--dir', dir, ...words]))).toMatchObject([

@@ -1,8 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { embedSizes } from '../../bench/size.ts';
+import { rangeHost } from '../library/range-host.ts';
 import { axeViolations } from '../support/browser.ts';
+import { dist } from '../support/paths.ts';
 import { serve } from '../support/server.ts';
 import { sharedTables } from '../support/tables.ts';
-import { FENS, tag, useHost, type Visit } from './host.ts';
+import { FENS, hostPage, tag, useHost, type Visit } from './host.ts';
 
 const host = useHost();
 
@@ -35,6 +38,8 @@ test('twenty boards share one tablebase', async () => {
   const expected = tags.map((_, n) => expect.stringMatching((n % 5 && explored[n % 4]) || /to play and (win|draw)$/));
   await expect.poll(headlines).toEqual(expected);
   expect(host.cdn.requests.filter((path) => path.endsWith('.wasm'))).toEqual(['/plain.wasm']);
+  // These are the files that the limit of 350 KiB is measured on.
+  expect([...embedSizes(dist).keys()]).toEqual(expect.arrayContaining(host.cdn.requests.map((path) => path.slice(1))));
   expect(visit.page.workers().length).toBeLessThanOrEqual(2);
 
   await visit.page.locator('[part=input]').last().fill('Rh6');
@@ -60,16 +65,14 @@ test('a five-man build waits for a click that says its cost, shows its progress 
   expect(await visit.heard('endgame-error')).toEqual([]);
 });
 
-test('the verdict does not wait for costly distances, and one click serves every board', async () => {
+test('one click serves the verdict, the distances and every board', async () => {
   const visit = await host.visit(configure('{ askAbove: { seconds: 0 } }') + tag(FENS.cornered).repeat(2), {
     viewport: { width: 900, height: 1400 },
   });
   const headlines = () => visit.page.locator('[part=headline]').allTextContents();
   await visit.button(/^Build/).click();
-  await expect.poll(headlines).toEqual(['White wins', 'White wins']);
-  await visit.shows('cost', 'Distances need further tables.');
-  await visit.button(/^Build/).click();
   await expect.poll(headlines).toEqual(['White mates in 1', 'White mates in 1']);
+  expect((await visit.heard('endgame-answer'))[0]).toMatchObject({ answer: { category: 'win' }, complete: false });
 });
 
 test('`mirror` is live, and a download says its size', async () => {
@@ -84,13 +87,74 @@ test('`mirror` is live, and a download says its size', async () => {
   expect(new Set((await stored(visit)).map(({ origin }) => origin))).toEqual(new Set(['fetched']));
 });
 
+test('one click downloads what the button says, and gives the distances too', async () => {
+  host.site.options.mounts = { 'tables/': await sharedTables(['KRvKP']) };
+  const board = tag('6KR/8/1k6/1p6/8/8/8/8 w', 'mirror="tables/"');
+  const visit = await host.visit(configure('{ askAbove: { seconds: 0, bytes: 0 } }') + board);
+  const label = await visit.button(/^Download/).textContent();
+  await visit.button(/^Download/).click();
+  await visit.shows('headline', 'White mates in');
+  const tables = await visit.tablebase<{ bytes: number }[]>('list()');
+  const megabytes = tables.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6;
+  expect(label).toBe(`Download them (${megabytes.toFixed(1)} MB)`);
+});
+
+test('a mirror is read by the page with no question, and DTZ is shown while a DTM that it lacks is offered', async () => {
+  const ranges = rangeHost();
+  let hasDtm = true;
+  const mirror = await serve({
+    root: await sharedTables(['KRvKP']),
+    cors: true,
+    fault(request, response, file) {
+      if (hasDtm || !request.url?.includes('manifest.json')) return ranges.fault(request, response, file);
+      const manifest = JSON.parse(String(file));
+      const tables = manifest.tables.filter(({ table }: { table: string }) => !table.endsWith('.dtm'));
+      return !!response.end(JSON.stringify({ ...manifest, tables }));
+    },
+  });
+  onTestFinished(() => mirror.close());
+  const page = configure('{ askAbove: { seconds: 0 } }') + tag('6KR/8/1k6/1p6/8/8/8/8 w', `mirror="${mirror.url}"`);
+  const visit = await host.visit(page);
+  await visit.shows('headline', 'White mates in');
+  expect((await stored(visit)).map(({ table }) => table)).not.toContain('KRvKP.dtm');
+  expect(await visit.tablebase('storage()')).toMatchObject({
+    partial: expect.arrayContaining([expect.objectContaining({ table: 'KRvKP.dtm' })]),
+  });
+
+  hasDtm = false;
+  const second = await host.visit(page);
+  await second.shows('verdict', 'White winsDTZ');
+  await second.shows('cost', 'Distances need further tables.');
+  await second.button('Play the best move').click();
+  await expect.poll(() => second.run('board.ply')).toBe(1);
+});
+
 test('axe finds nothing while a download is under way', async () => {
   const stall = (request: { url?: string }) => request.url?.includes('/parts/');
   const mirror = await serve({ root: await sharedTables(['KRvK']), cors: true, fault: stall });
   onTestFinished(() => mirror.close());
-  const visit = await host.visit(tag(FENS.cornered, `mirror="${mirror.url}"`));
-  await visit.shows('progress', 'downloading');
+  const board = tag(FENS.cornered, `mirror="${mirror.url}"`);
+  const visit = await host.visit(configure('{ askAbove: { seconds: 0 } }') + board);
+  await visit.button(/^Download/).click();
+  await visit.shows('progress', 'waiting for the mirror');
   expect(await axeViolations(visit.page)).toEqual([]);
+});
+
+test.each([
+  ['a small table is built', '/parts/', FENS.cornered, 'White mates in 1'],
+  ['a position is solved', '/parts/', '7k/5K2/R7/8/8/8/P7/r7 w', 'White wins'],
+  ['a position is solved', '/manifest.json', '7k/5K2/R7/8/8/8/P7/r7 w', 'White wins'],
+])('%s while a mirror stalls on %s', async (_, path, fen, headline) => {
+  const stall = (request: { url?: string }) => request.url?.includes(path);
+  const mirror = await serve({ root: await sharedTables(['KRPvKR'], ['wdl', 'dtz']), cors: true, fault: stall });
+  onTestFinished(() => mirror.close());
+  const page = hostPage(host.cdn, tag(fen, `mirror="${mirror.url}"`));
+  // No request ever fails, so the answer cannot have waited for that.
+  const neverGiveUp =
+    '<script>const real = fetch; fetch = (url, init) => real(url, { ...init, signal: null })</script>';
+  const visit = await host.visit(page + neverGiveUp);
+  await visit.shows('headline', headline);
+  expect(mirror.requests).toContainEqual(expect.stringContaining(path));
 });
 
 test('a download that fails does not turn into a build that nobody agreed to', async () => {
@@ -107,7 +171,7 @@ test('a download that fails does not turn into a build that nobody agreed to', a
   await visit.button(/^Build/).waitFor();
   expect(await stored(visit)).toEqual([]);
   await visit.button(/^Build/).click();
-  await visit.shows('headline', 'White wins');
+  await visit.shows('headline', 'White mates in 1');
 });
 
 test('a module that fails to load is reported, and trying again works', async () => {

@@ -19,8 +19,25 @@ test('gives the verdict before the distances, and every move from the side of th
   await expect.poll(() => visit.board.locator('.cg-shapes line').count()).toBe(1);
 
   await visit.part('move').first().click();
-  await visit.shows('move', 'Ka6!Mated in 1');
+  await visit.shows('move', 'Ka6Mated in 1');
   await visit.shows('headline', 'White mates in 1');
+});
+
+test('in a draw, `!` goes only to a move that alone saves the game', async () => {
+  const visit = await host.visit(tag(FENS.opposition));
+  await expect.poll(() => visit.part('move-draw').allTextContents()).toEqual(['Ke7!']);
+  await visit.set({ fen: 'k7/8/8/8/8/8/P7/K7 b' });
+  await expect
+    .poll(async () => (await visit.part('move-draw').allTextContents()).sort())
+    .toEqual(['Ka7', 'Kb7', 'Kb8']);
+});
+
+test('with no distances, `!` goes only to a move that alone wins', async () => {
+  const visit = await host.visit(tag('8/8/8/4k3/8/8/8/R3K3 w', 'metric="wdl"'));
+  await visit.shows('moves', 'Ra5+');
+  expect(await visit.part('moves').textContent()).not.toContain('!');
+  await visit.set({ fen: FENS.race });
+  await visit.shows('moves', 'a4!');
 });
 
 test('steps back and forward by button and by key, and plays the best line to mate', async () => {
@@ -51,6 +68,27 @@ test('a host can load a line, and mirror the position in `fen` without losing it
 
   await visit.set({ fen: FENS.promotion });
   expect(await visit.run('Promise.all([1, 2, 3, 4].map(() => board.playBest()))')).toEqual([true, true, true, false]);
+});
+
+test('another move starts a variation, which can be chosen, promoted and deleted', async () => {
+  const visit = await host.visit(tag(FENS.race));
+  await visit.play('a4', 'Kb3', 'a5');
+  await visit.run('board.goTo(1)');
+  await visit.play('Kc3', 'Kb1');
+  await visit.shows('line', '1.a4Kb31…Kc32.Kb12.a5');
+  await visit.button('Kb3').click();
+  await visit.reaches('a4 Kb3 a5');
+  for (const key of ['ArrowDown', 'Enter']) await visit.page.keyboard.press(key);
+  await visit.reaches('a4 Kc3 Kb1');
+  await visit.run('board.promoteVariation()');
+  await visit.shows('line', '1.a4Kc31…Kb32.a52.Kb1');
+  const tree = 'board.tree.moves.map(({ parent, san }) => parent + " " + san)';
+  expect(await visit.run(tree)).toEqual(['null a4', '0 Kc3', '0 Kb3', '1 Kb1', '2 a5']);
+
+  await visit.run('board.deleteMove()');
+  expect([await visit.line(), await visit.run('board.ply')]).toEqual(['a4 Kb3 a5', 1]);
+  await visit.run('board.setLine(["a3"])');
+  expect(await visit.run(tree)).toEqual(['null a3']);
 });
 
 test('each metric orders and labels the moves in its own way', async () => {

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { BoardEvents } from 'endgame-tablebase/element';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchChromium } from '../support/browser.ts';
-import { dist } from '../support/paths.ts';
+import { dist, root } from '../support/paths.ts';
 import { type Server, serve } from '../support/server.ts';
 
 export const FENS = {
@@ -19,7 +21,19 @@ export const FENS = {
   lucena: '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1',
 };
 
-const EVENTS = ['position', 'answer', 'move', 'mistake', 'end', 'progress', 'error', 'select'];
+const EVENTS = [
+  'position',
+  'answer',
+  'solution',
+  'move',
+  'mistake',
+  'score',
+  'end',
+  'done',
+  'progress',
+  'error',
+  'select',
+];
 
 const RECORDER = `window.heard = [];
   for (const name of ${JSON.stringify(EVENTS)}) {
@@ -34,14 +48,60 @@ export const hostPage = (cdn: Server, body: string) => `<!doctype html>
   <script type="module" src="${cdn.url}element.js"></script>
   <main><h1>Lesson</h1>${body}</main></html>`;
 
+/** The first block of a page of the manual in this language that holds this text, pointed at the test's own CDN. */
+export function example(doc: string, language: string, text: string, cdn?: Server): string {
+  const manual = readFileSync(join(root, 'docs', doc), 'utf8');
+  const blocks = [...manual.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, block]) => block);
+  const block = blocks.find((candidate) => candidate?.includes(text));
+  if (!block) throw new Error(`The manual has no example with ${text}.`);
+  return cdn ? block.replace(/https:\/\/cdn\.example(\/endgame-tablebase\/dist\/)?/g, cdn.url) : block;
+}
+
 /** A page with boards on it, used as a visitor would. */
 export class Visit {
   readonly page: Page;
   readonly board: Locator;
+  readonly index: number;
 
-  constructor(page: Page) {
+  constructor(page: Page, index = 0) {
     this.page = page;
-    this.board = page.locator('endgame-board').first();
+    this.index = index;
+    this.board = page.locator('endgame-board').nth(index);
+  }
+
+  /** The same page, with another of its boards in hand. */
+  nth(index: number): Visit {
+    return new Visit(this.page, index);
+  }
+
+  /** Plays each of the pupil's moves as soon as the board takes it. */
+  async play(...moves: string[]): Promise<void> {
+    for (const move of moves) await expect.poll(() => this.run(`board.play('${move}')`)).toBe(true);
+  }
+
+  /** Plays the move of each hint until the exercise is over. */
+  async followHints(): Promise<void> {
+    const askForHint = async () => {
+      await this.run('board.hint()');
+      return (await this.part('feedback').textContent()) ?? '';
+    };
+    for (let moves = 0; moves < 60; moves++) {
+      await expect.poll(askForHint).toMatch(/^Play |Well done/);
+      const [, move] = /^Play (.*)\./.exec(await askForHint()) ?? [];
+      if (!move) return;
+      await this.play(move);
+    }
+  }
+
+  /** The arrows and rings that are drawn, each as its squares and colour, such as `e2e4 green`. */
+  marks(): Promise<string[]> {
+    const drawn = this.board.locator('.cg-shapes > g > g');
+    return drawn.evaluateAll((shapes) =>
+      shapes.map((shape) => {
+        const hash = shape.getAttribute('cgHash') ?? '';
+        return `${hash.match(/\b[a-h][1-8]\b/g)?.join('')} ${/green|red|blue|yellow/i.exec(hash)?.[0]}`;
+      }),
+    );
   }
 
   part(name: string): Locator {
@@ -85,7 +145,9 @@ export class Visit {
 
   /** Evaluates an expression in which `board` is the element. */
   run<Result>(expression: string): Promise<Result> {
-    return this.page.evaluate(`(async (board) => (${expression}))(document.querySelector('endgame-board'))`);
+    return this.page.evaluate(
+      `(async (board) => (${expression}))(document.querySelectorAll('endgame-board')[${this.index}])`,
+    );
   }
 
   /** Evaluates a member of the tablebase that the boards share. */
@@ -107,16 +169,16 @@ export class Visit {
 }
 
 /** Starts a browser and two origins for a test file. A test fails if its page lets an error escape. */
-export function useHost() {
+export function useHost(packageFolder = dist) {
   let browser: Browser;
   const escaped: Error[] = [];
   const host = {
     cdn: undefined as unknown as Server,
     site: undefined as unknown as Server,
-    /** Each visit starts with empty storage. */
+    /** Each visit starts with empty storage. `body` may also be a whole page. */
     async visit(body: string, options: BrowserContextOptions = {}, server?: Server): Promise<Visit> {
       const site = server ?? host.site;
-      site.options.pages = { 'index.html': hostPage(host.cdn, body) };
+      site.options.pages = { 'index.html': body.startsWith('<!doctype') ? body : hostPage(host.cdn, body) };
       const page = await (await browser.newContext({ reducedMotion: 'reduce', ...options })).newPage();
       page.setDefaultTimeout(60_000);
       page.on('pageerror', (error) => escaped.push(error));
@@ -128,7 +190,7 @@ export function useHost() {
   beforeAll(async () => {
     [browser, host.cdn, host.site] = await Promise.all([
       launchChromium(),
-      serve({ root: dist, cors: true }),
+      serve({ root: packageFolder, cors: true }),
       serve({}),
     ]);
   });

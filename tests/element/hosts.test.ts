@@ -1,23 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { axeViolations, firefoxPath, launchFirefox } from '../support/browser.ts';
-import { root } from '../support/paths.ts';
-import { FENS, hostPage, tag, useHost } from './host.ts';
+import { example, FENS, hostPage, tag, useHost } from './host.ts';
 
 const host = useHost();
-const manual = readFileSync(join(root, 'docs', 'embedding.md'), 'utf8');
-
-/** The first block of the manual in this language that holds this text, pointed at the test's own CDN. */
-function documented(language: string, text: string): string {
-  const blocks = [...manual.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, block]) => block);
-  const block = blocks.find((candidate) => candidate?.includes(text));
-  if (!block) throw new Error(`The manual has no example with ${text}.`);
-  return block
-    .replaceAll('https://cdn.example/endgame-tablebase/dist/', host.cdn.url)
-    .replaceAll('https://cdn.example', host.cdn.url);
-}
+const documented = (language: string, text: string) => example('embedding.md', language, text, host.cdn);
 
 const policy = () => documented('http', 'Content-Security-Policy').replace(/^.*?:/, '').replace(/\s+/g, ' ').trim();
 

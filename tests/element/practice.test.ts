@@ -30,6 +30,15 @@ test('hints give the piece and then the move, and mate ends the exercise', async
   await visit.reaches('');
 });
 
+test('setLine takes up an exercise in the middle, but only with the pupil to move', async () => {
+  const visit = await practise(FENS.promotion);
+  expect(await visit.run('board.setLine(["c8=R"])')).toBe(false);
+  expect(await visit.run('board.setLine(["c8=R", "Kb8"])')).toBe(false);
+  expect(await visit.run('board.setLine(["c8=R", "Ka6"])')).toBe(true);
+  await expect.poll(() => visit.run('board.play("Ra8")')).toBe(true);
+  await ends(visit).toMatchObject([{ success: true, moves: 2 }]);
+});
+
 test('a move that gives the win away is flagged, refuted and can be taken back', async () => {
   const visit = await practise(FENS.race);
   await visit.type('a3');
@@ -99,4 +108,23 @@ test('an impossible goal is reported to the author', async () => {
   await visit.set({ fen: '7k/5K2/7R/8/8/8/8/8 b', goal: '' });
   await visit.shows('error', 'the game is already over');
   expect((await visit.heard('endgame-error')).map(({ code }) => code)).toEqual(Array(3).fill('impossible-goal'));
+});
+
+/** The moves make the position after Rf1 occur twice. Rf1 is then the quickest win, and the author's move too. */
+const SHUFFLE = '1. Rf1 Kd8 2. Rh1 Ke8 3. Rf1 Kd8 4. Rg1 (4. Rf7 Ke8) Ke8 5. Rf1';
+
+test.each([
+  ['the tables', '4k3/8/3K4/8/8/8/8/7R w'],
+  ['the solver', '4k3/8/3K4/p7/P7/8/8/7R w'],
+])('with %s, no hint and no better move allows a repetition', async (_, fen) => {
+  const visit = await practise(fen, `pgn="${SHUFFLE}" seed="1"`);
+  await visit.play('Rf1', 'Rh1', 'Rf1', 'Rf7', 'Kc6');
+  await expect.poll(() => visit.heard('endgame-mistake')).toHaveLength(1);
+  const [{ better = [] } = {}] = await visit.heard('endgame-mistake');
+  expect([better.includes('Rf2'), better.includes('Rf1')]).toEqual([true, false]);
+
+  await visit.run('[board.back(), board.back()]');
+  await visit.play('Rg1');
+  await visit.followHints();
+  await ends(visit).toMatchObject([{ reason: 'checkmate', success: true, mistakes: 1 }]);
 });

@@ -1,22 +1,13 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  truncateSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { filesIn, folder, KIB, openToy, same, toyFile, writeMirror } from './toy.ts';
+import { filesIn, folder, KIB, openToy, same, setPinned, toyFile, writeMirror } from './toy.ts';
 
 async function builtFolder(tables: string[]) {
   const dir = folder();
-  const { library } = await openToy({ dir });
-  await library.obtain(tables);
-  await library.close();
+  const { manager } = await openToy({ dir });
+  await manager.obtain(tables);
+  await manager.close();
   const manifest: { tables: { table: string; parts: { hash: string }[] }[] } = JSON.parse(
     readFileSync(join(dir, 'manifest.json'), 'utf8'),
   );
@@ -32,9 +23,16 @@ function alter(path: string, offset: number): void {
 }
 
 test('pages are read across parts, and one past the end is empty', async () => {
-  const { library } = await openToy({ dir: folder() });
-  const pages = [140, 0, 63, 64, 128, 141, 64];
-  const read = await library.readPages(pages.map((page) => ({ table: 'Big.wdl', page })));
+  const { manager } = await openToy({ dir: folder() });
+  await manager.obtain(['Big.wdl']);
+  const pages = [140, 0, 63, 64, 128, 141];
+  const wants = [...pages, 64.5].map((page) => ({
+    table: 'Big.wdl',
+    start: page * 64 * KIB,
+    end: (page * 64 + 1) * KIB,
+  }));
+  const read = (await manager.store.readRanges(wants))?.map(({ bytes }) => bytes) ?? [];
+  expect(read).toHaveLength(pages.length);
   const file = toyFile('Big.wdl');
   for (const [i, page] of pages.entries()) {
     expect(same(read[i] ?? file, file.subarray(page * 64 * KIB, (page + 1) * 64 * KIB))).toBe(true);
@@ -44,9 +42,9 @@ test('pages are read across parts, and one past the end is empty', async () => {
 
 test('opening a folder that does not exist creates nothing', async () => {
   const dir = join(folder(), 'tables');
-  const { library, stored } = await openToy({ dir });
+  const { manager, stored } = await openToy({ dir });
   expect(await stored()).toEqual([]);
-  await library.close();
+  await manager.close();
   expect(existsSync(dir)).toBe(false);
 });
 
@@ -56,10 +54,10 @@ test.each([
 ])('a table whose part was %s is built again and stays pinned', async (_, damage) => {
   const { dir, partOf } = await builtFolder(['A.wdl']);
   damage(partOf('A.wdl'));
-  const { library } = await openToy({ dir });
-  await library.pin(['A.wdl']);
-  expect(same(await library.readFile('A.wdl'), toyFile('A.wdl'))).toBe(true);
-  expect(await library.list()).toMatchObject([{ table: 'A.wdl', pinned: true }]);
+  const { manager } = await openToy({ dir });
+  await setPinned(manager, true, ['A.wdl']);
+  expect(same(await manager.withRepair({}, () => manager.readFile('A.wdl')), toyFile('A.wdl'))).toBe(true);
+  expect(await manager.store.list()).toMatchObject([{ table: 'A.wdl', pinned: true }]);
 });
 
 test.each([
@@ -68,16 +66,18 @@ test.each([
 ])('an input damaged in %s is replaced during a build', async (_, offset) => {
   const { dir, partOf } = await builtFolder(['Mid.wdl']);
   alter(partOf('Low.wdl'), offset);
-  const { library, builder } = await openToy({ dir });
-  await library.obtain(['Top.wdl']);
+  const { manager, builder } = await openToy({ dir });
+  await manager.withRepair({}, () => manager.obtain(['Top.wdl']));
   expect(builder.started).toEqual(['Top.wdl', 'Low.wdl', 'Top.wdl']);
 });
 
 test('a stored table of a newer format is refused and kept', async () => {
   const dir = folder();
   writeMirror(dir, { 'Low.wdl': toyFile('Low.wdl', { version: 2 }) });
-  const { library, stored } = await openToy({ dir });
-  await expect(library.obtain(['Mid.wdl'])).rejects.toMatchObject({ code: 'unsupported' });
+  const { manager, stored } = await openToy({ dir });
+  await expect(manager.withRepair({}, () => manager.obtain(['Mid.wdl']))).rejects.toMatchObject({
+    code: 'unsupported',
+  });
   expect(await stored()).toEqual(['Low.wdl']);
 });
 
@@ -97,9 +97,9 @@ test.each(['manifest.json', 'library.json'])('no table is lost when %s is damage
   const { dir } = await builtFolder(['A.wdl']);
   const manifest = readFileSync(join(dir, 'manifest.json'), 'utf8');
   truncateSync(join(dir, name), 40);
-  const { library } = await openToy({ dir });
-  expect(same(await library.readFile('A.wdl', { missing: 'fail' }), toyFile('A.wdl'))).toBe(true);
-  await library.close();
+  const { manager } = await openToy({ dir });
+  expect(same(await manager.readFile('A.wdl', { missing: 'fail' }), toyFile('A.wdl'))).toBe(true);
+  await manager.close();
   expect(readFileSync(join(dir, 'manifest.json'), 'utf8')).toBe(manifest);
 });
 
@@ -110,22 +110,19 @@ test('leftovers are reclaimed, and files that are not ours are left', async () =
   const kept = filesIn(dir);
   const part = `${'0'.repeat(64)}.bin`;
   const staleClaim = 'locks/write~0123456789ab~1~a';
-  for (const name of [`parts/${part}`, `parts/${part}.tmp`, 'manifest.json.tmp', `downloads/${part}`, staleClaim]) {
+  for (const name of [
+    `pending/${part}`,
+    `parts/${part}`,
+    `parts/${part}.tmp`,
+    'manifest.json.tmp',
+    `downloads/${part}`,
+    staleClaim,
+  ]) {
     writeFileSync(join(dir, name), 'left over');
     utimesSync(join(dir, name), 1000, 1000);
   }
-  await (await openToy({ dir })).library.close();
+  await (await openToy({ dir })).manager.close();
   expect(filesIn(dir)).toEqual(kept);
-});
-
-test.runIf(existsSync('/dev/full'))('a table can be removed from a full disk', async () => {
-  const { dir, partOf } = await builtFolder(['A.wdl', 'B.wdl']);
-  const { library, stored } = await openToy({ dir });
-  await library.pin(['B.wdl']);
-  symlinkSync('/dev/full', join(dir, 'library.json.tmp'));
-  await library.remove(['A.wdl']);
-  expect(await stored()).toEqual(['B.wdl']);
-  expect(existsSync(partOf('A.wdl'))).toBe(false);
 });
 
 test('a file in place of the folder is a clear error', async () => {

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { TablebaseError } from '../../js/src/errors.ts';
-import type { Library } from '../../js/src/library/library.ts';
-import { formatManifest, parseManifest } from '../../js/src/library/manifest.ts';
-import { split } from '../../js/src/library/parts.ts';
+import { formatManifest, parseManifest } from '../../js/src/store/manifest.ts';
+import { split } from '../../js/src/store/parts.ts';
+import type { TableManager } from '../../js/src/tables/manager.ts';
 import { serve } from '../support/server.ts';
 import { mutated, SEED } from './mutations.ts';
-import { folder, openToy, same, toyFile } from './toy.ts';
+import { exportBlob, folder, openToy, same, toyFile } from './toy.ts';
 
 const TABLES = ['A.dtz', 'A.wdl'];
-const entries = await Promise.all(TABLES.map((table) => split({ table, file: toyFile(table) })));
+const entries = await Promise.all(TABLES.map((table) => split(table, toyFile(table))));
 const manifest = formatManifest(entries);
 
 const awkwardValue = fc.oneof(
@@ -41,24 +41,24 @@ function expectOurError(error: unknown): undefined {
 }
 
 /** Whatever got in must be the true table of that name. */
-async function expectOnlyTrueTables(library: Library): Promise<void> {
-  for (const { table } of await library.list()) {
-    expect(same(await library.readFile(table, { missing: 'fail' }), toyFile(table))).toBe(true);
+async function expectOnlyTrueTables(manager: TableManager): Promise<void> {
+  for (const { table } of await manager.store.list()) {
+    expect(same(await manager.readFile(table, { missing: 'fail' }), toyFile(table))).toBe(true);
   }
-  await library.close();
+  await manager.close();
 }
 
 test('export writes the documented file, and import restores the tables from it', async () => {
   const source = await openToy();
-  await source.library.obtain([...TABLES, 'Big.dtm']);
-  const exported = await source.library.exportBlob(TABLES.toReversed());
+  await source.manager.obtain([...TABLES, 'Big.dtm']);
+  const exported = await exportBlob(source.manager, TABLES.toReversed());
   expect(same(new Uint8Array(await exported.arrayBuffer()), archiveWith(Buffer.from(manifest)))).toBe(true);
 
-  const { library } = await openToy({ dir: folder() });
-  expect(await library.import(await exported.arrayBuffer())).toEqual(TABLES);
-  expect(await library.import(await source.library.exportBlob(['Big.dtm']))).toEqual(['Big.dtm']);
-  expect((await library.list()).map(({ origin }) => origin)).toEqual(['imported', 'imported', 'imported']);
-  await expectOnlyTrueTables(library);
+  const { manager } = await openToy({ dir: folder() });
+  expect(await manager.import(exported)).toEqual(TABLES);
+  expect(await manager.import(await exportBlob(source.manager, ['Big.dtm']))).toEqual(['Big.dtm']);
+  expect((await manager.store.list()).map(({ origin }) => origin)).toEqual(['imported', 'imported', 'imported']);
+  await expectOnlyTrueTables(manager);
 });
 
 test.each([
@@ -68,9 +68,9 @@ test.each([
   ['a huge manifest', archiveWith(Buffer.from(manifest)).fill(255, 8, 12), /size limit/],
   ['a newer version', archiveWith(Buffer.from(manifest.replace('"version":1', '"version":2'))), /Upgrade/],
 ])('importing %s says what is wrong and changes nothing', async (_, file, message) => {
-  const { library, stored } = await openToy();
-  await library.obtain(['Low.wdl']);
-  await expect(library.import(file)).rejects.toThrow(message);
+  const { manager, stored } = await openToy();
+  await manager.obtain(['Low.wdl']);
+  await expect(manager.import(new Blob([file]))).rejects.toThrow(message);
   expect(await stored()).toEqual(['Low.wdl']);
 });
 
@@ -93,9 +93,9 @@ test('a mutated import file gives true tables or a clear error', async () => {
   const whole = archiveWith(Buffer.from(manifest));
   const archives = fc.oneof(mutatedManifest.map(archiveWith), mutated(whole), mutated(whole, 16));
   const property = fc.asyncProperty(archives, async (archive) => {
-    const { library } = await openToy();
-    await library.import(archive).catch(expectOurError);
-    await expectOnlyTrueTables(library);
+    const { manager } = await openToy();
+    await manager.import(new Blob([archive])).catch(expectOurError);
+    await expectOnlyTrueTables(manager);
   });
   await fc.assert(property, { seed: SEED, numRuns: 300 });
 });
@@ -103,17 +103,17 @@ test('a mutated import file gives true tables or a clear error', async () => {
 test('a mutated manifest gives true tables or a clear error, and no path leaves the folder', async () => {
   const root = folder();
   const source = await openToy({ dir: root });
-  await source.library.obtain(TABLES);
-  await source.library.close();
+  await source.manager.obtain(TABLES);
+  await source.manager.close();
   const server = await serve({ root, base: '/mirror/' });
   onTestFinished(server.close);
   const property = fc.asyncProperty(mutatedManifest, async (text) => {
     writeFileSync(join(root, 'manifest.json'), text);
     const parent = folder();
     mkdirSync(join(parent, 'tables'));
-    const { library } = await openToy({ dir: join(parent, 'tables'), mirror: server.url });
-    await library.obtain(TABLES, { missing: 'fetch' }).catch(expectOurError);
-    await expectOnlyTrueTables(library);
+    const { manager } = await openToy({ dir: join(parent, 'tables'), mirror: server.url });
+    await manager.obtain(TABLES, { missing: 'fetch' }).catch(expectOurError);
+    await expectOnlyTrueTables(manager);
     expect(readdirSync(parent)).toEqual(['tables']);
   });
   await fc.assert(property, { seed: SEED, numRuns: 150 });

@@ -20,5 +20,5 @@ export function startVictim(options: OpenOptions, missing: Missing, endings: str
   const said = (word: string) => [
     ...new Set(lines.filter((line) => line.startsWith(`${word} `)).map((line) => line.slice(word.length + 1))),
   ];
-  return { opened: once(output, 'line'), ended: once(child, 'close'), kill, lines, said };
+  return { child, opened: once(output, 'line'), ended: once(child, 'close'), kill, lines, said };
 }

@@ -3,14 +3,16 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { TablebaseError } from '../../js/src/errors.ts';
-import { Library, type LibraryOptions } from '../../js/src/library/library.ts';
-import { FolderStore } from '../../js/src/library/stores/folder.ts';
-import { MemoryStore } from '../../js/src/library/stores/memory.ts';
-import type { Builder, BuildOrder, Catalogue } from '../../js/src/library/types.ts';
-import { abortable } from '../../js/src/library/waiting.ts';
+import { writeArchive } from '../../js/src/store/archive.ts';
+import { FolderBackend } from '../../js/src/store/folder.ts';
+import { MemoryBackend } from '../../js/src/store/memory.ts';
+import { type ManagerOptions, TableManager } from '../../js/src/tables/manager.ts';
+import type { Catalogue, Sources } from '../../js/src/tables/sources.ts';
+import { abortable } from '../../js/src/util/async.ts';
+import type { PoolJob } from '../../js/src/workers/build-pool.ts';
 import { scratchFolder } from '../support/paths.ts';
 
-// The library treats tables as opaque bytes. These stand-ins let a test decide their sizes, what depends
+// A TableManager treats tables as opaque bytes. These stand-ins let a test decide their sizes, what depends
 // on what, and when a build ends.
 
 export const KIB = 1024;
@@ -36,16 +38,17 @@ export function toyFile(table: string, { version = 1, edition = 0 } = {}): Uint8
 export const same = (a: Uint8Array, b: Uint8Array) => Buffer.compare(a, b) === 0;
 
 export const catalogue: Catalogue = {
-  describe: async (tables) =>
+  facts: async (tables) =>
     tables.map((table) => ({
       inputs: INPUTS[ending(table)] ?? [],
       bytes: TOY_BYTES,
       memory: 1000 * (1 + (INPUTS[ending(table)]?.length ?? 0)),
       seconds: SECONDS[ending(table)] ?? 1,
     })),
-  canonical: async (name) => name,
-  endings: async () => [],
-  async check(file) {
+  async check(read) {
+    const parts = [];
+    for (let part = await read(0); part; part = await read(parts.length)) parts.push(part);
+    const file = Buffer.concat(parts);
     if ((file[32] ?? 0) > 1) throw new TablebaseError('unsupported', 'Upgrade to read it.');
     if (!same(sha256(file.subarray(32)), file.subarray(0, 32))) throw new TablebaseError('corrupt-table', 'Damaged.');
     return Buffer.from(file.subarray(33, 64)).toString().trim();
@@ -60,9 +63,11 @@ export function gate(): { opened: Promise<void>; open(): void } {
   return { opened, open };
 }
 
-export class ToyBuilder implements Builder {
+type Pool = Sources['pool'];
+
+export class ToyBuilder implements Pool {
   readonly threads = 1;
-  readonly sideBySide = 2;
+  readonly smallBuildsAtOnce = 2;
   /** The tables of each solve that began, joined by `+`. */
   readonly started: string[] = [];
   readonly stopped: string[] = [];
@@ -75,17 +80,25 @@ export class ToyBuilder implements Builder {
     return open;
   }
 
-  async build({ tables, inputs, load, onProgress, signal }: BuildOrder) {
+  async build(material: string, metrics: string[], { tables: inputs, load, onProgress, signal }: PoolJob) {
+    const tables = metrics.map((metric) => `${material}.${metric}`);
     const name = tables.join('+');
     this.started.push(name);
-    for (const input of inputs) await catalogue.check(await load(input));
-    onProgress('solving', 0.05);
+    for (const table of inputs) {
+      const file = await load(table);
+      await catalogue
+        .check(async (index) => [file][index])
+        .catch(({ code, message }) => {
+          throw new TablebaseError(code, message, { table });
+        });
+    }
+    onProgress(false, 0.05);
     await abortable(this.gates.get(ending(name)) ?? Promise.resolve(), signal).catch((error) => {
       this.stopped.push(name);
       throw error;
     });
-    onProgress('compressing', 0.9);
-    return tables.map((table) => ({ table, file: toyFile(table) }));
+    onProgress(true, 0.9);
+    return tables.map((table) => toyFile(table));
   }
 }
 
@@ -96,14 +109,30 @@ export function folder(): string {
   return path;
 }
 
-export async function openToy({ dir, ...options }: Partial<LibraryOptions> & { dir?: string } = {}) {
+/** `auto` builds whatever looks sooner than its download, which on a busy machine could be any table. */
+const slowToBuild: Catalogue = {
+  ...catalogue,
+  facts: async (tables) => (await catalogue.facts(tables)).map((facts) => ({ ...facts, seconds: 1e6 })),
+};
+
+export async function openToy({ dir, ...options }: Partial<ManagerOptions> & { dir?: string } = {}) {
   const builder = new ToyBuilder();
-  const store = dir ? new FolderStore(dir) : new MemoryStore();
-  const patience = { stallMs: 30_000, backoffMs: 1 };
-  const library = await Library.open({ store, catalogue, builder, patience, ...options });
-  onTestFinished(() => library.close());
-  const stored = async () => (await library.list()).map(({ table }) => table);
-  return { library, builder, stored };
+  const backend = dir ? new FolderBackend(dir) : new MemoryBackend();
+  const httpPolicy = { attempts: 4, stallMs: 30_000, backoffMs: 1 };
+  const sources = { catalogue: options.mirror ? slowToBuild : catalogue, pool: builder };
+  const manager = await TableManager.open({ backend, ...sources, httpPolicy, ...options });
+  onTestFinished(() => manager.close());
+  const stored = async () => (await manager.store.list()).map(({ table }) => table);
+  return { manager, builder, stored };
+}
+
+export const setPinned = ({ store }: TableManager, isPinned: boolean, tables: string[]) =>
+  store.update(({ pins }) => tables.map((table) => pins[isPinned ? 'add' : 'delete'](table)));
+
+export async function exportBlob({ store }: TableManager, tables: string[]): Promise<Blob> {
+  const pieces = [];
+  for await (const piece of writeArchive(store, tables)) pieces.push(piece);
+  return new Blob(pieces);
 }
 
 /** Writes a mirror as docs/storage.md describes it, with small parts. Returns each table's part paths. */

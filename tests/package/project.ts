@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { root, scratchFolder } from '../support/paths.ts';
+import { scratchFolder } from '../support/paths.ts';
 
 /** Black can only choose how to be mated: the answer needs KQvK built in every default metric. */
 export const FEN = '2k5/7Q/8/3K4/8/8/8/8 w - - 0 1';
@@ -23,7 +24,7 @@ const shell = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local)|NODE_ENV)/.test(name)),
 );
 
-const withoutRust = {
+export const withoutRust = {
   PATH: process.env.PATH?.split(delimiter)
     .filter((folder) => !existsSync(join(folder, 'cargo')) || existsSync(join(folder, 'node')))
     .join(delimiter),
@@ -39,12 +40,10 @@ export class Project {
     this.write('package.json', '{ "private": true, "type": "module" }');
   }
 
-  /** One with the output of `npm pack` installed, and no Rust to be found. */
+  /** One with the output of `npm pack` installed, and no Rust to be found. It is a copy of what install.ts made. */
   static async withPackedPackage(): Promise<Project> {
     const project = new Project(withoutRust);
-    const pack = ['pack', root, '--json', '--ignore-scripts'];
-    const [{ filename }] = JSON.parse(await project.run('npm', pack));
-    await project.install(`./${filename}`);
+    await cp(process.env.TABLEBASE_PACKED_PROJECT as string, project.path, { recursive: true, verbatimSymlinks: true });
     return project;
   }
 

@@ -1,5 +1,5 @@
 // The README's examples, run as a reader would run them, against the packed package.
-import { cpSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from '../support/browser.ts';
@@ -13,8 +13,13 @@ const examples = (language: string) =>
   [...readme.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code as string);
 
 let project: Project;
+let cache: string;
 beforeAll(async () => {
   project = await Project.withPackedPackage();
+  // The default folder of tables is the one that the tests share, which spares building them again.
+  cache = join(project.path, 'cache');
+  mkdirSync(cache);
+  symlinkSync(await sharedTables([]), join(cache, 'endgame-tablebase'), 'junction');
 });
 afterAll(() => project.remove());
 
@@ -23,12 +28,10 @@ test('there are examples to run', () => {
 });
 
 test.each(examples('js'))('script %$ prints what its comments say', { timeout: 900_000 }, async (code) => {
-  // The default folder starts with what other tests have built, which spares building it again.
-  const cache = join(project.path, 'cache');
-  cpSync(await sharedTables([]), join(cache, 'endgame-tablebase'), { recursive: true });
-  const printed = (await project.node(code, { XDG_CACHE_HOME: cache })).split('\n');
   const promised = [...code.matchAll(/console\.log\(.*\); +\/\/ (.*)/g)].map(([, line]) => line);
-  expect(printed).toEqual(expect.arrayContaining(promised));
+  expect(promised, 'an example says in a comment what it prints').not.toEqual([]);
+  expect(promised, 'each console.log has such a comment').toHaveLength(code.split('console.log').length - 1);
+  expect((await project.node(code, { XDG_CACHE_HOME: cache })).trimEnd().split('\n')).toEqual(promised);
 });
 
 test.each(examples('html'))('page %$ shows a board that is ready to play', async (code) => {

@@ -4,6 +4,7 @@ import { type Metric, openTablebase, type Tablebase } from 'endgame-tablebase';
 import { columns, formatBytes, formatCount, formatSeconds } from '../../js/src/cli/format.ts';
 import { METRICS, metricsOption, wholeNumber } from '../../js/src/cli/options.ts';
 import { ProgressBar } from '../../js/src/cli/progress.ts';
+import { testCrateWithAllTables } from '../../scripts/crate-tests.js';
 import { reference as usualReference } from '../support/paths.ts';
 import { compareHistogram, compareLongest, compareRows } from './compare.ts';
 import { type Reference, readReference } from './data.ts';
@@ -93,6 +94,13 @@ async function main(names: string[], options: Options): Promise<void> {
       ...(await sizes(tablebase, endings)),
       ...(await checkAll(tablebase, endings, reference, options)),
     ];
+    const hasEveryTable =
+      endings.length === Object.keys(reference.histograms).length && options.metrics.includes('dtm');
+    if (hasEveryTable) testCrateWithAllTables(options.dir);
+    summary.push([
+      "The crate's tests of six men",
+      hasEveryTable ? 'passed' : 'skipped: they need all endings, with DTM',
+    ]);
     console.log(`\n${columns('ll', summary)}\n${process.exitCode ? 'FAILED' : 'Everything agrees.'}`);
   } finally {
     await tablebase.close();

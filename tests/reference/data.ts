@@ -22,12 +22,12 @@ export interface Reference {
   rows: Map<string, Row[]>;
 }
 
-function readRows(file: string): Row[] {
+export function readRows<Cells = Row>(file: string): Cells[] {
   const [names = [], ...lines] = readFileSync(file, 'utf8')
     .trim()
     .split(/\r?\n/)
     .map((line) => line.split(','));
-  return lines.map((cells) => Object.fromEntries(names.map((name, column) => [name, cells[column]])) as Row);
+  return lines.map((cells) => Object.fromEntries(names.map((name, column) => [name, cells[column]])) as Cells);
 }
 
 /** Both ways to name the material of a FEN, such as `KRvKRP` and `KRPvKR`. */

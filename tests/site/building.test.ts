@@ -6,6 +6,8 @@ useChromium();
 
 const LUCENA = '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1';
 
+const build = (page: Page) => page.getByRole('button', { name: /^Build them here/ });
+
 declare const seen: string[];
 
 /** Notes, in order, what the board reports and what happens to the wake lock. */
@@ -23,13 +25,22 @@ const watch = (page: Page) =>
     };
   });
 
-test('a pasted five-man position is built, judged before DTM, and stored', { timeout: 600_000 }, async () => {
+test('a pasted five-man position is built after a click, judged before DTM, and stored', {
+  timeout: 600_000,
+}, async () => {
   const { page } = await visit('', { prepare: watch });
   await shows(headline(page), /White mates in \d+/);
   await shows(page.locator('footer'), `${await page.evaluate(() => navigator.hardwareConcurrency)} thread`);
   await page.evaluate(() => seen.splice(0));
 
   await pasteFen(page, LUCENA);
+  await page.locator('[part=cost]').waitFor();
+  // The heat map does not start a build either.
+  await button(page, 'Heat map').click();
+  await shows(region(page, 'Heat map'), /needs whole tables\. \d+ tables to get: about/);
+  await button(page, 'Heat map').click();
+  expect(await page.evaluate(() => seen)).toEqual([]);
+  await build(page).click();
   await page.locator('[part=progress]').waitFor();
   // The page answers while the build runs: this dialog comes and goes before there is a verdict.
   await button(page, 'Share').click();
@@ -56,6 +67,7 @@ test('a build can be cancelled, and what it finished is kept', async () => {
   const { page } = await visit('', { prepare: watch });
   await shows(headline(page), 'White mates');
   await pasteFen(page, LUCENA);
+  await build(page).click();
   await shows(page.locator('[part=progress]'), /K\w\wvKR[^:]*: solving/);
   await button(page, 'Cancel').click();
   await page.locator('[part=cost]').waitFor();

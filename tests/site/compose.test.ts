@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { button, downloaded, headline, region, shows, useChromium, visit } from './visit.ts';
+import { button, downloaded, headline, link, region, shows, upload, useChromium, visit } from './visit.ts';
 
 useChromium();
+
+const COOKED = '[Result "1-0"]\n[FEN "4k3/8/4K3/4P3/8/8/8/8 w - - 0 1"]\n\n1. Kd6 1-0';
 
 test('zugzwangs are listed and exported as EPD', async () => {
   const { page } = await visit('#/compose/zugzwangs?ending=KPvK');
@@ -32,9 +34,98 @@ test('the study check passes a sound study and names a cook', async () => {
   await button(page, 'Try an example').click();
   await shows(page.locator('main'), /Sound: .*2\. Kb5only move.*3\. Kb4Kb6 wastes time/);
 
-  await page.getByLabel('A study as PGN').fill('[Result "1-0"]\n[FEN "4k3/8/4K3/4P3/8/8/8/8 w - - 0 1"]\n\n1. Kd6 1-0');
+  await page.getByLabel('A study as PGN').fill(COOKED);
   await button(page, 'Check the study').click();
   await shows(page.locator('main'), /Unsound.*Kf6 is a cook/);
+});
+
+test('finds are still there, at the same place, after Back, a reload or a visit to another page', async () => {
+  const { page } = await visit('#/compose/zugzwangs', { context: { viewport: { width: 390, height: 700 } } });
+  const found = region(page, 'Positions found');
+  await page.getByLabel('Ending').fill('KPvK');
+  await button(page, 'Find zugzwangs').click();
+  await shows(found, /^80 mutual zugzwangsDownload/);
+  await button(page, 'Next').click();
+  const tile = found.getByRole('link').nth(10);
+  await tile.scrollIntoViewIfNeeded();
+  const place = async () => [await tile.getAttribute('href'), (await tile.boundingBox())?.y];
+  const before = await place();
+  await tile.click();
+  await headline(page).waitFor();
+  await page.goBack();
+  await expect.poll(place).toEqual(before);
+  await page.reload();
+  await expect.poll(place).toEqual(before);
+
+  await link(page, 'Search').click();
+  await link(page, 'Zugzwangs').click();
+  await shows(found, '25–48 of 80');
+  await link(page.getByRole('navigation'), 'Tables').click();
+  await link(page.getByRole('navigation'), 'Compose').click();
+  await shows(found, '25–48 of 80');
+  await page.getByLabel('Ending').fill('KRvK');
+  await shows(found, 'The form has changed');
+});
+
+test('a search says when it stopped at its limit, offers more, and is the same from its link', async () => {
+  const { page } = await visit('#/compose/search');
+  const found = region(page, 'Positions found');
+  const lines = async () => `${(await downloaded(page, button(page, 'Download EPD'))).buffer}`.trim().split('\n');
+  await page.getByLabel('Ending').fill('KRvK');
+  await page.getByLabel('At most').fill('1');
+  await page.getByLabel('50-move rule').uncheck();
+  await button(page, 'Find positions').click();
+  await shows(found, /^The first 100 positions.*There are more than 100/);
+  const first = await lines();
+  expect(first).toHaveLength(100);
+
+  // There are 1,512 mates in one, and each has seven mirror images.
+  await button(page, 'Find up to 1,000').click();
+  await shows(found, /^189 positionsDownload/);
+  expect((await lines()).slice(0, 100)).toEqual(first);
+  expect(await found.textContent()).not.toContain('more than');
+
+  const other = (await visit(new URL(page.url()).hash)).page;
+  await shows(region(other, 'Positions found'), /^189 positionsDownload/);
+  expect(await other.getByLabel('50-move rule').isChecked()).toBe(false);
+});
+
+test('a study keeps its text, its options and its report', async () => {
+  const { page } = await visit('#/compose');
+  const text = page.getByLabel('A study as PGN');
+  await text.fill(COOKED);
+  await page.reload();
+  await expect.poll(() => text.inputValue()).toBe(COOKED);
+  await page.getByLabel('Aim').selectOption('win');
+  await button(page, 'Check the study').click();
+  await shows(page.locator('main'), 'Kf6 is a cook');
+
+  const other = (await visit(new URL(page.url()).hash)).page;
+  await shows(other.locator('main'), 'Kf6 is a cook');
+  expect(await other.getByLabel('Aim').inputValue()).toBe('win');
+
+  await text.fill(`{A note} ${COOKED}`);
+  await link(page.getByRole('navigation'), 'Train').click();
+  await page.goBack();
+  await shows(page.locator('main'), /The form has changed.*Kf6 is a cook/);
+  expect(await text.inputValue()).toBe(`{A note} ${COOKED}`);
+});
+
+test('a file of studies is chosen once for all of them, and asked for again after a reload', async () => {
+  const { page } = await visit('#/compose');
+  await upload(
+    page.getByLabel('Choose a file'),
+    'two.pgn',
+    Buffer.from(`${COOKED}\n\n${COOKED.replace('Kd6', 'Kf6')}`),
+  );
+  await shows(page.locator('main'), /two\.pgn.*Kf6 is a cook/);
+  await page.getByLabel('Number in the file').fill('2');
+  await button(page, 'Check the study').click();
+  await shows(page.locator('main'), 'Kd6 is a cook');
+  await page.goBack();
+  await shows(page.locator('main'), 'Kf6 is a cook');
+  await page.reload();
+  await shows(page.locator('main'), 'Choose it again');
 });
 
 test('the flat export is a NumPy file', async () => {

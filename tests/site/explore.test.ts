@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
 import {
   button,
-  centreOf,
   clickSquare,
   exploring,
-  fenField,
   headline,
   host,
   link,
@@ -28,7 +26,7 @@ test('the position lives in the address, and keys and the back button move throu
   await shows(headline(page), /White mates in \d+/);
   await page.keyboard.press('Space');
   await showsFen(page, AFTER_KE4);
-  expect(new URL(page.url()).hash).toBe(exploring(AFTER_KE4));
+  expect(new URL(page.url()).hash).toBe(`${exploring(AFTER_KE4)}&from=${OPPOSITION.replaceAll(' ', '_')}&line=d4e4`);
   await page.keyboard.press('ArrowLeft');
   await showsFen(page, OPPOSITION);
   await page.keyboard.press('ArrowRight');
@@ -74,52 +72,6 @@ test('castling rights count', async () => {
   await shows(headline(page), 'Draw');
 });
 
-test('the editor places, drags and transforms men, and says why a position is illegal', async () => {
-  const { page } = await visit();
-  await link(page, 'Set up a position').click();
-  const status = page.getByRole('status');
-  await button(page, 'Clear').click();
-  await shows(status, /king/i);
-  expect(await button(page, 'Analyse').isDisabled()).toBe(true);
-
-  for (const [man, square] of Object.entries({ 'white king': 'e1', 'black king': 'h8' })) {
-    await button(page, man).click();
-    await clickSquare(page, square);
-  }
-  await button(page, 'Move').click();
-  await button(page, 'white rook').hover();
-  await page.mouse.down();
-  await page.mouse.move(...(await centreOf(page, 'h1')), { steps: 5 });
-  await page.mouse.up();
-  await showsFen(page, '7k/8/8/8/8/8/8/4K2R w - - 0 1');
-  await shows(status, /check/i);
-
-  await page.getByLabel('Side to move').selectOption('b');
-  await page.getByLabel('White O-O', { exact: true }).check();
-  await page.getByLabel('Clock').fill('7');
-  await showsFen(page, '7k/8/8/8/8/8/8/4K2R b K - 7 1');
-  await shows(status, 'Rook against king.');
-  await button(page, 'Swap colours').click();
-  await showsFen(page, '4k2r/8/8/8/8/8/8/7K w k - 7 1');
-  await button(page, 'Mirror').click();
-  await showsFen(page, 'r2k4/8/8/8/8/8/8/K7 w - - 7 1');
-
-  await pasteFen(page, '8/8/8/3pP3/8/8/8/K6k w');
-  await showsFen(page, '8/8/8/3pP3/8/8/8/K6k w - - 0 1');
-  await page.getByLabel('En passant').selectOption('d');
-  await button(page, 'Analyse').click();
-  await shows(page.locator('[part=moves]'), 'exd6');
-  expect(await fenField(page).inputValue()).toContain(' d6 ');
-});
-
-test('on a phone, a spare man is picked and put down by tapping', async () => {
-  const context = { hasTouch: true, viewport: { width: 390, height: 860 } };
-  const { page } = await visit(`${exploring(OPPOSITION)}&edit=1`, { context });
-  await button(page, 'black rook').tap();
-  await page.touchscreen.tap(...(await centreOf(page, 'a8')));
-  await showsFen(page, 'r7/8/4k3/8/3K4/8/4P3/8 w - - 0 1');
-});
-
 test('with one man too many, a capture into the tables has its value', async () => {
   const { page } = await visit(exploring('8/4k3/8/8/8/1n6/1Q6/KQQ5 w'));
   await shows(page.locator('[part~=move-win]'), 'xb3');
@@ -152,6 +104,55 @@ test('the best line comes as PGN, and the snippet works on another origin', asyn
   const coach = await host({ pages: { 'index.html': `<!doctype html>${snippet}` } });
   await page.goto(coach.url);
   await shows(headline(page), 'White mates in 2');
+});
+
+test('Share writes an exercise with its lesson, which works in the preview and on another page', async () => {
+  const { page } = await visit(exploring(MATE_IN_TWO), { server: { cors: true } });
+  const comment = '"Cut" <b>it</b> & off';
+  await button(page, 'Share').click();
+  await page.getByLabel('Show as').selectOption('practice');
+  await page.getByLabel('Task').selectOption('mate-in');
+  await page.getByLabel('Number of moves').fill('1');
+  await shows(region(page, 'Preview').locator('[part=error]'), 'the quickest mate is in 2');
+  await page.getByLabel('Number of moves').fill('2');
+  await page.getByLabel('Arrows').fill('Gh1f1');
+  await page.getByText('Moves and comments').click();
+  await page.getByLabel('Lesson as PGN').fill(`{ ${comment} } 1. Rf1 Kd8`);
+  await page.getByText('Language and appearance').click();
+  await page.getByLabel('Language', { exact: true }).selectOption('de');
+  await page.getByLabel('Dark squares').fill('#336699');
+  await region(page, 'Preview').scrollIntoViewIfNeeded();
+  await shows(region(page, 'Preview').locator('[part=comment]'), comment);
+
+  const snippet = await page.getByLabel('Embed this position').inputValue();
+  await page.goto((await host({ pages: { 'index.html': `<!doctype html>${snippet}` } })).url);
+  await shows(page.locator('[part=verdict]'), 'Weiß zieht und gewinntMatt in 2');
+  await shows(page.locator('[part=comment]'), comment);
+  await page.getByRole('img', { name: 'Pfeil von h1 nach f1' }).waitFor();
+  const squares = await page.locator('cg-board').evaluate((board) => getComputedStyle(board).backgroundImage);
+  expect(squares).toContain('rgb(51, 102, 153)');
+});
+
+test('assumptions are set in Explore, live in the address and follow the men', async () => {
+  const { page } = await visit(exploring('8/8/2k5/p1p1p3/P1P1P3/2K5/8/8 w - - 0 1'));
+  await shows(headline(page), /^Draw$/);
+  await page.getByText('Add an assumption').click();
+  await page.getByLabel('Assume that it').selectOption('confine');
+  await page.getByLabel('Man', { exact: true }).selectOption('c6');
+  await page.getByLabel('Squares').fill('b9');
+  await button(page, 'Assume').click();
+  await shows(region(page, 'Assumptions').getByRole('alert'), 'Give squares');
+  await page.getByLabel('Squares').fill('a6-b6');
+  await button(page, 'Assume').click();
+  await shows(headline(page), 'White wins, under the assumptions');
+
+  for (const move of ['Kd3', 'Kb6']) await typeMove(page, move);
+  await shows(region(page, 'Assumptions'), 'Black king on b6 stays on c6 a6 b6');
+  await page.reload();
+  await shows(headline(page), 'White wins, under the assumptions');
+  await page.getByRole('button', { name: /^Remove/ }).click();
+  await expect.poll(() => page.url()).not.toContain('assume');
+  await shows(headline(page), /^(Draw|White wins)$/);
 });
 
 test('an ending’s page gives its shares, and its longest position is one click from the board', async () => {

@@ -1,9 +1,12 @@
 import { execFile } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
+import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { root, scratchFolder } from '../support/paths.ts';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { root, scratchFolder, site } from '../support/paths.ts';
+import type { Fault } from '../support/server.ts';
 import { sharedTables } from '../support/tables.ts';
 import { button, exploring, headline, link, region, shows, useChromium, visit } from './visit.ts';
 
@@ -44,6 +47,26 @@ test('after one visit the site builds a new ending with no server, having asked 
   await button(page, 'Find zugzwangs').click();
   await shows(region(page, 'Positions found'), /^5 mutual zugzwangsDownload/);
   expect([...origins]).toEqual([new URL(server.url).origin]);
+});
+
+/** A host that adds a different line to every copy of the page, hides `index.html` and rewrites the icons. */
+const altersFiles: Fault = ({ url = '' }, response, file) => {
+  if (url.endsWith('/index.html')) response.writeHead(308, { Location: './' }).end();
+  else if (url.endsWith('/')) {
+    const line = `<script>document.body.dataset.visit = '${randomUUID()}'</script>`;
+    response.writeHead(200, { 'Content-Type': 'text/html' }).end(String(file).replace('</body>', `${line}</body>`));
+  } else if (url.endsWith('.svg')) response.writeHead(200, { 'Content-Type': 'image/svg+xml' }).end(`${file}\n`);
+  return response.writableEnded;
+};
+
+test('on a host that alters the page and the icons, the site still works offline', async () => {
+  const { page, server } = await visit('#/train', { context, server: { fault: altersFiles } });
+  await installed(page);
+  await server.close();
+  await page.reload();
+  expect(await page.locator('body').getAttribute('data-visit')).toHaveLength(36);
+  await page.goto(server.url + exploring('4k3/8/3K4/8/8/8/8/7R w'));
+  await shows(headline(page), 'White mates in 2');
 });
 
 test('under a sub-path on a host with no headers, the service worker turns threads on', async () => {
@@ -90,4 +113,57 @@ test('an update arrives whole or not at all, and keeps the stored tables', async
   await Promise.all([page.waitForEvent('load'), button(page, 'Reload').click()]);
   expect(await script(page)).not.toBe(old);
   await shows(region(page, 'On this device'), /KPvK.*built/);
+});
+
+/** A later version of the site that has none of today's WebAssembly modules, as after a change to the crate. */
+function withOtherModules(): string {
+  const { path, remove } = scratchFolder();
+  onTestFinished(remove);
+  cpSync(site, path, { recursive: true });
+  const renamed = (text: string) => text.replace(/(-[\w-]{8})\.wasm/g, '$1-later.wasm');
+  const hash = (text: string) => createHash('sha256').update(text).digest('base64');
+  let worker = renamed(readFileSync(join(path, 'sw.js'), 'utf8'));
+  for (const name of readdirSync(join(path, 'assets'))) {
+    const file = join(path, 'assets', name);
+    if (name.endsWith('.wasm')) renameSync(file, join(path, 'assets', renamed(name)));
+    if (!name.endsWith('.js')) continue;
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(file, renamed(text));
+    worker = worker.replace(hash(text), hash(renamed(text)));
+  }
+  writeFileSync(join(path, 'sw.js'), worker);
+  return path;
+}
+
+test('an update that is taken in one tab lets the others finish their work', async () => {
+  const { page, server } = await visit('#/tables', { context });
+  await installed(page);
+  const [typing, building] = [await page.context().newPage(), await page.context().newPage()];
+  await typing.goto(`${server.url}#/compose/study`);
+  await building.goto(`${server.url}#/tables`);
+  const study = '[FEN "8/8/8/8/8/8/P1k5/K7 w - - 0 1"] 1. a4 1-0';
+  await typing.getByLabel('A study as PGN').fill(study);
+  let reloads = 0;
+  for (const other of [typing, building]) other.on('load', () => reloads++);
+
+  server.options.root = withOtherModules();
+  await page.reload();
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await button(page, 'Reload').waitFor();
+  await building.goto(`${server.url}#/compose/zugzwangs?ending=KRvKB`);
+  await button(building, 'Find zugzwangs').click();
+  await Promise.all([page.waitForEvent('load'), button(page, 'Reload').click()]);
+
+  await expect.poll(() => typing.getByLabel('A study as PGN').inputValue()).toBe(study);
+  await shows(region(building, 'Positions found'), /^5 mutual zugzwangs/);
+  // This tab has not yet loaded the module that checks studies, and the server no longer has it.
+  await button(typing, 'Check the study').click();
+  await shows(typing.locator('main'), 'Sound: White can win');
+  expect(reloads).toBe(0);
+  await Promise.all([typing.waitForEvent('load'), button(typing, 'Reload').click()]);
+
+  // The old files go once a tab is alone.
+  await Promise.all([typing.close(), building.close()]);
+  await page.reload();
+  await expect.poll(() => page.evaluate(async () => (await caches.keys()).length)).toBe(1);
 });

@@ -12,7 +12,8 @@ test('a review names its tables first, then shows each mistake on the graph and 
   await button(page, 'Try an example').click();
   await shows(region(page, 'Tables needed first'), 'KPvK');
   await button(page, 'Get them and review').click();
-  await shows(page.locator('main'), '5... Kd8? turned a draw into a loss. Ke8 would have kept it.');
+  await shows(page.locator('main'), '5... Kd8? Turns a draw into a loss. Ke8 draws.');
+  await shows(page.locator('main'), /known win for White.*Refutation: 5\.\.\. Kd8 6\. Kf6.*Right was: 5\.\.\. Ke8 6\./);
 
   const tones = await page.locator('.result-graph rect').evaluateAll((bars) => bars.map((bar) => bar.dataset.tone));
   expect(tones.filter((tone, ply) => tone !== tones[ply - 1])).toEqual(['win', 'draw', 'win']);
@@ -20,6 +21,11 @@ test('a review names its tables first, then shows each mistake on the graph and 
   await shows(headline(page), 'Draw');
   await page.keyboard.press('ArrowRight');
   await shows(headline(page), 'White wins');
+
+  await page.getByLabel('Player').fill('defender');
+  await shows(region(page, 'Record by ending'), /Pawn1001/);
+  await button(page, 'Train on 1 mistake').click();
+  await shows(page.locator('main'), /Mistakes of defender.*Attacker – Defender, move 5/);
 });
 
 test('a file of many games keeps its text as text, and a broken game stops no other', async () => {
@@ -28,10 +34,7 @@ test('a file of many games keeps its text as text, and a broken game stops no ot
   const pgn = first + game('1. Ke4 Qh4') + game('1. Ke4 Kd6').repeat(998);
   await upload(page.getByLabel('Choose a file'), 'games.pgn', Buffer.from(`\ufeff${pgn}`, 'utf16le'));
   await button(page, 'Get them and review').click();
-  await shows(
-    page.locator('.heading'),
-    '999 of 1,000 games reached the tables. 1 move changed the result. 1 game could',
-  );
+  await shows(page.locator('.heading'), '1,000 of 1,000 games got a verdict, with 1 mistake. 1 game could');
   await shows(region(page, 'Games'), NAME);
   expect(await page.locator('main img').count()).toBe(0);
 
@@ -56,5 +59,26 @@ test('a file can be dropped on the page', async () => {
   }, game('1. e4'));
   await page.dispatchEvent('h1', 'drop', { dataTransfer });
   await button(page, 'Get them and review').click();
-  await shows(page.locator('main'), '1. e4? turned a win into a draw. Ke4 would have kept it.');
+  await shows(page.locator('main'), '1. e4? Turns a win into a draw. Ke4 wins.');
+});
+
+test('text that is changed while its tables are named is what gets reviewed', async () => {
+  const { page } = await visit('#/review');
+  await button(page, 'Try an example').click();
+  await shows(region(page, 'Tables needed first'), 'KPvK');
+  await page.getByLabel('Paste a PGN').fill(game('1. e4'));
+  await button(page, 'Get them and review').click();
+  await shows(page.locator('main'), '1. e4? Turns a win into a draw.');
+});
+
+test('a file that is not Unicode says so, and is read again in the encoding that is chosen', async () => {
+  const { page } = await visit('#/review');
+  await upload(
+    page.getByLabel('Choose a file'),
+    'games.pgn',
+    Buffer.from('[White "\xc0\xed\xed\xe0"] 1. e4 *', 'latin1'),
+  );
+  await shows(page.getByRole('note'), 'read as Windows-1252');
+  await page.getByLabel('Encoding of the file').selectOption('windows-1251');
+  await shows(page.locator('main'), /Анна.*32 men on the board/);
 });

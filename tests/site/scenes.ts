@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { button, headline, region, shows } from './visit.ts';
+import { button, headline, region, shows, showsOnceSolved } from './visit.ts';
 
 const solved = (page: Page) => shows(headline(page), /mates in|to play/);
 
@@ -26,8 +26,20 @@ export const SCENES: Record<string, { hash: string; fill: (page: Page) => Promis
   ending: { hash: '#/endings/KRvKP?metric=dtm', fill: (page) => region(page, 'Longest positions').waitFor() },
   train: { hash: '#/train', fill: (page) => region(page, 'The course').waitFor() },
   lesson: { hash: '#/train/key-squares', fill: solved },
+  'solved-lesson': {
+    hash: '#/train/breakthrough-majority',
+    fill: (page) => showsOnceSolved(headline(page), 'to play'),
+  },
   drill: { hash: '#/train/drill?seed=1', fill: solved },
   'new-list': { hash: '#/train/new-list', fill: (page) => button(page, 'Make the list').waitFor() },
+  'list-findings': {
+    hash: '#/train/new-list',
+    async fill(page) {
+      await page.getByLabel('One FEN on each line').fill('4k3/8/3K4/8/8/8/8/7R b\nnonsense');
+      await button(page, 'Make the list').click();
+      await button(page, 'Go on with 1 position').waitFor();
+    },
+  },
   list: {
     hash: '#/train/list?name=Tuesday&positions=4k3/8/3K4/8/8/8/8/7R_w%20Mate%0A8/4k3/4P3/3K4/8/8/8/8_b%20Hold',
     fill: (page) => page.getByLabel('Link to share').waitFor(),
@@ -55,7 +67,7 @@ export const SCENES: Record<string, { hash: string; fill: (page: Page) => Promis
       await shows(page.getByRole('heading', { level: 2 }), /zugzwangs$/);
     },
   },
-  search: { hash: '#/compose/search', fill: (page) => button(page, 'Find positions').waitFor() },
+  search: { hash: '#/compose/search?ending=KRvK&find=1', fill: (page) => button(page, 'Find up to 1,000').waitFor() },
   export: { hash: '#/compose/export', fill: (page) => button(page, 'Download .npy').waitFor() },
   tables: { hash: '#/tables', fill: (page) => shows(region(page, 'Get tables'), 'tables to get') },
   'not-found': { hash: '#/nowhere', fill: (page) => shows(page.locator('h1'), 'No such page') },

@@ -37,6 +37,24 @@ test('a table is built, verified, pinned, exported, removed and imported', async
   await shows(stored(page), /KRvK.*imported/);
 });
 
+test('unpinning an ending leaves the pins that the visitor set before it', async () => {
+  const { page } = await visit('#/tables');
+  await choose(page, 'kpk');
+  await button(page, 'Build').click();
+  await shows(outcome(page), /ready/);
+  const press = async (ending: string, message: RegExp) => {
+    await button(page, `Pin ${ending}`).click();
+    await shows(outcome(page), message);
+  };
+  await press('KQvK', /KQvK is pinned/);
+  await press('KPvK', /KPvK is pinned/);
+  await press('KPvK', /KPvK is no longer pinned/);
+  const pinned = stored(page).getByRole('button', { pressed: true });
+  expect(await pinned.evaluateAll((all) => all.map((one) => one.getAttribute('aria-label')))).toEqual(['Pin KQvK']);
+  await press('KPvK', /KPvK is pinned/);
+  await press('KRvK', /KRvK stays pinned, because another pinned ending needs it/);
+});
+
 test('a set is kept offline from the visitor’s own mirror', async () => {
   const mirror = await host({ root: await sharedTables(['three']), cors: true });
   const { page } = await visit('#/tables');

@@ -62,6 +62,16 @@ export const headline = (page: Page) => page.locator('[part=headline]');
 export const shows = (locator: Locator, text: string | RegExp) =>
   expect.poll(async () => (await locator.allTextContents()).join('\n')).toMatch(text);
 
+/** Like `shows`. On a busy machine the solver's time can run out first, and the board is then asked to go on. */
+export async function showsOnceSolved(locator: Locator, text: string | RegExp): Promise<void> {
+  const longer = locator.page().getByRole('button', { name: /^Solve for longer/ });
+  const read = async () => {
+    await longer.evaluateAll((all: HTMLElement[]) => all[0]?.click());
+    return (await locator.allTextContents()).join('\n');
+  };
+  await expect.poll(read).toMatch(text);
+}
+
 export const showsFen = (page: Page, fen: string) => expect.poll(() => fenField(page).inputValue()).toBe(fen);
 
 export async function pasteFen(page: Page, fen: string): Promise<void> {

@@ -10,9 +10,12 @@ const launchOptions = (args: string[]) => ({
   args: ['--disable-gpu', '--disable-quic', ...args],
 });
 
-/** Headless Chromium. Each `newContext()` or `newPage()` has empty storage of its own, held in memory. */
+/**
+ * Headless Chromium. Each `newContext()` or `newPage()` has empty storage of its own, held in memory. The headless shell
+ * is preferred, since the whole browser spends a second on the toolbars of each new window.
+ */
 export function launchChromium(args: string[] = []): Promise<Browser> {
-  return chromium.launch(launchOptions(args));
+  return chromium.launch({ ...launchOptions(args), executablePath: findBrowser('shell') ?? findBrowser('chromium') });
 }
 
 /** Chromium with a profile on disk, as a visitor has: storage outlives the browser, and the quota is a real one. */

@@ -1,33 +1,15 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Metric, openTablebase } from 'endgame-tablebase';
-import { dist, root } from './paths.ts';
-
-/** A folder for these very modules, so that no test reads what an older solver wrote. */
-function currentFolder(): string {
-  const hash = createHash('sha256');
-  for (const module of ['plain.wasm', 'threaded.wasm']) hash.update(readFileSync(join(dist, module)));
-  const current = hash.digest('hex').slice(0, 16);
-  const folders = join(root, 'target', 'test-tables');
-  mkdirSync(join(folders, current), { recursive: true });
-  for (const name of readdirSync(folders)) {
-    if (name !== current) rmSync(join(folders, name), { recursive: true, force: true });
-  }
-  return join(folders, current);
-}
+import { testTablesFolder } from '../../scripts/test-tables.js';
 
 /**
- * The folder of tables that all tests share, with at least these endings in it; it serves as a `dir` or as a mirror.
- * Other tests add to it, so never remove or damage anything there, and never rely on a table being absent.
+ * The folder of tables that all tests share, with at least these endings or tables in it. It serves as a `dir` or as a
+ * mirror. Other tests add to it at the same time, so never remove or damage anything there, and never rely on a table
+ * being absent.
  */
-export async function sharedTables(endings: string[], metrics: Metric[] = ['wdl', 'dtz', 'dtm']): Promise<string> {
-  const dir = currentFolder();
+export async function sharedTables(names: string[], metrics: Metric[] = ['wdl', 'dtz', 'dtm']): Promise<string> {
+  const dir = testTablesFolder();
+  if (names.length === 0) return dir;
   const tablebase = await openTablebase({ dir });
-  try {
-    for (const ending of endings) await tablebase.ensure(ending, { metrics, missing: 'build' });
-  } finally {
-    await tablebase.close();
-  }
+  await tablebase.ensure(names, { metrics, missing: 'build' }).finally(() => tablebase.close());
   return dir;
 }

@@ -1,17 +1,8 @@
 //! Feeds the table reader arbitrary bytes. Checksums are off in fuzzing builds, so the decoders are reached.
 #![no_main]
 
-use std::sync::LazyLock;
-
-use endgame_tablebase::{Ending, Metric, Prober, Shelf, check_file};
-
-static THREE_MEN: LazyLock<Shelf> = LazyLock::new(|| {
-    let tables: Vec<_> =
-        Ending::all(3).into_iter().flat_map(|ending| Metric::ALL.map(|metric| ending.table(metric))).collect();
-    let mut shelf = Shelf::default();
-    shelf.ensure(&tables).expect("the smallest tables build");
-    shelf
-});
+use endgame_tablebase::{Metric, Prober, check_file};
+use endgame_tablebase_fuzz::THREE_MEN;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     _ = check_file(file);

@@ -1,7 +1,7 @@
 //! A table as one NumPy array of 16-bit values, one for each position, with no compression.
 
 use super::grid::{CELLS_PER_ROW, Grid};
-use crate::{Metric, Reader, Result, Shelf, TableId, parallel};
+use crate::{Metric, Result, RowReader, TableFiles, TableId, parallel};
 use shakmaty::{ByColor, Color, Square};
 
 /// 2 MiB.
@@ -26,7 +26,7 @@ impl FlatExport {
         Ok(FlatExport { table, turn, grid: Grid::new(table.ending, "The flat export")?, next_row: None })
     }
 
-    /// The tables that the shelf must hold.
+    /// The tables that it reads.
     pub fn needs(&self) -> Vec<TableId> {
         self.table.needs()
     }
@@ -41,14 +41,14 @@ impl FlatExport {
     }
 
     /// The next bytes of the file, or `None` at its end.
-    pub fn next_chunk(&mut self, shelf: &Shelf) -> Result<Option<Vec<u8>>> {
+    pub fn next_chunk(&mut self, tables: &TableFiles) -> Result<Option<Vec<u8>>> {
         let Some(start) = self.next_row else {
             self.next_row = Some(0);
             return Ok(Some(self.header()));
         };
         let end = self.grid.rows().min(start + ROWS_PER_CHUNK);
         let mut chunk = vec![0; (end - start) * CELLS_PER_ROW * 2];
-        let reader = Reader::new(shelf);
+        let reader = RowReader::new(tables);
         let rows = chunk.chunks_mut(CELLS_PER_ROW * 2).zip(start..);
         parallel::map(rows, |(bytes, row)| self.write_row(&reader, row, bytes)).into_iter().collect::<Result<()>>()?;
         self.next_row = Some(end);
@@ -64,7 +64,7 @@ impl FlatExport {
         [&b"\x93NUMPY\x01\x00"[..], &(LENGTH as u16).to_le_bytes(), padded.as_bytes()].concat()
     }
 
-    fn write_row(&self, reader: &Reader, row: usize, bytes: &mut [u8]) -> Result<()> {
+    fn write_row(&self, reader: &RowReader, row: usize, bytes: &mut [u8]) -> Result<()> {
         let (cells, _) = bytes.as_chunks_mut::<2>();
         cells.fill(FlatExport::ILLEGAL.to_le_bytes());
         let Some(placement) = self.grid.placement(row) else { return Ok(()) };

@@ -2,10 +2,10 @@
 //!
 //! Only the first man is folded by symmetry. The two kings come last, so a `Row` is 4096 consecutive cells.
 
-use crate::board::Symmetry;
+use crate::chess::Symmetry;
 use crate::{Ending, Error, ErrorCode, Placement, Result};
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Board, ByColor, Piece, Role, Square};
+use shakmaty::{Bitboard, Board, Piece, Role, Square};
 
 /// The most men that an indexed ending has beside its kings.
 pub const MAX_PIECES: usize = 3;
@@ -57,12 +57,13 @@ impl Grid {
         Some(Placement::from_board(&board, Bitboard::EMPTY))
     }
 
-    /// The cell of a position. `squares` follows `pieces`, and has no pawn on a back rank.
-    pub fn cell(&self, squares: &[Square], kings: ByColor<Square>) -> usize {
+    /// The cell of a position. `squares` follows `pieces` and ends with the white and the black king. It has no pawn on
+    /// a back rank.
+    #[inline]
+    pub fn cell(&self, squares: &[Square]) -> usize {
         let fold = folding(squares[0], self.pieces[0].role == Role::Pawn);
         let before = Bitboard((1 << u32::from(fold.square(squares[0]))) - 1);
-        let others = squares[1..].iter().chain([&kings.white, &kings.black]);
-        others.fold((self.first & before).count(), |cell, &square| cell * 64 + usize::from(fold.square(square)))
+        squares[1..].iter().fold((self.first & before).count(), |cell, &square| cell * 64 + fold.index(square.into()))
     }
 }
 

@@ -4,38 +4,33 @@
 //! a time, so that its caller can show progress, stream the results or stop.
 
 mod bitbase;
+#[cfg(feature = "full")]
+mod dtm50;
+mod exercises;
 mod flat;
 mod grid;
 mod judge;
 mod mining;
-mod pgn;
 mod review;
 mod study;
 
+pub use crate::notation::{GameError, NamedMove, Pgn, PgnTag};
 pub use bitbase::Bitbase;
+#[cfg(feature = "full")]
+pub use dtm50::Dtm50;
+pub use exercises::StartPosition;
 pub use flat::FlatExport;
 pub use mining::{DistanceRange, Filter, Found, Outcome, Search, Zugzwang, ZugzwangKind, Zugzwangs};
-pub use pgn::{GameError, Pgn, PgnTag, StartPosition};
-pub use review::{GameReview, Mistake, ReviewOptions, ReviewedPosition};
-pub use study::{Aim, Alternative, AlternativeKind, Refutation, Study, StudyMove, StudyOptions, StudyReport};
+pub use review::{
+    EndingKind, Exercise, Finding, FindingKind, GameReview, Mistake, MoveProof, OnlyMove, Proof, Purpose, Question,
+    Review, ReviewOptions, ReviewStatus, ReviewedPosition, Stage, Variation,
+};
+pub use study::{
+    Aim, Alternative, AlternativeKind, Refutation, Stipulation, Study, StudyMove, StudyOptions, StudyReport,
+};
 
-use crate::{Placement, TableId, board::Symmetry};
-use shakmaty::{CastlingMode, Chess, Move, san::SanPlus};
+use crate::{Placement, TableId, chess::Symmetry};
 use std::collections::BTreeSet;
-
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct NamedMove {
-    pub san: String,
-    pub uci: String,
-}
-
-impl NamedMove {
-    fn new(position: &Chess, played: Move) -> NamedMove {
-        let san = SanPlus::from_move(position.clone(), played).to_string();
-        NamedMove { san, uci: played.to_uci(CastlingMode::Standard).to_string() }
-    }
-}
 
 /// All eight without pawns, left and right with them, and only the identity with castling rights.
 fn symmetries(placement: &Placement) -> Vec<Symmetry> {

@@ -1,4 +1,4 @@
-//! The result of a position once the 50-move clock has had its say.
+//! The result of a position with the 50-move clock taken into account.
 
 use std::ops::Neg;
 
@@ -47,7 +47,7 @@ impl Category {
     }
 
     /// The result when a draw can be claimed first.
-    pub(super) fn too_late(self) -> Category {
+    pub(crate) fn too_late(self) -> Category {
         self.either(Category::CursedWin)
     }
 

@@ -3,11 +3,12 @@
 use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Position, Square};
 
-use super::{ProbeOptions, Side, Source, Verdict, legal_position, source::gather, verdict::Value, write_fen};
+use super::{ProbeOptions, Side, Values, Verdict, legal_position, verdict::Value, write_fen};
+use crate::probe::gather;
 use crate::{Error, ErrorCode, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Heatmap {
     /// Where the man stands.
     pub square: String,
@@ -20,7 +21,7 @@ pub struct Heatmap {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null, hashmap_as_object))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct HeatmapSquare {
     pub square: String,
     /// The position with the man here. It keeps the clock, and the rights that still apply.
@@ -30,7 +31,7 @@ pub struct HeatmapSquare {
 }
 
 /// Tries the man that stands on `square` on all 64. A square that leaves the tables' reach is `Unknown`.
-pub fn heatmap(source: &mut dyn Source, position: &Chess, square: Square, options: &ProbeOptions) -> Result<Heatmap> {
+pub fn heatmap(values: &mut dyn Values, position: &Chess, square: Square, options: &ProbeOptions) -> Result<Heatmap> {
     let mut lifted = position.to_setup(EnPassantMode::Legal);
     let Some(piece) = lifted.board.remove_piece_at(square) else {
         return Err(Error::new(ErrorCode::IllegalPosition, format!("There is no man on {square}.")));
@@ -42,7 +43,7 @@ pub fn heatmap(source: &mut dyn Source, position: &Chess, square: Square, option
         setup.board.set_piece_at(to, piece);
         let (false, Ok(moved)) = (lifted.board.occupied().contains(to), legal_position(setup)) else { return Ok(None) };
         let value =
-            if to == square { Value::of_root(source, &moved, options) } else { Value::of(source, &moved, 0, options) };
+            if to == square { Value::of_root(values, &moved, options) } else { Value::of(values, &moved, 0, options) };
         let verdict = value?.verdict(&moved, options);
         Ok(Some(HeatmapSquare { square: to.to_string(), fen: write_fen(&moved), verdict }))
     }))?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
-use super::{Category, LegalMove, ProbeOptions, Source, category::FIFTY_MOVES, order::Choice, verdict};
+use super::{Category, LegalMove, ProbeOptions, Values, category::FIFTY_MOVES, order::Choice, verdict};
 use crate::{Error, ErrorCode, Metric, Result};
 
 /// No true line is this long: the longest with seven men is about 1,100 plies.
@@ -34,7 +34,7 @@ pub enum Winner {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Mainline {
     /// Empty in a draw.
     pub mainline: Vec<MainlineMove>,
@@ -46,7 +46,7 @@ pub struct Mainline {
 
 /// A move, with the FEN and the distances of the position after it. DTM and DTC come only with that metric.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct MainlineMove {
     pub uci: String,
     pub san: String,
@@ -57,9 +57,22 @@ pub struct MainlineMove {
     pub dtc: Option<i32>,
 }
 
+impl Mainline {
+    /// Writes the line as a PGN game that starts from this position.
+    pub fn to_pgn(&self, start: &Chess) -> String {
+        let result = match self.winner {
+            Some(Winner::White) => "1-0",
+            Some(Winner::Black) => "0-1",
+            None => "1/2-1/2",
+        };
+        let sans: Vec<&str> = self.mainline.iter().map(|step| step.san.as_str()).collect();
+        crate::notation::pgn::write::new_game("?", start, &sans, result)
+    }
+}
+
 /// The line in one go. Where pages may be lacking, a [`MainlineWalk`] saves starting again for each.
-pub fn mainline(source: &mut dyn Source, position: &Chess, options: &MainlineOptions) -> Result<Mainline> {
-    MainlineWalk::new(position, options).run(source)
+pub fn mainline(values: &mut dyn Values, position: &Chess, options: &MainlineOptions) -> Result<Mainline> {
+    MainlineWalk::new(position, options).run(values)
 }
 
 /// A line that is being worked out. After `Lacking`, [`run`](Self::run) goes on from where it stopped.
@@ -76,18 +89,23 @@ impl MainlineWalk {
         MainlineWalk { start: position.clone(), position: position.clone(), moves: Vec::new(), options: *options }
     }
 
-    pub fn run(&mut self, source: &mut dyn Source) -> Result<Mainline> {
+    /// The position that the line starts from.
+    pub fn start(&self) -> &Chess {
+        &self.start
+    }
+
+    pub fn run(&mut self, values: &mut dyn Values) -> Result<Mainline> {
         let MainlineOptions { metric, rule50 } = self.options;
-        // WDL alone makes no progress.
+        // Keeping the result alone would never end the game, so DTZ is used in place of WDL.
         let metric = if metric == Metric::Wdl { Metric::Dtz } else { metric };
         let choosing = ProbeOptions { metrics: vec![metric], rule50, partial: false };
         let showing = ProbeOptions { metrics: vec![Metric::Dtz, metric], rule50, partial: false };
 
-        let start = verdict(source, &self.start, &ProbeOptions { metrics: vec![Metric::Dtz], ..choosing })?;
+        let start = verdict(values, &self.start, &ProbeOptions { metrics: vec![Metric::Dtz], ..choosing })?;
         while start.category != Category::Draw && !(rule50 && self.position.halfmoves() >= FIFTY_MOVES) {
-            let choice = Choice::of(source, &self.position, &choosing)?;
+            let choice = Choice::of(values, &self.position, &choosing)?;
             let Some(best) = choice.candidates.first() else { break };
-            let shown = verdict(source, &best.after, &showing)?;
+            let shown = verdict(values, &best.after, &showing)?;
             if shown.dtz.is_none() || choice.rank(best).is_none() {
                 let message = "The Syzygy files lack a table, or its DTZ file, that the best line passes through.";
                 return Err(Error::new(ErrorCode::MissingTable, message));
@@ -101,10 +119,9 @@ impl MainlineWalk {
             self.position = best.after.clone();
         }
 
-        let is_won = self.position.is_checkmate() && !(rule50 && self.position.halfmoves() > FIFTY_MOVES);
         Ok(Mainline {
             mainline: self.moves.clone(),
-            winner: is_won.then(|| self.position.turn().fold_wb(Winner::Black, Winner::White)),
+            winner: self.position.is_checkmate().then(|| self.position.turn().fold_wb(Winner::Black, Winner::White)),
             dtz: start.dtz,
             precise_dtz: start.precise_dtz,
         })

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use shakmaty::{Chess, Position};
 
 use super::{
-    Category, MoveAnswer, ProbeOptions, Source, after,
+    Category, MoveAnswer, ProbeOptions, Values, after,
     order::{Candidate, Choice},
     read_fen, traps,
 };
@@ -41,13 +41,13 @@ impl Default for BestMoveOptions {
 }
 
 /// A move that gives up none of the result, or `None` if there is no legal move.
-pub fn best_move(source: &mut dyn Source, position: &Chess, options: &BestMoveOptions) -> Result<Option<MoveAnswer>> {
+pub fn best_move(values: &mut dyn Values, position: &Chess, options: &BestMoveOptions) -> Result<Option<MoveAnswer>> {
     let history = options.history.iter().map(|fen| read_fen(fen)).collect::<Result<Vec<Chess>>>()?;
     let mut probing = ProbeOptions { metrics: options.metrics.clone(), rule50: options.rule50, partial: false };
     if probing.metrics.iter().all(|&metric| metric == Metric::Wdl) {
         probing.metrics = vec![Metric::Dtz];
     }
-    let choice = Choice::of(source, position, &probing)?;
+    let choice = Choice::of(values, position, &probing)?;
     let Some(first) = choice.candidates.first() else { return Ok(None) };
 
     let game = Game { position, history: &history };
@@ -59,7 +59,7 @@ pub fn best_move(source: &mut dyn Source, position: &Chess, options: &BestMoveOp
         Style::Perfect => first,
         // The loser cannot go wrong, so the test is to be beaten as fast as possible.
         Style::Testing if first.outcome().is_winning() => rng.choice(game.quickest(&keeping)).unwrap_or(first),
-        Style::Testing => game.most_testing(source, &keeping, &mut rng)?,
+        Style::Testing => game.most_testing(values, &keeping, &mut rng)?,
     };
     Ok(Some(MoveAnswer::new(position, &choice, chosen, &probing)))
 }
@@ -95,7 +95,7 @@ impl Game<'_> {
     /// In a draw or a loss: the move after which the other side is most likely to give something back.
     fn most_testing<'c>(
         &self,
-        source: &mut dyn Source,
+        values: &mut dyn Values,
         keeping: &[&'c Candidate],
         rng: &mut fastrand::Rng,
     ) -> Result<&'c Candidate> {
@@ -121,6 +121,6 @@ impl Game<'_> {
             })
             .collect();
         let positions: Vec<&Chess> = keeping.iter().map(|candidate| &candidate.after).collect();
-        Ok(keeping[traps::hardest(source, &positions, &leanings)?])
+        Ok(keeping[traps::hardest(values, &positions, &leanings)?])
     }
 }

@@ -2,7 +2,9 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Category, ProbeOptions, Source, fen::after, source::gather, verdict::Value};
+use super::{Category, ProbeOptions, Values, category::FIFTY_MOVES, verdict::Value};
+use crate::chess::after;
+use crate::probe::gather;
 use crate::{Metric, Result};
 
 /// The scores of two neighbouring classes are this far apart, which is more than any distance.
@@ -24,34 +26,48 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    pub fn of(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Choice> {
-        // A position that is refused must not set off the building of its captures' tables.
-        let value = match Value::of_root(source, position, options) {
+    pub fn of(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Choice> {
+        // If the position itself is refused, stop here. Looking at its captures would ask for their tables in vain.
+        let value = match Value::of_root(values, position, options) {
             Err(error) if error.code != crate::ErrorCode::Lacking => return Err(error),
             value => value,
         };
         let candidates = gather(position.legal_moves().into_iter().map(|play| {
             let after = after(position, play);
-            let value = Value::of(source, &after, position.halfmoves(), options)?;
+            let value = Value::of(values, &after, position.halfmoves(), options)?;
             Ok(Candidate { play, after, value, score: 0 })
         }));
-        let (value, mut candidates) = (value?, candidates?);
+        let (mut value, mut candidates) = (value?, candidates?);
 
         let (metric, tie_break) = ordering_metrics(&value, position.halfmoves(), options);
         if metric == Metric::Dtz && options.metrics.iter().any(|&metric| metric != Metric::Wdl) {
             let quiet = candidates.iter_mut().filter(|candidate| !candidate.play.is_zeroing());
-            gather(quiet.map(|candidate| candidate.value.load_dtz(source, &candidate.after)))?;
+            gather(quiet.map(|candidate| candidate.value.load_dtz(values, &candidate.after)))?;
         }
+
+        // A move with an unknown result may be the best, so only a move that cannot be bettered comes before it.
+        let best_possible = match value.category {
+            Category::Unknown if options.rule50 && position.halfmoves() >= FIFTY_MOVES => Category::CursedWin,
+            Category::Unknown => Category::Win,
+            known => known.max(Category::Draw),
+        };
+        let group = |outcome: Category| (outcome >= best_possible, outcome == Category::Unknown);
 
         // Insertion keeps equal moves in shakmaty's order, and a few dozen moves need nothing faster.
         let mut sorted: Vec<Candidate> = Vec::with_capacity(candidates.len());
         let mut keys = Vec::with_capacity(candidates.len());
         for mut candidate in candidates {
             candidate.score = candidate.score_by(metric);
-            let key = (candidate.score, candidate.score_by(tie_break), candidate.preference());
+            let key =
+                (group(candidate.outcome()), candidate.score, candidate.score_by(tie_break), candidate.preference());
             let place = keys.partition_point(|other| *other >= key);
             keys.insert(place, key);
             sorted.insert(place, candidate);
+        }
+        // Where the tables leave the position's own result open, its best move may settle it.
+        let is_open = matches!(value.category, Category::Unknown | Category::SyzygyWin | Category::SyzygyLoss);
+        if let Some(best) = sorted.first().filter(|best| is_open && best.outcome() != Category::Unknown) {
+            value.category = best.outcome();
         }
         Ok(Choice { value, candidates: sorted })
     }
@@ -91,7 +107,7 @@ impl Candidate {
         -self.value.category
     }
 
-    /// The class, moved towards zero by the distance: the winner hurries and the loser holds out.
+    /// The score of the result, moved towards zero by the distance, so that the winner hurries and the loser holds out.
     fn score_by(&self, metric: Metric) -> i32 {
         let class = |steps: i32| steps.signum() * ((steps.abs() + 1) * CLASS - self.plies(metric));
         match self.outcome() {

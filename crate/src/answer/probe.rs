@@ -4,16 +4,16 @@ use serde::Serialize;
 use shakmaty::{Chess, Position};
 
 use super::{
-    Category, LegalMove, ProbeOptions, Source, Verdict,
-    fen::after,
+    Category, LegalMove, ProbeOptions, Values, Verdict,
     order::{Candidate, Choice, is_conversion},
     verdict::result_by_rules,
     write_fen,
 };
+use crate::chess::after;
 use crate::{Ending, Metric, Result, TableId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null, hashmap_as_object))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Answer {
     /// The position as it was understood.
     pub fen: String,
@@ -25,7 +25,7 @@ pub struct Answer {
 
 /// A move. `fen`, `category` and the distances are those of the position after it, so a winning move says `loss`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null, hashmap_as_object))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct MoveAnswer {
     pub uci: String,
     pub san: String,
@@ -68,8 +68,8 @@ impl MoveAnswer {
 }
 
 /// The position's value and every move's.
-pub fn probe(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Answer> {
-    let choice = Choice::of(source, position, options)?;
+pub fn probe(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Answer> {
+    let choice = Choice::of(values, position, options)?;
     Ok(Answer {
         fen: write_fen(position),
         verdict: choice.value.verdict(position, options),
@@ -94,20 +94,9 @@ pub fn tables_touched(position: &Chess, options: &ProbeOptions) -> Result<Vec<Ta
         let needs_dtz = position.halfmoves() > 0 && (options.rule50 || options.partial);
         for metric in [Metric::Wdl, Metric::Dtz, Metric::Dtm, Metric::Dtc] {
             if metric == Metric::Wdl || options.asks(metric) || (metric == Metric::Dtz && needs_dtz) {
-                add_needs(&mut tables, ending.table(metric));
+                ending.table(metric).add_with_needs(&mut tables);
             }
         }
     }
     Ok(tables)
-}
-
-/// Adds a table, and those that reading it takes, to a list without repeats.
-pub(super) fn add_needs(tables: &mut Vec<TableId>, table: TableId) {
-    if !tables.contains(&table) {
-        for need in [table].into_iter().chain(table.needs()) {
-            if !tables.contains(&need) {
-                tables.push(need);
-            }
-        }
-    }
 }

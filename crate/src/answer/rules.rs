@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position, fen::Epd, san::SanPlus, uci::UciMove};
 
-use super::{category::FIFTY_MOVES, fen::after, write_fen};
+use super::{category::FIFTY_MOVES, write_fen};
 use crate::Ending;
+use crate::chess::after;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -53,7 +54,7 @@ impl LegalMove {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Description {
     /// All six fields, without rights that cannot apply.
     pub fen: String,

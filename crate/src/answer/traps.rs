@@ -5,13 +5,10 @@
 
 use shakmaty::{Chess, Move, Position, Role, Square};
 
-use super::{
-    Source,
-    fen::after,
-    source::{covered, gather},
-    verdict::result_by_rules,
-};
+use super::{Values, verdict::result_by_rules};
 use crate::Result;
+use crate::chess::after;
+use crate::probe::{covered, gather};
 
 /// How many of our moves, and of the sound replies to each, are followed two plies further.
 const OUR_MOVES: usize = 6;
@@ -19,12 +16,13 @@ const REPLIES: usize = 3;
 /// A mistake next move is worth less than one now, or the trap would be put off for ever.
 const PATIENCE: f32 = 0.8;
 
-/// The index of the position, the other side to move, whose difficulty plus its leaning is highest.
-pub(super) fn hardest(source: &mut dyn Source, positions: &[&Chess], leanings: &[f32]) -> Result<usize> {
-    let problems = gather(positions.iter().map(|position| Problem::of(source, position)))?;
+/// Each position has the other side to move, and a bonus of its own. Gives the index of the one for which the
+/// chance of a mistake and the bonus together are highest.
+pub(super) fn hardest(values: &mut dyn Values, positions: &[&Chess], leanings: &[f32]) -> Result<usize> {
+    let problems = gather(positions.iter().map(|position| Problem::of(values, position)))?;
     let at_a_glance = problems.iter().zip(leanings).map(|(problem, leaning)| problem.difficulty() + leaning);
     let shortlist = highest(at_a_glance.collect(), OUR_MOVES);
-    let deeper = shortlist.iter().map(|&index| Ok(problems[index].difficulty_ahead(source)? + leanings[index]));
+    let deeper = shortlist.iter().map(|&index| Ok(problems[index].difficulty_ahead(values)? + leanings[index]));
     Ok(shortlist[highest(gather(deeper)?, 1)[0]])
 }
 
@@ -40,15 +38,15 @@ struct Problem {
 }
 
 impl Problem {
-    fn of(source: &mut dyn Source, position: &Chess) -> Result<Problem> {
-        let result = sign(source, position)?.unwrap_or(0);
+    fn of(values: &mut dyn Values, position: &Chess) -> Result<Problem> {
+        let result = sign(values, position)?.unwrap_or(0);
         let mut problem = Problem { mistake: 0.0, sound: Vec::new(), result, pressure: 0.0 };
         if position.is_game_over() {
             return Ok(problem);
         }
         let replies = gather(position.legal_moves().into_iter().map(|play| {
             let next = after(position, play);
-            let is_mistake = sign(source, &next)?.is_some_and(|ours| -ours < result);
+            let is_mistake = sign(values, &next)?.is_some_and(|ours| -ours < result);
             let gain = if is_mistake && has_mate(&next) { -100 } else { gain(play) - best_exchange(&next) };
             Ok((appeal(play, &next), gain, is_mistake, next))
         }))?;
@@ -77,14 +75,14 @@ impl Problem {
     }
 
     /// Adds the hardest problem that we can set after the likeliest sound replies.
-    fn difficulty_ahead(&self, source: &mut dyn Source) -> Result<f32> {
+    fn difficulty_ahead(&self, values: &mut dyn Values) -> Result<f32> {
         let likeliest = highest(self.sound.iter().map(|(chance, _)| *chance).collect(), REPLIES);
         let followed = gather(likeliest.into_iter().map(|index| {
             let (chance, position) = &self.sound[index];
             let next_problems = gather(position.legal_moves().into_iter().map(|play| {
                 let next = after(position, play);
-                let keeps_result = sign(source, &next)? == Some(self.result);
-                Ok(if keeps_result { Problem::of(source, &next)?.difficulty() } else { 0.0 })
+                let keeps_result = sign(values, &next)? == Some(self.result);
+                Ok(if keeps_result { Problem::of(values, &next)?.difficulty() } else { 0.0 })
             }))?;
             Ok((*chance, next_problems.into_iter().fold(0.0, f32::max)))
         }))?;
@@ -95,10 +93,10 @@ impl Problem {
 }
 
 /// 1, 0 or -1 for the side to move, leaving the 50-move rule aside. `None` if no table holds the position.
-fn sign(source: &mut dyn Source, position: &Chess) -> Result<Option<i32>> {
+fn sign(values: &mut dyn Values, position: &Chess) -> Result<Option<i32>> {
     let wdl = match result_by_rules(position) {
         Some(wdl) => Some(wdl),
-        None => covered(source.wdl(position))?,
+        None => covered(values.wdl(position))?,
     };
     Ok(wdl.map(|wdl| (wdl as i32).signum()))
 }

@@ -3,12 +3,9 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move, Position};
 
-use super::{
-    Category, Distance, Source,
-    category::FIFTY_MOVES,
-    fen::after,
-    source::{covered, gather},
-};
+use super::{Category, Distance, Values, category::FIFTY_MOVES};
+use crate::chess::after;
+use crate::probe::{covered, gather};
 use crate::{Ending, Metric, Result, Wdl};
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -18,7 +15,7 @@ pub struct ProbeOptions {
     pub metrics: Vec<Metric>,
     /// Without the 50-move rule, cursed wins are wins and blessed losses are losses.
     pub rule50: bool,
-    /// Answer `Unknown` instead of failing with `TooManyMen`.
+    /// Whether to answer `Unknown` instead of failing with `TooManyMen`.
     pub partial: bool,
 }
 
@@ -36,7 +33,7 @@ impl ProbeOptions {
 
 /// What is known of a position, for the side to move. Distances are plies, negative for the loser.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Verdict {
     pub category: Category,
     /// To a capture, a pawn move or mate, under the 50-move rule. -1 when mated.
@@ -57,22 +54,22 @@ pub struct Verdict {
 }
 
 /// The position's own value, without its moves. With no metrics and a clock of zero it reads only WDL.
-pub fn verdict(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Verdict> {
-    Ok(Value::of_root(source, position, options)?.verdict(position, options))
+pub fn verdict(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Verdict> {
+    Ok(Value::of_root(values, position, options)?.verdict(position, options))
 }
 
 /// The class alone, as if the clock were at zero.
-pub fn wdl(source: &mut dyn Source, position: &Chess) -> Result<Category> {
+pub fn wdl(values: &mut dyn Values, position: &Chess) -> Result<Category> {
     match result_by_rules(position) {
         Some(wdl) if Ending::of(position).is_ok() => Ok(wdl.into()),
-        _ => source.wdl(position).map(Category::from),
+        _ => values.wdl(position).map(Category::from),
     }
 }
 
 /// The result of a legal move for the side that plays it: `MoveAnswer::outcome` without the other moves.
-pub fn move_category(source: &mut dyn Source, position: &Chess, play: Move, rule50: bool) -> Result<Category> {
+pub fn move_category(values: &mut dyn Values, position: &Chess, play: Move, rule50: bool) -> Result<Category> {
     let options = ProbeOptions { metrics: Vec::new(), rule50, partial: true };
-    Ok(-Value::of(source, &after(position, play), position.halfmoves(), &options)?.category)
+    Ok(-Value::of(values, &after(position, play), position.halfmoves(), &options)?.category)
 }
 
 /// The result where the game is over, which needs no table.
@@ -96,38 +93,38 @@ pub(super) struct Value {
 
 impl Value {
     /// The position that was asked about, which must be covered unless a partial answer will do.
-    pub fn of_root(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Value> {
+    pub fn of_root(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Value> {
         if !options.partial {
-            wdl(source, position)?;
+            wdl(values, position)?;
         }
-        Value::of(source, position, 0, options)
+        Value::of(values, position, 0, options)
     }
 
-    /// `clock_before` is the clock before the move that led here, which a capture does not excuse.
-    pub fn of(source: &mut dyn Source, position: &Chess, clock_before: u32, options: &ProbeOptions) -> Result<Value> {
-        let mut value = Value::with_clock_at_zero(source, position, options)?;
+    /// `clock_before` is the clock before the move that led here. If that had reached 100, a draw could have been
+    /// claimed first, even where the move resets the clock. A mate that is already on the board stands at any clock.
+    pub fn of(values: &mut dyn Values, position: &Chess, clock_before: u32, options: &ProbeOptions) -> Result<Value> {
+        let mut value = Value::with_clock_at_zero(values, position, options)?;
         let clock = position.halfmoves();
-        let last_clean_clock = if value.mated { FIFTY_MOVES } else { FIFTY_MOVES - 1 };
         if !options.rule50 {
             value.category = value.category.without_rule50();
-        } else if clock_before >= FIFTY_MOVES || clock > last_clean_clock {
+        } else if clock_before >= FIFTY_MOVES || (clock >= FIFTY_MOVES && !value.mated) {
             value.category = value.category.too_late();
         } else if clock > 0 && matches!(value.category, Category::Win | Category::Loss) && !value.mates_in_time(clock) {
-            value.load_dtz(source, position)?;
+            value.load_dtz(values, position)?;
             value.category = value.category.with_clock(clock, value.dtz);
         }
         Ok(value)
     }
 
-    fn with_clock_at_zero(source: &mut dyn Source, position: &Chess, options: &ProbeOptions) -> Result<Value> {
+    fn with_clock_at_zero(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Value> {
         let by_rules = result_by_rules(position);
         let wdl = match by_rules {
             Some(wdl) => Some(wdl),
-            None => covered(source.wdl(position))?,
+            None => covered(values.wdl(position))?,
         };
         let distances = gather([Metric::Dtz, Metric::Dtm, Metric::Dtc].into_iter().map(|metric| match wdl {
             _ if by_rules.is_some() || wdl == Some(Wdl::Draw) => Ok(Some(Distance::exact(0))),
-            Some(_) if options.asks(metric) => source.distance(position, metric),
+            Some(_) if options.asks(metric) => values.distance(position, metric),
             _ => Ok(None),
         }))?;
         Ok(Value {
@@ -139,16 +136,16 @@ impl Value {
         })
     }
 
-    pub fn load_dtz(&mut self, source: &mut dyn Source, position: &Chess) -> Result<()> {
+    pub fn load_dtz(&mut self, values: &mut dyn Values, position: &Chess) -> Result<()> {
         if self.dtz.is_none() && self.category != Category::Unknown {
-            self.dtz = source.distance(position, Metric::Dtz)?;
+            self.dtz = values.distance(position, Metric::Dtz)?;
         }
         Ok(())
     }
 
     /// Whether mate is known to come before the 50-move rule could, even if nothing resets the clock.
     pub fn mates_in_time(&self, clock: u32) -> bool {
-        self.dtm.is_some_and(|dtm| dtm.plies.unsigned_abs().saturating_add(clock) <= FIFTY_MOVES)
+        self.mated || self.dtm.is_some_and(|dtm| dtm.plies.unsigned_abs().saturating_add(clock) <= FIFTY_MOVES)
     }
 
     pub fn verdict(&self, position: &Chess, options: &ProbeOptions) -> Verdict {

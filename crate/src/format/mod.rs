@@ -1,33 +1,11 @@
-//! Table files. `docs/format.md` describes the bytes.
+//! Table files: bytes on disk. `docs/format.md` describes them.
+//!
+//! All that is particular to a version of the format is in that version's folder. That includes its rules for what a
+//! file may leave out, and so for which other tables a reader needs. The rest of the crate sees only these names.
 
-mod block;
-mod bytes;
-mod cells;
-mod classes;
-mod coder;
-mod distances;
-mod header;
-mod lanes;
-mod model;
-mod section;
-mod stored;
-mod tamper;
+mod v1;
 
-pub(crate) use cells::{Cells, Target};
-pub(crate) use header::{Header, PREAMBLE_BYTES, assemble};
-pub(crate) use section::{Section, Trial};
-pub(crate) use stored::{Source, StoredRows};
-pub use tamper::tamper;
-
-use crate::{Result, TableId};
-
-/// Checks the header and every checksum of a whole file, and says which table it is.
-pub fn check_file(file: &[u8]) -> Result<TableId> {
-    let header = Header::of_file(file)?;
-    let mut models: Vec<_> = header.blocks.iter().map(|block| block.model).collect();
-    models.dedup_by_key(|model| model.start);
-    let extents = models.into_iter().chain(header.blocks.iter().map(|block| block.extent));
-    let checked = crate::parallel::map(extents, |extent| extent.check(&file[extent.range()], header.table));
-    checked.into_iter().collect::<Result<()>>()?;
-    Ok(header.table)
-}
+#[cfg(target_arch = "wasm32")]
+pub(crate) use v1::FileCheck;
+pub(crate) use v1::{Block, Cells, Index, Model, Target, Writer, is_searched, slices_per_section};
+pub use v1::{check_file, tamper};

@@ -1,17 +1,16 @@
-//! Exact values from stored cells: one position at a time, or a row at a time.
+//! The value of one position, from our own tables or from Syzygy files.
 //!
-//! Both do the same three things. They take the better of a cell and the searched moves, they take the class
-//! of a distance from WDL, and they search one ply where a side to move is not stored.
+//! A stored cell is not always the value. The [`Prober`] takes the better of the cell and the moves that the format
+//! leaves to its readers, takes the sign of a distance from WDL, and searches one ply where a side to move is not
+//! stored. [`RowReader`](crate::RowReader) does the same for a whole row at once.
 
-mod pages;
 mod prober;
-mod reader;
+#[cfg(feature = "full")]
+mod syzygy;
+mod values;
 
-pub use pages::{PAGE_BYTES, Want};
 pub use prober::Prober;
-pub use reader::Reader;
-use shakmaty::{ByColor, Chess, Position, Square};
-
-pub(crate) fn kings(position: &Chess) -> ByColor<Square> {
-    ByColor::new_with(|color| position.board().king_of(color).expect("a legal position has both kings"))
-}
+#[cfg(feature = "full")]
+pub use syzygy::{ReadAt, Syzygy};
+pub use values::{Distance, Values, WithFallback};
+pub(crate) use values::{covered, gather};

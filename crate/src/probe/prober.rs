@@ -1,16 +1,15 @@
 //! The value of one position.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use shakmaty::{ByColor, Chess, EnPassantMode, FromSetup, Move, MoveList, Position, PositionError, Role, Square};
 
-use super::kings;
-use super::pages::{Pages, Want};
-use crate::board::Placement;
-use crate::ending::Location;
-use crate::format::{Cells, Source, StoredRows};
-use crate::metric::MoveKind;
-use crate::{Ending, ErrorCode, Metric, Result, Shelf, Stats, TableId, Wdl};
+use crate::chess::MoveKind;
+use crate::chess::{Placement, after, kings};
+use crate::format::{Cells, is_searched};
+use crate::storage::{CellReader, Pages, TableBytes, Want};
+use crate::table::Location;
+use crate::{Ending, ErrorCode, Metric, Result, Stats, TableFiles, TableId, Wdl};
 
 /// Enough for the two plies that the answer for one position can take. A row is up to 8 KiB.
 const CACHED_ROWS: usize = 4096;
@@ -21,21 +20,26 @@ const CACHED_ROWS: usize = 4096;
 /// fails with [`ErrorCode::Lacking`]. A caller with many positions should try them all before passing that on,
 /// so that one round gathers every page.
 pub struct Prober {
-    shelf: Option<Shelf>,
+    tables: Option<Arc<dyn TableBytes + Send>>,
     pages: Pages,
-    rows: StoredRows,
+    rows: Arc<CellReader>,
 }
 
 impl Default for Prober {
     fn default() -> Prober {
-        Prober { shelf: None, pages: Pages::default(), rows: StoredRows::new(CACHED_ROWS) }
+        Prober { tables: None, pages: Pages::default(), rows: Arc::new(CellReader::new(CACHED_ROWS)) }
     }
 }
 
 impl Prober {
     /// A prober that reads whole files. A table that is not there is [`ErrorCode::MissingTable`].
-    pub fn over(shelf: &Shelf) -> Prober {
-        Prober { shelf: Some(shelf.clone()), ..Prober::default() }
+    pub fn over(tables: &TableFiles) -> Prober {
+        Prober::sharing(Arc::new(tables.clone()), Arc::new(CellReader::new(CACHED_ROWS)))
+    }
+
+    /// A prober whose tables and decoded rows other probers may be using too.
+    pub(crate) fn sharing(tables: Arc<dyn TableBytes + Send>, rows: Arc<CellReader>) -> Prober {
+        Prober { tables: Some(tables), pages: Pages::default(), rows }
     }
 
     pub fn take_wants(&mut self) -> Vec<Want> {
@@ -46,10 +50,38 @@ impl Prober {
         self.pages.supply(want, page);
     }
 
+    /// The wants as short ranges of bytes, in place of whole pages, for a caller that reads over a network.
+    pub fn take_wanted_ranges(&mut self) -> Vec<(TableId, Range<usize>)> {
+        self.pages.take_wanted_ranges()
+    }
+
+    /// Supplies a range that starts and ends at multiples of 1 KiB. If the file ends within it, `bytes` is shorter.
+    pub fn supply_range(&mut self, table: TableId, range: Range<usize>, bytes: &[u8]) {
+        self.pages.supply_range(table, range, bytes);
+    }
+
+    /// Wants the bytes that this position's value in `metric` is likely to need, without waiting to learn its result.
+    /// That saves rounds, at the price of some bytes that turn out not to be needed.
+    pub fn want_ahead(&mut self, position: &Chess, metric: Metric) {
+        if !Ending::of(position).is_ok_and(|ending| ending.men() > 2) {
+            return;
+        }
+        let is_left_out = matches!(self.cells(position, metric), Ok(None));
+        for played in position.legal_moves() {
+            let next = after(position, played);
+            if played.is_capture() || (is_left_out && kind(played) == MoveKind::Quiet) {
+                self.want_ahead(&next, Metric::Wdl);
+                if metric.after(kind(played)) != Metric::Wdl {
+                    self.want_ahead(&next, metric);
+                }
+            }
+        }
+    }
+
     /// Drops all it holds of a table that was removed, replaced or found damaged.
     pub fn forget(&mut self, table: TableId) {
         self.pages.forget(table);
-        self.rows = StoredRows::new(CACHED_ROWS);
+        self.rows = Arc::new(CellReader::new(CACHED_ROWS));
     }
 
     /// Drops the least recently used pages down to this size. Call it between requests.
@@ -59,7 +91,7 @@ impl Prober {
 
     /// From the header of a table of distances.
     pub fn stats(&mut self, table: TableId) -> Result<Stats> {
-        Ok(Stats::new(&self.with_source(|source, _| source.header(table))?.census))
+        Ok(self.bytes().index(table)?.stats())
     }
 
     pub fn wdl(&mut self, position: &Chess) -> Result<Wdl> {
@@ -97,23 +129,28 @@ impl Prober {
     /// The distance of a position whose side to move `wins` or else loses, signed so that more is better:
     /// −n for a win in n, and n for a loss in n.
     fn merit(&mut self, position: &Chess, metric: Metric, wins: bool) -> Result<i32> {
-        let mut moves = position.legal_moves();
-        let known = if moves.iter().any(|played| played.is_en_passant()) {
-            let has_others = !must_capture_en_passant(position, &moves);
-            moves.retain(|played| played.is_en_passant());
-            if has_others { self.merit_without_en_passant(position, metric, wins) } else { Ok(None) }
-        } else {
-            let stored = self.cells(position, metric);
-            if !matches!(stored, Ok(None)) {
-                moves.retain(|played| metric.is_searched(kind(*played)));
-            }
-            let merit = |plies: u16| if wins { -i32::from(plies.max(1)) } else { i32::from(plies) };
-            stored.map(|stored| stored.map(|(cells, kings)| merit(cells.distances().plies(kings))))
-        };
+        let (mut first, mut others) = (MoveList::new(), position.legal_moves());
+        let has_en_passant = others.iter().any(|played| played.is_en_passant());
+        others.retain(|&mut played| {
+            let is_first = if has_en_passant { played.is_en_passant() } else { is_searched(metric, kind(played)) };
+            first.extend(is_first.then_some(played));
+            !is_first
+        });
+        // These moves often win at once, and cost far less than decoding a row.
         let ideal = if wins { -1 } else { i32::MAX };
-        let searched = best(&moves, ideal, |played| self.merit_of_move(position, played, metric, wins));
+        let searched = best(&first, ideal, |played| self.merit_of_move(position, played, metric, wins));
+        let rest = if searched == Ok(Some(ideal)) || (has_en_passant && others.is_empty()) {
+            None
+        } else if has_en_passant {
+            self.merit_without_en_passant(position, metric, wins)?
+        } else if let Some((cells, kings)) = self.cells(position, metric)? {
+            let plies = cells.distances().plies(kings);
+            Some(if wins { -i32::from(plies.max(1)) } else { i32::from(plies) })
+        } else {
+            best(&others, ideal, |played| self.merit_of_move(position, played, metric, wins))?
+        };
         // With neither a cell nor a move, it is mate.
-        Ok(known?.max(searched?).unwrap_or(0))
+        Ok(rest.max(searched?).unwrap_or(0))
     }
 
     /// `None` if the win needs the capture.
@@ -143,15 +180,15 @@ impl Prober {
 
     fn cells(&mut self, position: &Chess, metric: Metric) -> Result<Option<(Arc<Cells>, ByColor<Square>)>> {
         let at = Location::of(Placement::of(position));
-        let cells =
-            self.with_source(|source, rows| rows.cells(source, &at, at.symmetry.color(position.turn()), metric))?;
-        Ok(cells.map(|cells| (cells, at.kings(kings(position)))))
+        let (turn, kings) = (at.symmetry.color(position.turn()), at.kings(kings(position)));
+        let cells = self.rows.cells(self.bytes(), &at, (turn, metric), usize::from(kings.white) + 1)?;
+        Ok(cells.map(|cells| (cells, kings)))
     }
 
-    fn with_source<T>(&mut self, read: impl FnOnce(&mut dyn Source, &StoredRows) -> T) -> T {
-        match self.shelf.as_ref() {
-            Some(mut shelf) => read(&mut shelf, &self.rows),
-            None => read(&mut self.pages, &self.rows),
+    fn bytes(&self) -> &dyn TableBytes {
+        match &self.tables {
+            Some(tables) => &**tables,
+            None => &self.pages,
         }
     }
 }
@@ -178,12 +215,6 @@ fn best<T: Ord + Copy>(
 fn must_capture_en_passant(position: &Chess, among: &MoveList) -> bool {
     among.iter().any(|played| played.is_en_passant())
         && position.legal_moves().iter().all(|played| played.is_en_passant())
-}
-
-fn after(position: &Chess, played: Move) -> Chess {
-    let mut next = position.clone();
-    next.play_unchecked(played);
-    next
 }
 
 /// Giving up a castling right costs what a quiet move does, so it is not told apart.

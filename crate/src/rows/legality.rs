@@ -1,23 +1,44 @@
 //! Where the kings may stand.
 
-use shakmaty::{Color, Square, attacks};
+use shakmaty::{Color, Role, Square, attacks};
 
-use super::{EMPTY, Row, king_spread, squares, zip_rows};
-use crate::board::Placement;
+use super::row::{Row, Words, WordsOfRow, keep_words, king_spread, zip_rows};
+use crate::chess::{Man, Placement};
+
+/// The positions in which the kings neither share a square nor touch.
+static KINGS_APART: Row = {
+    let (mut row, mut white_king) = ([0; 64], 0);
+    while white_king < 64 {
+        row[white_king] = !(1 << white_king | king_spread(1 << white_king));
+        white_king += 1;
+    }
+    row
+};
 
 /// The positions in which a man other than a king attacks the king of `color`.
 pub fn in_check(placement: &Placement, color: Color) -> Row {
-    let (mut checks, occupied) = (EMPTY, placement.occupied());
-    for man in placement.men().iter().filter(|man| man.color() != color) {
+    let occupied = placement.occupied();
+    let attackers = || placement.men().iter().filter(|man| man.color() != color);
+    let slides = |man: &&Man| !matches!(man.kind().role(), Role::Pawn | Role::Knight);
+
+    // No king can get in the way of a pawn or a knight.
+    let steps =
+        attackers().filter(|man| !slides(man)).map(|man| attacks::attacks(man.square(), man.kind().piece(), occupied));
+    let attacked = steps.fold(0, |all, attacked| all | attacked.0);
+    let mut checks = [attacked; 64];
+    if color.is_white() {
+        (0..8).for_each(|rank| checks.set_rank(rank, keep_words(attacked, rank)));
+    }
+    for man in attackers().filter(slides) {
         let from = man.square();
         let attacked = attacks::attacks(from, man.kind().piece(), occupied);
         if color.is_white() {
-            // Unless the black king stands in between.
+            // The white king is in check, unless the black king stands in between.
             for white_king in attacked {
                 checks[usize::from(white_king)] |= !attacks::between(from, white_king).0;
             }
         } else {
-            // But for the squares that the white king shields.
+            // The black king is in check on all these squares but those that the white king shields.
             let mut hits = [attacked.0; 64];
             for white_king in attacked {
                 let beyond =
@@ -37,12 +58,11 @@ pub fn legal(placement: &Placement, turn: Color) -> Row {
         let allowed = if placement.may_castle(color) { 1 << u32::from(king_home(color)) } else { !0 };
         allowed & !placement.occupied().0
     };
-    let black_free = free(Color::Black);
+    let (white_free, black_free) = (free(Color::White), Words::splat(free(Color::Black)));
     let mut row = in_check(placement, !turn);
-    for (white_king, word) in row.iter_mut().enumerate() {
-        *word = !*word & black_free & !(1 << white_king | king_spread(1 << white_king));
+    for rank in 0..8 {
+        row.set_rank(rank, !row.rank(rank) & black_free & KINGS_APART.rank(rank) & keep_words(white_free, rank));
     }
-    squares(!free(Color::White)).for_each(|white_king| row[white_king] = 0);
     row
 }
 

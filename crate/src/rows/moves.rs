@@ -2,9 +2,10 @@
 
 use shakmaty::{Bitboard, ByColor, Color, File, Rank, Role, Square, attacks};
 
-use super::{king_home, legal};
-use crate::board::{Kind, Man, Placement};
-use crate::metric::MoveKind;
+use super::legality::{king_home, legal};
+use super::row::{EMPTY, Row, live_words, squares};
+use crate::chess::MoveKind;
+use crate::chess::{Man, Placement};
 
 pub const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
@@ -14,7 +15,7 @@ pub enum King {
     Stays,
     /// Captures or castles, and so ends on this square.
     LandsOn(Square),
-    /// Adds this to the number of his square.
+    /// Adds this to the number of its square.
     Steps(i8),
 }
 
@@ -24,9 +25,9 @@ pub struct Move {
     pub kind: MoveKind,
     pub to: Placement,
     pub king: King,
-    /// Where each king may stand beforehand: not in the way, and the mover's in reach if he is to move.
+    /// Where each king may stand beforehand: not in the way, and the mover's in reach if it is the king that moves.
     pub kings: ByColor<Bitboard>,
-    /// The pawn, if he has just made a double step.
+    /// The pawn, if it has just made a double step.
     pub double_step: Option<Man>,
 }
 
@@ -40,13 +41,34 @@ impl Move {
         Move { kind, to: to.without_rights(turn), king, kings, double_step: None }
     }
 
+    /// Where these positions are after `turn` has played the move. Those in which a king is in the way are left out.
+    pub fn played_in(&self, positions: &Row, turn: Color) -> Row {
+        let mut after = EMPTY;
+        for white_king in squares(live_words(positions) & self.kings.white.0) {
+            let black_kings = Bitboard(positions[white_king]) & self.kings.black;
+            let (white_king, black_kings) = match (self.king, turn) {
+                (King::Stays, _) => (white_king, black_kings),
+                (King::LandsOn(square), Color::White) => (square.into(), black_kings),
+                (King::LandsOn(square), Color::Black) if black_kings.any() => (white_king, square.into()),
+                (King::LandsOn(_), Color::Black) => continue,
+                (King::Steps(step), Color::White) => (white_king.wrapping_add_signed(step.into()), black_kings),
+                (King::Steps(step), Color::Black) => (white_king, black_kings.shift(step.into())),
+            };
+            after[white_king] |= black_kings.0;
+        }
+        after
+    }
+
     /// The captures en passant that answer this move.
     pub fn en_passant_replies(&self) -> Vec<Move> {
         let Some(pawn) = self.double_step else { return Vec::new() };
         let passed = Square::from_coords(pawn.square().file(), pawn.color().relative_rank(Rank::Third));
         let beside = attacks::pawn_attacks(pawn.color(), passed);
-        let takers =
-            self.to.men().iter().filter(|man| man.kind() == pawn.kind().opponent() && beside.contains(man.square()));
+        let takers = self
+            .to
+            .men()
+            .iter()
+            .filter(|man| man.kind().piece() == (!pawn.color()).pawn() && beside.contains(man.square()));
         let after = |taker: Man| self.to.without(pawn).without(taker).with(taker.on(passed));
         takers.map(|&taker| Move::of_man(MoveKind::Capture, after(taker), Bitboard::EMPTY)).collect()
     }
@@ -54,13 +76,14 @@ impl Move {
 
 /// The moves of `turn` that are of a wanted kind, en passant apart.
 pub fn moves(placement: &Placement, turn: Color, wanted: &dyn Fn(MoveKind) -> bool) -> Vec<Move> {
-    let mut moves = Vec::with_capacity(8);
+    let (mut moves, occupied) = (Vec::with_capacity(8), placement.occupied());
+    let (with_captures, with_quiet) = (wanted(MoveKind::Capture), wanted(MoveKind::Quiet));
     for &man in placement.men() {
-        if man.color() != turn {
+        if man.color() == turn {
+            add_moves_of(man, (placement, occupied), with_quiet, &mut moves);
+        } else if with_captures {
             let (to, from) = (placement.without(man), attacks::king_attacks(man.square()));
             moves.push(Move::of_king(MoveKind::Capture, to, turn, from, King::LandsOn(man.square())));
-        } else {
-            add_moves_of(man, placement, wanted(MoveKind::Quiet), &mut moves);
         }
     }
     let kind = if placement.may_castle(turn) { MoveKind::GivesUpRight } else { MoveKind::Quiet };
@@ -71,21 +94,21 @@ pub fn moves(placement: &Placement, turn: Color, wanted: &dyn Fn(MoveKind) -> bo
                 moves.push(Move::of_king(kind, *placement, turn, from, King::Steps(step)));
             }
         }
-        let rooks = placement.men().iter().filter(|man| man.kind() == Kind::castling_rook(turn));
+        let rooks = placement.men().iter().filter(|man| man.kind().may_castle() && man.color() == turn);
         moves.extend(rooks.filter_map(|&rook| castling(placement, rook)));
     }
     moves.retain(|candidate| wanted(candidate.kind));
     moves
 }
 
-fn add_moves_of(man: Man, placement: &Placement, with_quiet: bool, moves: &mut Vec<Move>) {
-    let (from, occupied, others) = (man.square(), placement.occupied(), placement.without(man));
+fn add_moves_of(man: Man, (placement, occupied): (&Placement, Bitboard), with_quiet: bool, moves: &mut Vec<Move>) {
+    let (from, others) = (man.square(), placement.without(man));
     let attacked = attacks::attacks(from, man.kind().piece(), occupied);
     let mut add = |kind, others: Placement, to: Square| {
         let path = attacks::between(from, to);
         if man.is_about_to_promote() {
             moves.extend(PROMOTIONS.map(|role| {
-                let after = others.with(Kind::of(role.of(man.color())).on(to));
+                let after = others.with(man.kind().as_a(role).on(to));
                 Move::of_man(kind, after, path)
             }));
         } else {
@@ -122,7 +145,7 @@ fn castling(placement: &Placement, rook: Man) -> Option<Move> {
     }
     let towards = if rook.square() > home { 1 } else { -1 };
     let (crossed, landing) = (home.offset(towards)?, home.offset(2 * towards)?);
-    // The king may not start from or cross an attacked square: he could stand on both with the other side to move.
+    // The king may not start from or cross an attacked square: it could stand on both with the other side to move.
     let safe = legal(&placement.without_rights(turn), !turn);
     let is_safe = |own: Square, other: Square| {
         let (white, black) = turn.fold_wb((own, other), (other, own));

@@ -1,11 +1,20 @@
 //! The bitmap that everything else is made of.
 
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, ByColor, Square};
 use wide::{u64x4, u64x8};
 
-use crate::board::Symmetry;
+use crate::chess::Symmetry;
 
-/// A set of positions of one placement: `row[white king]` has a bit for each square of the black king.
+/// A set of positions of one placement: `row[white king]` is a *word* with a bit for each square of the black king.
+///
+/// With a white rook on c8 and Black to move, the checkmates with the white king on b6 are `row[41]`:
+///
+/// ```text
+/// 8  1 . R . . . . .
+/// 7  . . . . . . . .
+/// 6  . K . . . . . .
+///    a b c d e f g h
+/// ```
 pub type Row = [u64; 64];
 
 pub const EMPTY: Row = [0; 64];
@@ -53,10 +62,47 @@ pub fn zip_rows(a: &Row, b: &Row, combine: impl Fn(Words, Words) -> Words) -> Ro
     row
 }
 
-/// A bit for each word that is not zero.
+/// The positions that are in both rows.
+#[inline]
+pub fn both(a: &Row, b: &Row) -> Row {
+    zip_rows(a, b, |a, b| a & b)
+}
+
+/// The positions that are in either row.
+#[inline]
+pub fn either(a: &Row, b: &Row) -> Row {
+    zip_rows(a, b, |a, b| a | b)
+}
+
+/// The positions of `a` that are not in `b`.
+#[inline]
+pub fn except(a: &Row, b: &Row) -> Row {
+    zip_rows(a, b, |a, b| a & !b)
+}
+
+/// The row with one position in it.
+pub fn only(kings: ByColor<Square>) -> Row {
+    let mut row = EMPTY;
+    row[usize::from(kings.white)] = 1 << u32::from(kings.black);
+    row
+}
+
+pub fn contains(row: &Row, kings: ByColor<Square>) -> bool {
+    Bitboard(row[usize::from(kings.white)]).contains(kings.black)
+}
+
+/// A mask with a bit for each word that is not zero. Such words are called *live*.
 #[inline]
 pub fn live_words(row: &Row) -> u64 {
     !(0..8).fold(0, |empty, rank| empty | u64::from(row.rank(rank).simd_eq(Words::ZERO).to_bitmask()) << (8 * rank))
+}
+
+/// The square on the h-file of each rank that has any of these squares.
+#[inline(always)]
+pub fn live_ranks(squares: u64) -> u64 {
+    const A_TO_G: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    // A square on any of the first seven files carries into the eighth.
+    (((squares & A_TO_G) + A_TO_G) | squares) & !A_TO_G
 }
 
 /// All ones in the words of `rank` that have their bit set in `words`.
@@ -78,7 +124,7 @@ pub fn keep_words(words: u64, rank: usize) -> Words {
 
 /// The squares a king's step away from any of these.
 #[inline(always)]
-pub fn king_spread(squares: u64) -> u64 {
+pub const fn king_spread(squares: u64) -> u64 {
     let sideways = (squares << 1 & !0x0101_0101_0101_0101) | (squares >> 1 & !0x8080_8080_8080_8080);
     sideways | (sideways | squares) << 8 | (sideways | squares) >> 8
 }

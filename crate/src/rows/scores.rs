@@ -1,11 +1,11 @@
-//! The values of a row's positions, bit-sliced so that all are compared at once.
+//! The values of a row's positions, laid out so that all are compared at once.
 
 use shakmaty::{ByColor, Color, Square};
 
 use super::moves::{King, Move};
-use super::{EMPTY, Row, Words, WordsOfRow, keep_words, turned, zip_rows};
-use crate::board::Symmetry;
-use crate::metric::{FIFTY_MOVES, Metric};
+use super::row::{EMPTY, FULL, Row, Words, WordsOfRow, both, either, except, keep_words, turned, zip_rows};
+use crate::chess::Metric;
+use crate::chess::Symmetry;
 
 const DECISIVE: usize = 0;
 const SAFE: usize = 1;
@@ -14,9 +14,17 @@ const MOST_PLANES: usize = PLIES + u16::BITS as usize;
 
 /// The values of one row for one side to move.
 ///
-/// Each position has one bit in every plane. Read as a binary number, the planes `SAFE` and `DECISIVE` rank
-/// its result: 0 no value (it is illegal, or has no such move), 1 lost, 2 drawn, 3 won. The other planes hold the
-/// distance of a win or loss, lowest bit first. In WDL that distance is 1 if cursed or blessed, and otherwise 0.
+/// Each binary digit of the values is a [`Row`] of its own, called a *plane*, so that one operation on words handles
+/// many positions. Two planes give the result. Read as a binary number, they rank it:
+///
+/// | `SAFE` | `DECISIVE` | The position |
+/// |---|---|---|
+/// | 0 | 0 | has no value: it is illegal, or has no such move |
+/// | 0 | 1 | is lost |
+/// | 1 | 0 | is drawn |
+/// | 1 | 1 | is won |
+///
+/// The other planes hold the distance of a win or loss, lowest bit first. In WDL that distance is 1 if cursed or blessed, and otherwise 0.
 #[derive(Clone, Debug)]
 pub struct Scores {
     planes: Vec<Row>,
@@ -29,23 +37,32 @@ impl Scores {
 
     /// Wins and losses in zero plies. Only those that are legal count.
     pub(crate) fn new(legal: &Row, won: &Row, lost: &Row) -> Scores {
-        let decisive = zip_rows(&zip_rows(won, lost, |won, lost| won | lost), legal, |a, b| a & b);
-        Scores { planes: vec![decisive, zip_rows(legal, lost, |legal, lost| legal & !lost)] }
+        Scores::with_distances(legal, won, lost, std::iter::empty())
+    }
+
+    /// The same at these distances, in planes from the lowest bit.
+    pub(crate) fn with_distances(legal: &Row, won: &Row, lost: &Row, plies: impl Iterator<Item = Row>) -> Scores {
+        let decisive = both(&either(won, lost), legal);
+        let mut planes = Vec::with_capacity(PLIES + plies.size_hint().0);
+        planes.extend([decisive, except(legal, lost)]);
+        planes.extend(plies.map(|plane| both(&plane, &decisive)));
+        let mut scores = Scores { planes };
+        scores.trim();
+        scores
+    }
+
+    /// The side to move wins the `decided` positions if `wins`, and otherwise loses them. It draws the others. These
+    /// positions must be legal, and the planes of their distances must have no others.
+    pub(crate) fn one_sided(wins: bool, legal: &Row, decided: &Row, plies: impl Iterator<Item = Row>) -> Scores {
+        let mut planes = Vec::with_capacity(PLIES + plies.size_hint().1.unwrap_or(0));
+        planes.push(*decided);
+        planes.push(if wins { *legal } else { zip_rows(legal, decided, |legal, lost| legal & !lost) });
+        planes.extend(plies);
+        Scores { planes }
     }
 
     pub(crate) fn draws(legal: &Row) -> Scores {
         Scores { planes: vec![EMPTY, *legal] }
-    }
-
-    /// Gives the wins and losses these distances, in planes from the lowest bit.
-    pub(crate) fn with_plies(mut self, planes: impl ExactSizeIterator<Item = Row>) -> Scores {
-        self.planes.truncate(PLIES);
-        self.planes.reserve_exact(planes.len());
-        for plane in planes {
-            self.planes.push(zip_rows(&plane, &self.planes[DECISIVE], |a, b| a & b));
-        }
-        self.trim();
-        self
     }
 
     pub fn legal(&self) -> Row {
@@ -77,6 +94,16 @@ impl Scores {
         enough
     }
 
+    /// The wins and losses at just this distance.
+    pub(crate) fn exactly(&self, plies: u16) -> Row {
+        let is_possible = u32::from(plies) >> self.plies_planes().len() == 0;
+        let all = if is_possible { self.planes[DECISIVE] } else { EMPTY };
+        self.plies_planes().iter().enumerate().fold(all, |alike, (bit, plane)| {
+            let flip = if plies >> bit & 1 == 1 { Words::ZERO } else { Words::MAX };
+            zip_rows(&alike, plane, |alike, plane| alike & (plane ^ flip))
+        })
+    }
+
     pub fn plies(&self, kings: ByColor<Square>) -> u16 {
         let bit = |plane: &Row| (plane[usize::from(kings.white)] >> u32::from(kings.black) & 1) as u16;
         self.plies_planes().iter().rev().fold(0, |plies, plane| plies << 1 | bit(plane))
@@ -98,7 +125,7 @@ impl Scores {
 
     /// The positions that have the same value in both.
     pub(crate) fn same_as(&self, other: &Scores) -> Row {
-        (0..self.planes.len().max(other.planes.len())).fold(super::FULL, |same, index| {
+        (0..self.planes.len().max(other.planes.len())).fold(FULL, |same, index| {
             let [a, b] = [self, other].map(|scores| scores.planes.get(index).unwrap_or(&EMPTY));
             zip_rows(&same, &zip_rows(a, b, |a, b| a ^ b), |same, differing| same & !differing)
         })
@@ -111,16 +138,6 @@ impl Scores {
     /// Leaves all other positions without a value.
     pub(crate) fn retain(&mut self, kept: &Row) {
         self.planes.iter_mut().for_each(|plane| *plane = zip_rows(plane, kept, |a, b| a & b));
-    }
-
-    /// The five classes of these DTZ values.
-    pub(crate) fn dtz_to_wdl(&self) -> Scores {
-        let mut wdl = Scores { planes: self.planes[..PLIES].to_vec() };
-        let cursed = self.at_least(FIFTY_MOVES + 1);
-        if !cursed.is_blank() {
-            wdl.planes.push(cursed);
-        }
-        wdl
     }
 
     /// Turns the WDL values of moves that end the count into what they cost in `metric`.

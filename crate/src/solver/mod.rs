@@ -10,66 +10,72 @@
 //! Whatever is left at the end is drawn. The solver knows nothing of metrics, pawns or castling: they only
 //! decide which men are fixed and what the exits cost.
 
-mod batch;
+mod open;
+mod play;
 mod plies;
 mod position_set;
 mod quiet_moves;
 mod schedule;
+mod side;
 mod slice;
+mod start;
+mod values;
+mod wins;
 
 use shakmaty::{ByColor, Color};
 
-pub(crate) use self::batch::Start;
-use self::batch::{Batch, Outlook};
+pub(crate) use self::position_set::BATCH_ROWS;
+use self::schedule::NEVER;
+use self::side::Side;
 pub(crate) use self::slice::Slice;
-use crate::{Result, Scores, parallel};
+pub(crate) use self::start::Start;
+use self::start::{OnPly, Starts};
+pub(crate) use self::values::Values;
+pub(crate) use self::wins::{CLASSES, Task, Wins};
+use crate::{Result, Scores};
 
-/// How many rows one task works on. No task writes to another's rows, so there are no locks.
-const BATCH_ROWS: usize = 64;
-
-/// The value of every position, row by row. `start` describes a row for one side to move.
-pub(crate) fn solve(
-    slice: &Slice,
-    start: &(dyn Fn(usize, Color) -> Result<Start> + Sync),
-    on_ply: &mut dyn FnMut(),
-) -> Result<ByColor<Vec<Scores>>> {
-    let set_up = |turn| -> Result<Vec<Batch>> {
-        parallel::map(slice.batches(), |rows| Batch::new(rows, turn, start)).into_iter().collect()
-    };
-    let (mut white, mut black) = (set_up(Color::White)?, set_up(Color::Black)?);
+/// The value of every position, with only the wins of these sides.
+pub(crate) fn solve(winners: &[Color], slice: &Slice, start: Starts, on_ply: OnPly) -> Result<ByColor<Values>> {
+    let (mut white, mut black) = (Side::new(slice, Color::White, start)?, Side::new(slice, Color::Black, start)?);
 
     // White's wins rest only on Black's losses, and the other way round.
-    retrograde(slice, &mut white, &mut black, on_ply);
-    retrograde(slice, &mut black, &mut white, on_ply);
+    for winner in winners {
+        match winner {
+            Color::White => retrograde(&mut white, &mut black, on_ply)?,
+            Color::Black => retrograde(&mut black, &mut white, on_ply)?,
+        }
+    }
+    Ok(ByColor { white, black }.map(Side::into_values))
+}
 
-    let finish =
-        |batches| parallel::map(batches, |batch: Batch| batch.into_scores(slice)).into_iter().flatten().collect();
-    Ok(ByColor { white: finish(white), black: finish(black) })
+/// The same, as what `keep` makes of each batch of rows.
+pub(crate) fn solve_for<T: Send>(
+    winners: &[Color],
+    slice: &Slice,
+    start: Starts,
+    on_ply: OnPly,
+    keep: impl Fn(Vec<Scores>) -> T + Sync,
+) -> Result<ByColor<Vec<T>>> {
+    Ok(solve(winners, slice, start, on_ply)?.map(|values| values.into_batches(slice, &keep)))
 }
 
 /// Finds the wins of one side to move and the losses of the other.
-fn retrograde(slice: &Slice, winners: &mut [Batch], losers: &mut [Batch], on_ply: &mut dyn FnMut()) {
-    let mut losses = each(losers, |batch| batch.find_mates_and_forced_exits(slice, winners));
+fn retrograde(winners: &mut Side, losers: &mut Side, on_ply: OnPly) -> Result<()> {
+    let mut losses = losers.find_mates_and_forced_exits(winners);
     let mut ply = 0;
     loop {
-        let wins = each(winners, |batch| batch.find_wins(ply, slice, losses.has_news.then_some(losers)));
-        losses = each(losers, |batch| batch.find_losses(ply, slice, wins.has_news.then_some(winners)));
-        on_ply();
+        let wins = winners.find_wins(ply, losses.has_news.then_some(losers));
+        losses = losers.find_losses(ply, wins.has_news.then_some(winners));
+        on_ply()?;
 
         // Distances have gaps: with nothing to follow up, skip to the ply of the next exit.
         ply = match wins.and(losses).next_due {
             _ if losses.has_news => ply + 1,
-            Outlook::NEVER => break,
+            NEVER => break,
             due => due,
         };
     }
-    winners.iter_mut().for_each(Batch::finish_wins);
-    losers.iter_mut().for_each(Batch::finish_losses);
-}
-
-fn each(batches: &mut [Batch], step: impl Fn(&mut Batch) -> Outlook + Sync) -> Outlook {
-    match batches {
-        [only] => step(only),
-        _ => parallel::map(batches, step).into_iter().fold(Outlook::QUIET, Outlook::and),
-    }
+    winners.finish_wins();
+    losers.finish_losses();
+    Ok(())
 }

@@ -1,107 +1,144 @@
-//! A distance for every position of a batch.
+//! A distance for every position of a row.
 
 use std::hint::select_unpredictable;
 
-use crate::rows::{Row, Words, WordsOfRow, keep_words};
+use arrayvec::ArrayVec;
+use wide::u64x2;
 
-/// Bit-sliced, with eight planes of each word side by side: the solver works on scattered words, and so
-/// touches one cache line for each.
+use crate::rows::{Row, WordsOfRow};
+
+/// A row with any distance at all soon needs this many pairs of planes.
+const LOW_PAIRS: usize = 2;
+const HIGH_PAIRS: usize = u16::BITS as usize / 2 - LOW_PAIRS;
+
+/// The distances are kept as planes, like those of [`Scores`](crate::Scores), in pairs that fill a SIMD register.
+///
+/// They are most of the memory of a build, so a row has only as many planes as its longest distance needs. Further
+/// planes are added beside the old ones. Moving all of them to a larger block would leave gaps that nothing fits.
+#[derive(Default)]
 pub struct Plies {
-    low: Vec<Words>,
-    /// Eight more planes. Empty until a distance passes 255, which takes six men.
-    high: Vec<Words>,
-    /// The bits that any distance so far has.
-    used: u16,
+    /// The solver works on scattered words, so the planes that it always needs lie side by side for each word.
+    low: Option<Box<[[u64x2; LOW_PAIRS]; 64]>>,
+    high: ArrayVec<Box<[u64x2; 64]>, HIGH_PAIRS>,
+}
+
+/// One pair of planes of a word in which every position has this distance.
+#[inline(always)]
+fn pair_of(ply: u16, pair: usize) -> u64x2 {
+    const BY_BITS: &[u64x2; 4] =
+        &[u64x2::ZERO, u64x2::from_array([!0, 0]), u64x2::from_array([0, !0]), u64x2::from_array([!0, !0])];
+    BY_BITS[usize::from(ply) >> (2 * pair) & 3]
 }
 
 impl Plies {
-    pub fn new(rows: usize) -> Plies {
-        Plies { low: vec![Words::ZERO; rows * 64], high: Vec::new(), used: 0 }
-    }
-
-    pub fn set_row(&mut self, row: usize, planes: &[Row]) {
+    /// From planes, the lowest bit first.
+    pub fn new(planes: &[Row]) -> Plies {
+        let mut plies = Plies::default();
         for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| !plane.is_blank()) {
-            self.make_room(1 << bit);
-            let half = if bit < 8 { &mut self.low } else { &mut self.high };
-            half[row * 64..].iter_mut().zip(plane).for_each(|(planes, &bits)| planes.as_mut_array()[bit % 8] = bits);
+            plies.make_room(1 << bit);
+            let set = |pair: &mut u64x2, &bits: &u64| pair.as_mut_array()[bit % 2] = bits;
+            match (bit / 2, &mut plies.low) {
+                (pair @ ..LOW_PAIRS, Some(low)) => {
+                    low.iter_mut().zip(plane).for_each(|(low, bits)| set(&mut low[pair], bits))
+                }
+                (pair, _) => {
+                    plies.high[pair - LOW_PAIRS].iter_mut().zip(plane).for_each(|(high, bits)| set(high, bits))
+                }
+            }
         }
+        plies
     }
 
-    pub fn planes(&self, row: usize) -> impl ExactSizeIterator<Item = Row> {
-        (0..(u16::BITS - self.used.leading_zeros()) as usize).map(move |bit| {
-            let half = &(if bit < 8 { &self.low } else { &self.high })[row * 64..][..64];
-            std::array::from_fn(|word| half[word].as_array()[bit % 8])
+    /// The planes, the lowest bit first.
+    pub fn planes(&self) -> impl ExactSizeIterator<Item = Row> {
+        let pairs = if self.low.is_some() { LOW_PAIRS + self.high.len() } else { 0 };
+        (0..2 * pairs).map(|bit| match (bit / 2, &self.low) {
+            (pair @ ..LOW_PAIRS, Some(low)) => std::array::from_fn(|word| low[word][pair].as_array()[bit % 2]),
+            (pair, _) => {
+                let high = &self.high[pair - LOW_PAIRS];
+                std::array::from_fn(|word| high[word].as_array()[bit % 2])
+            }
         })
     }
 
-    #[inline]
-    pub fn not_zero(&self, row: usize, word: usize) -> u64 {
-        let at = row * 64 + word;
-        let planes = self.high.get(at).map_or(self.low[at], |&high| high | self.low[at]);
-        planes.to_array().into_iter().fold(0, |any, plane| any | plane)
+    /// Frees the planes that the distances of these positions do not need.
+    pub fn trim(&mut self, positions: &Row) {
+        if positions.is_blank() {
+            *self = Plies::default();
+        }
+        let used = |all, (&pair, &positions): (&u64x2, &u64)| all | pair & u64x2::splat(positions);
+        while self.high.last().is_some_and(|high| high.iter().zip(positions).fold(u64x2::ZERO, used) == u64x2::ZERO) {
+            self.high.pop();
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.low.is_none()
+    }
+
+    /// Whether any position may have this distance.
+    #[inline(always)]
+    pub fn has_room(&self, ply: u16) -> bool {
+        u32::from(ply) >> (2 * (LOW_PAIRS + self.high.len())) == 0
     }
 
     /// The positions whose distance is `ply`.
     #[inline(always)]
-    pub fn exactly(&self, row: usize, word: usize, ply: u16) -> u64 {
-        let at = row * 64 + word;
-        let high = self.high.get(at).copied().unwrap_or(Words::ZERO);
-        let differing = (self.low[at] ^ keep_words(ply.into(), 0)) | (high ^ keep_words(ply.into(), 1));
-        !differing.to_array().into_iter().fold(0, |any, plane| any | plane)
+    pub fn exactly(&self, word: usize, ply: u16) -> u64 {
+        let differing = |all, (pair, planes): (usize, u64x2)| all | planes ^ pair_of(ply, pair);
+        let [even, odd] = self.of(word).enumerate().fold(u64x2::ZERO, differing).to_array();
+        if self.has_room(ply) { !(even | odd) } else { 0 }
+    }
+
+    /// The positions whose distance is `ply` or more.
+    #[inline(always)]
+    pub fn at_least(&self, word: usize, ply: u16) -> u64 {
+        // From the lowest plane to the highest, each difference overrules those before it.
+        let compare = |enough: u64, plane: u64, needed: u64| (enough & plane) | ((enough | plane) & !needed);
+        let enough = self.of(word).enumerate().fold(!0, |enough, (pair, planes)| {
+            let (planes, needed) = (planes.to_array(), pair_of(ply, pair).to_array());
+            compare(compare(enough, planes[0], needed[0]), planes[1], needed[1])
+        });
+        if self.has_room(ply) { enough } else { 0 }
     }
 
     /// The least distance among these positions.
     #[inline(always)]
-    pub fn least(&self, row: usize, word: usize, mut positions: u64) -> u16 {
-        let mut least = 0;
-        let mut descend = |planes: &Words| {
-            for plane in planes.as_array().iter().rev() {
-                let lower = positions & !plane;
-                least = least << 1 | u16::from(lower == 0);
-                positions = select_unpredictable(lower == 0, positions, lower);
-            }
+    pub fn least(&self, word: usize, positions: u64) -> u16 {
+        let narrow = |(least, positions): (u16, u64), plane: u64| {
+            let lower = positions & !plane;
+            (least << 1 | u16::from(lower == 0), select_unpredictable(lower == 0, positions, lower))
         };
-        self.high.get(row * 64 + word).into_iter().for_each(&mut descend);
-        descend(&self.low[row * 64 + word]);
-        least
+        self.of(word)
+            .map(u64x2::to_array)
+            .rfold((0, positions), |found, [even, odd]| narrow(narrow(found, odd), even))
+            .0
     }
 
     #[inline(always)]
-    pub fn record(&mut self, row: usize, word: usize, positions: u64, ply: u16) {
-        self.make_room(ply);
-        let write = |planes: &mut Words, half: usize| {
-            *planes ^= (*planes ^ keep_words(ply.into(), half)) & Words::splat(positions);
-        };
-        write(&mut self.low[row * 64 + word], 0);
-        if let Some(high) = self.high.get_mut(row * 64 + word) {
-            write(high, 1);
+    pub fn record(&mut self, word: usize, positions: u64, ply: u16) {
+        if self.low.is_none() || !self.has_room(ply) {
+            self.make_room(ply);
         }
-    }
-
-    /// Makes the distance of these positions at least `ply`, and returns the least of them.
-    #[inline(always)]
-    pub fn raise(&mut self, row: usize, word: usize, positions: u64, ply: u16) -> u16 {
-        self.make_room(ply);
-        let mut enough = !0;
-        let mut ascend = |planes: &Words, half: usize| {
-            for (plane, needed) in planes.as_array().iter().zip(keep_words(ply.into(), half).to_array()) {
-                enough = (enough & plane) | ((enough | plane) & !needed);
-            }
-        };
-        ascend(&self.low[row * 64 + word], 0);
-        self.high.get(row * 64 + word).into_iter().for_each(|high| ascend(high, 1));
-        if positions & !enough == 0 {
-            return self.least(row, word, positions);
+        let write = |pair, planes: &mut u64x2| *planes ^= (*planes ^ pair_of(ply, pair)) & u64x2::splat(positions);
+        if let Some(low) = &mut self.low {
+            low[word].iter_mut().enumerate().for_each(|(pair, planes)| write(pair, planes));
         }
-        self.record(row, word, positions & !enough, ply);
-        ply
+        self.high.iter_mut().zip(LOW_PAIRS..).for_each(|(high, pair)| write(pair, &mut high[word]));
     }
 
+    /// The pairs of planes of one word, the lowest first.
     #[inline(always)]
+    fn of(&self, word: usize) -> impl DoubleEndedIterator<Item = u64x2> {
+        let low = self.low.as_ref().map_or(&[u64x2::ZERO; LOW_PAIRS], |low| &low[word]);
+        low.iter().copied().chain(self.high.iter().map(move |high| high[word]))
+    }
+
+    #[cold]
     fn make_room(&mut self, ply: u16) {
-        self.used |= ply;
-        if ply > 255 && self.high.is_empty() {
-            self.high = vec![Words::ZERO; self.low.len()];
+        self.low.get_or_insert_with(|| Box::new([[u64x2::ZERO; LOW_PAIRS]; 64]));
+        while !self.has_room(ply) {
+            self.high.push(Box::new([u64x2::ZERO; 64]));
         }
     }
 }
@@ -109,15 +146,25 @@ impl Plies {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rows::EMPTY;
 
     #[test]
-    fn holds_distances_above_255() {
-        let mut plies = Plies::new(2);
-        plies.record(1, 7, 0b001, 200);
-        plies.record(1, 7, 0b010, 700);
-        assert_eq!(plies.raise(1, 7, 0b110, 300), 300);
-        assert_eq!([0b111, 0b110, 0b010].map(|among| plies.least(1, 7, among)), [200, 300, 700]);
-        assert_eq!([200, 300, 700, 700 - 512].map(|ply| plies.exactly(1, 7, ply)), [0b001, 0b100, 0b010, 0]);
-        assert_eq!(plies.planes(1).enumerate().map(|(bit, plane)| (plane[7] >> 1 & 1) << bit).sum::<u64>(), 700);
+    fn grows_to_hold_long_distances() {
+        let mut plies = Plies::default();
+        plies.record(7, 0b001, 3);
+        assert_eq!([3, 4, 19].map(|ply| plies.at_least(7, ply)), [0b001, 0, 0]);
+        plies.record(7, 0b010, 700);
+        plies.record(7, 0b100, 300);
+        assert_eq!([0b111, 0b110, 0b010].map(|among| plies.least(7, among)), [3, 300, 700]);
+        assert_eq!([3, 300, 700, 700 - 512, 1027].map(|ply| plies.exactly(7, ply)), [0b001, 0b100, 0b010, 0, 0]);
+
+        let planes: Vec<_> = plies.planes().collect();
+        assert_eq!(planes.iter().enumerate().map(|(bit, plane)| (plane[7] >> 1 & 1) << bit).sum::<u64>(), 700);
+        assert_eq!(Plies::new(&planes).at_least(7, 301), 0b010);
+
+        let mut kept = EMPTY;
+        kept[7] = 0b001;
+        plies.trim(&kept);
+        assert_eq!((plies.planes().len(), plies.least(7, 0b001)), (4, 3));
     }
 }

@@ -4,16 +4,18 @@ use std::ops::Range;
 
 use shakmaty::{ByColor, Color, attacks};
 
-use super::BATCH_ROWS;
+use super::position_set::BATCH_ROWS;
 use super::quiet_moves::{Link, QuietMoves};
-use crate::board::{Kind, Placement, Symmetry};
+use crate::chess::{Placement, Symmetry};
 use crate::parallel;
+use crate::slices::Shape;
 
 /// Every placement of the free men around the same fixed men. With no fixed men the board has eight
 /// symmetries, and the slice holds one image of each placement.
 pub struct Slice {
+    shape: Shape,
     rows: Vec<Placement>,
-    /// By the squares of the free men: the row that stands for them, and the symmetry that leads to it.
+    /// By [`Shape::index`]: the row that stands for them, and the symmetry that leads to it.
     images: Vec<(u16, Symmetry)>,
     links: Vec<ByColor<Links>>,
 }
@@ -25,23 +27,39 @@ struct Links {
 }
 
 impl Slice {
-    pub fn new(fixed: Placement, free: &[Kind]) -> Slice {
-        let rows = fixed.rows_with(free);
-        let mut images = vec![(0, Symmetry::IDENTITY); 1 << (6 * free.len())];
-        let symmetries = if fixed == Placement::EMPTY { 8 } else { 1 };
+    pub const MOST_ROWS: usize = 1 << 16;
+
+    /// # Panics
+    /// If there are more rows than a [`Link`] can number.
+    pub fn new(shape: Shape) -> Slice {
+        let rows = shape.rows();
+        assert!(rows.len() <= Slice::MOST_ROWS, "a slice of {} rows is too large", rows.len());
+        let mut images = vec![(0, Symmetry::IDENTITY); shape.indices()];
+        let symmetries = if shape.is_symmetric() { 8 } else { 1 };
         // The identity comes last, so that it wins where a row is its own mirror image.
         for symmetry in (0..symmetries).rev().map(Symmetry::from_bits) {
             for (number, row) in rows.iter().enumerate() {
-                images[free_squares(&row.turned(symmetry))] = (number as u16, symmetry.inverse());
+                let index = shape.index(&row.turned(symmetry)).expect("a row and its images are in range");
+                images[index] = (number as u16, symmetry.inverse());
             }
         }
-        let mut slice = Slice { rows, images, links: Vec::new() };
+        let mut slice = Slice { shape, rows, images, links: Vec::new() };
         slice.links = parallel::map(slice.batches(), |rows| ByColor::new_with(|turn| slice.link(rows.clone(), turn)));
         slice
     }
 
     pub fn rows(&self) -> &[Placement] {
         &self.rows
+    }
+
+    /// The number of one of the slice's rows.
+    pub fn number(&self, row: &Placement) -> usize {
+        self.shape.index(row).map(|index| self.images[index].0.into()).expect("the row is in the slice")
+    }
+
+    /// The number of the row for each index of the shape.
+    pub fn numbers(&self) -> impl Iterator<Item = u16> {
+        self.images.iter().map(|image| image.0)
     }
 
     pub fn into_rows(self) -> Vec<Placement> {
@@ -70,7 +88,9 @@ impl Slice {
             for &man in row.men().iter().filter(|man| man.color() == turn && !man.kind().is_fixed()) {
                 let others = row.without(man);
                 for to in attacks::attacks(man.square(), man.kind().piece(), occupied) & !occupied {
-                    let (number, symmetry) = self.images[free_squares(&others.with(man.on(to)))];
+                    // A move out of the man's range is an exit.
+                    let Some(index) = self.shape.index(&others.with(man.on(to))) else { continue };
+                    let (number, symmetry) = self.images[index];
                     links.push(Link::new(number, symmetry, man.square(), to));
                 }
             }
@@ -80,9 +100,4 @@ impl Slice {
         links.shrink_to_fit();
         Links { links, starts }
     }
-}
-
-fn free_squares(row: &Placement) -> usize {
-    let free = row.men().iter().filter(|man| !man.kind().is_fixed());
-    free.fold(0, |index, man| index << 6 | usize::from(man.square()))
 }

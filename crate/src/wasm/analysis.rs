@@ -1,11 +1,12 @@
-//! What a workshop does besides building, each in one call.
+//! What a build worker does besides building. Each of these is done in one call.
 
 use wasm_bindgen::prelude::*;
 
-use super::workshop::{Workshop, in_pool};
+use super::build_worker::{BuildWorker, in_pool};
 use super::{from_js, host, names, to_js};
-use crate::analysis::{Bitbase, Pgn, Study};
+use crate::analysis::{Bitbase, Study};
 use crate::answer::{self, VerifyOptions};
+use crate::notation::GameText;
 use crate::{Ending, Result};
 
 fn analysing(fraction: f32) {
@@ -13,22 +14,22 @@ fn analysing(fraction: f32) {
 }
 
 #[wasm_bindgen]
-impl Workshop {
+impl BuildWorker {
     #[wasm_bindgen(unchecked_return_type = "Verification")]
     pub fn verify(&self, ending: &str, options: JsValue) -> Result<JsValue> {
         let (ending, options): (Ending, VerifyOptions) = (ending.parse()?, from_js(options)?);
-        Ok(to_js(&in_pool(|| answer::verify(&self.shelf, ending, &options, &analysing))?))
+        Ok(to_js(&in_pool(|| answer::verify(&self.files, ending, &options, &analysing))?))
     }
 
     #[wasm_bindgen(js_name = checkStudy, unchecked_return_type = "StudyReport")]
-    pub fn check_study(&self, pgn: &[u8], index: usize, options: JsValue) -> Result<JsValue> {
-        let study = study(pgn, index, options)?;
-        Ok(to_js(&in_pool(|| study.check(&self.shelf, &analysing))?))
+    pub fn check_study(&self, game: JsValue, options: JsValue) -> Result<JsValue> {
+        let study = study(game, options)?;
+        Ok(to_js(&in_pool(|| study.check(&self.files, &analysing))?))
     }
 
     pub fn unpack(&self, ending: &str) -> Result<Vec<u8>> {
         let ending = ending.parse()?;
-        in_pool(|| Bitbase::unpack(&self.shelf, ending))
+        in_pool(|| Bitbase::unpack(&self.files, ending))
     }
 }
 
@@ -38,10 +39,10 @@ pub fn tables_to_verify(ending: &str, options: JsValue) -> Result<Vec<String>> {
 }
 
 #[wasm_bindgen(js_name = studyNeeds)]
-pub fn study_needs(pgn: &[u8], index: usize, options: JsValue) -> Result<Vec<String>> {
-    Ok(names(study(pgn, index, options)?.needs()))
+pub fn study_needs(game: JsValue, options: JsValue) -> Result<Vec<String>> {
+    Ok(names(study(game, options)?.needs()))
 }
 
-fn study(pgn: &[u8], index: usize, options: JsValue) -> Result<Study> {
-    Study::new(&Pgn::from_bytes(pgn)?, index, &from_js(options)?)
+fn study(game: JsValue, options: JsValue) -> Result<Study> {
+    Study::of(&from_js::<GameText>(game)?.game(), &from_js(options.clone())?, &from_js(options)?)
 }

@@ -8,6 +8,7 @@ use crate::{Ending, Result, analysis};
 
 const BITS_A_MAN: u32 = 10;
 const MEN_A_WORD: u32 = 3;
+const FAILED: i32 = 3;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -50,5 +51,12 @@ impl Bitbase {
             }
         }
         self.0.probe(&men, Color::from_white(is_white), Square::try_from(en_passant).ok()).map(|wdl| wdl as i32)
+    }
+
+    /// The same, with a number past the verdicts in place of an error. A call that can fail returns an array, which
+    /// would take longer than the lookup.
+    #[wasm_bindgen(js_name = tryProbe)]
+    pub fn try_probe(&self, first: u32, second: u32, is_white: bool, en_passant: u32) -> i32 {
+        self.probe(first, second, is_white, en_passant).unwrap_or(FAILED)
     }
 }

@@ -60,9 +60,26 @@ pub fn tables_touched(fen: &str, options: JsValue) -> Result<Vec<String>> {
     answer::tables_touched(&read_fen(fen)?, &from_js(options)?).map(names)
 }
 
-#[wasm_bindgen(js_name = checkFile)]
-pub fn check_file(file: &[u8]) -> Result<String> {
-    Ok(crate::check_file(file)?.to_string())
+/// Checks a table file a part at a time, so that a large one is never held whole.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct FileCheck(crate::format::FileCheck);
+
+#[wasm_bindgen]
+impl FileCheck {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> FileCheck {
+        FileCheck::default()
+    }
+
+    pub fn add(&mut self, part: &[u8]) -> Result<()> {
+        self.0.add(part)
+    }
+
+    /// Says which table the file is.
+    pub fn finish(&self) -> Result<String> {
+        Ok(self.0.finish()?.to_string())
+    }
 }
 
 #[wasm_bindgen(unchecked_return_type = "Description")]

@@ -2,9 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{desk::Desk, from_js, names, to_js};
+use super::{from_js, names, probe_worker::ProbeWorker, to_js};
 use crate::Result;
-use crate::analysis::Pgn;
+use crate::analysis::Proof;
+use crate::notation::{GameText, Pgn};
 
 /// A PGN file, split into games.
 #[wasm_bindgen]
@@ -21,6 +22,23 @@ impl Games {
         self.0.len()
     }
 
+    #[wasm_bindgen(unchecked_return_type = "PgnWarning[]")]
+    pub fn warnings(&self) -> JsValue {
+        to_js(&self.0.warnings())
+    }
+
+    /// Cuts out every game, or only the one with this index.
+    #[wasm_bindgen(unchecked_return_type = "GameText[]")]
+    pub fn texts(&self, only: Option<usize>) -> Result<JsValue> {
+        let indexes = only.map_or(0..self.0.len(), |index| index..index + 1);
+        Ok(to_js(&indexes.map(|index| Ok(self.0.game(index)?.to_text())).collect::<Result<Vec<_>>>()?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "GameTree[]")]
+    pub fn trees(&self, fen: Option<String>) -> Result<JsValue> {
+        Ok(to_js(&self.0.trees(fen.as_deref())?))
+    }
+
     pub fn needs(&self, options: JsValue) -> Result<Vec<String>> {
         Ok(names(self.0.needs(&from_js(options)?)))
     }
@@ -32,10 +50,16 @@ impl Games {
 }
 
 #[wasm_bindgen]
-impl Desk {
+impl ProbeWorker {
     #[wasm_bindgen(unchecked_return_type = "GameReview")]
     pub fn annotate(&mut self, games: &Games, index: usize, options: JsValue) -> Result<JsValue> {
         let options = from_js(options)?;
-        Ok(to_js(&self.ask(|source| games.0.annotate(index, source, &options))?))
+        Ok(to_js(&self.ask(|values| games.0.annotate(index, values, &options))?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "[Review, Question | null]")]
+    pub fn review(&mut self, game: JsValue, options: JsValue, proofs: JsValue) -> Result<JsValue> {
+        let (text, options, proofs): (GameText, _, Vec<Proof>) = (from_js(game)?, from_js(options)?, from_js(proofs)?);
+        Ok(to_js(&self.ask(|values| text.game().review(values, &options, &proofs))?))
     }
 }

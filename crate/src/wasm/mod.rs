@@ -1,7 +1,7 @@
 //! The boundary with JavaScript. No other module knows wasm-bindgen.
 //!
-//! A [`desk`] answers questions about positions from pages of files, in a small worker that stays. A [`workshop`]
-//! builds and scans whole tables, in a worker that is thrown away. A bitbase lives on its caller's thread.
+//! A [`probe_worker`] answers questions about positions from pages of files, in a small worker that stays. A
+//! [`build_worker`] builds and scans whole tables, in a worker that is thrown away. A bitbase lives on its caller's thread.
 //! Without the feature `full` a module only builds and probes, which keeps an embedded board small.
 //! Endings and tables cross as their names, and an [`Error`] as `{ code, message, table }`.
 
@@ -9,16 +9,20 @@
 mod analysis;
 #[cfg(feature = "full")]
 mod bitbase;
+mod build_worker;
 mod catalogue;
-mod desk;
+#[cfg(feature = "full")]
+mod dtm50;
 #[cfg(feature = "full")]
 mod games;
 mod host;
+mod probe_worker;
 #[cfg(feature = "full")]
-mod stream;
+mod scans;
+#[cfg(feature = "full")]
+mod solve;
 #[cfg(feature = "full")]
 mod syzygy;
-mod workshop;
 
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsValue;
@@ -46,7 +50,7 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).expect("every result is plain data")
 }
 
-/// The client has checked the options already, so that its messages can name them.
+/// `js/src/api/check.ts` has checked the options already, so that its messages can name them.
 fn from_js<T: DeserializeOwned>(options: JsValue) -> Result<T> {
     serde_wasm_bindgen::from_value(options).map_err(|_| Error::new(ErrorCode::Unsupported, "An option is malformed."))
 }

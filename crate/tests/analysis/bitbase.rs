@@ -55,9 +55,10 @@ fn moves_as_bytes_and_says_what_it_holds() {
     assert_eq!(bitbase.insert(bytes[..bytes.len() - 1].to_vec()).unwrap_err().code, ErrorCode::CorruptTable);
     assert_eq!(bitbase.insert(Vec::new()).unwrap_err().code, ErrorCode::CorruptTable);
     bitbase.insert(bytes.clone()).unwrap();
-    bitbase.insert(bytes).unwrap();
-    // Two planes of 10 x 64 x 64 bits: White never loses, Black never wins, and nothing is cursed.
-    assert_eq!(bitbase.bytes(), 16 + 2 * 5120);
+    bitbase.insert(bytes.clone()).unwrap();
+    assert_eq!(bitbase.bytes(), bytes.len());
+    // A bit for each position and side to move would be 2 x 10 x 64 x 64 bits.
+    assert!(bytes.len() < 2 * 5120 / 4);
     assert_eq!(bitbase.probe_fen("8/8/8/8/8/2k5/7q/K7 b"), Ok(Wdl::Win));
     assert_eq!(bitbase.probe_fen("8/8/8/8/8/2k5/8/K7 w"), Ok(Wdl::Draw));
 }

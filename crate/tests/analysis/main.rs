@@ -1,41 +1,28 @@
 //! Games, studies and whole tables, each checked against single probes or a plain search.
 
 mod bitbase;
+#[cfg(feature = "full")]
+mod dtm50;
 mod flat;
+mod full_review;
 mod mining;
 mod pgn;
 mod plain_search;
 mod review;
 mod special_tables;
 mod study;
+#[path = "../common/tables.rs"]
+mod tables;
 
 use endgame_tablebase::answer::{legal_position, read_fen, write_fen as fen};
 use endgame_tablebase::{Ending, Metric, Placement, Shelf, TableId};
 use shakmaty::{ByColor, Chess, Color, EnPassantMode, Move, Position, Setup, Square};
 
-/// Builds these tables, or takes them from the folder in `TABLEBASE_TABLES` if they are there.
-fn shelf(tables: &[TableId]) -> Shelf {
+/// All that it takes to read these tables.
+fn shelf(wanted: &[TableId]) -> Shelf {
     let mut shelf = Shelf::default();
-    if let Some(folder) = std::env::var_os("TABLEBASE_TABLES") {
-        tables.iter().for_each(|&table| load(&mut shelf, folder.as_ref(), table));
-    }
-    shelf.ensure(tables).unwrap();
+    tables::ensure(&mut shelf, wanted);
     shelf
-}
-
-fn load(shelf: &mut Shelf, folder: &std::path::Path, table: TableId) {
-    for needed in table.needs() {
-        if shelf.contains(needed) {
-            continue;
-        }
-        match std::fs::read(folder.join(needed.to_string())) {
-            Ok(file) => assert_eq!(shelf.insert(file).unwrap(), needed),
-            Err(_) => {
-                needed.inputs().into_iter().for_each(|input| load(shelf, folder, input));
-                shelf.ensure(&[needed]).unwrap();
-            }
-        }
-    }
 }
 
 /// The ending in these metrics, with every table that one of its moves leads into.

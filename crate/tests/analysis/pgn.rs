@@ -1,6 +1,7 @@
 //! Reading and writing PGN. The games here never reach the tables.
 
 use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions};
+use endgame_tablebase::notation::WarningCode;
 use endgame_tablebase::{ErrorCode, Prober};
 use proptest::prelude::*;
 
@@ -58,16 +59,100 @@ fn every_spelling_gives_the_same_game() {
         ("Nf3", "Sf3"),
         ("1. e4 d5 2. exd5", "1.e4 1...d5 2.e:d5"),
         ("1. e4 d5 2. exd5", "1 e4 1. … d5\n\n2\u{a0}exd5"),
+        ("1. e4 d5 2. exd5", "1) e4 d5\n2) exd5"),
         ("1-0", "1–0"),
         ("]\n[", "]["),
         ("\"]\n", "\" ]\n\n"),
-        ("[White", "My games {2024; all of them\n1. Introduction\n[draft]\n\n[White"),
-        ("[White", "{ From a forum } [pgn][White"),
-        ("1-0\n", "1-0\nDownloaded yesterday.\n"),
+        ("1-0", "1 - 0"),
+        ("1-0", "1:0."),
+        ("bxa8=Q", "bxa8(Q)"),
+        ("bxa8=Q", "bxa8=(Q)"),
+        ("bxa8=Q", "bxa8 (Q)"),
+        ("bxa8=Q", "bxa8 = Q"),
+        ("bxa8=Q", "bxa8 Q"),
+        ("bxa8=Q", "bxa8/Q"),
+        ("bxa8=Q", "bxa8=♕"),
+        ("Nf3", "nf3,"),
+        ("6. Nf3 O-O", "6.Nf3 6...0-0"),
+        ("Réti, R", "Réti,\nR"),
+        ("[Black \"Šulc\"]", "[Black\n„Šulc“\n]"),
     ] {
         assert_eq!(export(CLEAN.replace(standard, other)), CLEAN, "{other}");
     }
     assert_eq!(export("1. e4 a6 2. e5 d5 3. exd6 e.p. *"), "1. e4 a6 2. e5 d5 3. exd6 *\n\n");
+}
+
+#[test]
+fn text_outside_the_games_stays_where_it_stood() {
+    let open = "[White \"A\"]\n\n1. e4 e5";
+    for text in [
+        "My games {2024; all of them\n1. Introduction\n[draft]",
+        "{ From a forum } [pgn]",
+        "--------",
+        "* * *",
+        "=====\nRound 2 (away): she won 1-0 in the end!\n=====",
+        "* bring boards\n* and clocks",
+        "Nf3 was what I had prepared.",
+        "2 more to come",
+        "Note a4",
+        "[see \"My System\" on this]",
+        "1. e4 is the move that we study today",
+        "8/8/4k3/8/4K3/8/4P3/8 w - - 0 1",
+    ] {
+        let expected = format!("{text}\n\n{CLEAN}{text}\n\n{CLEAN}{text}\n\n");
+        assert_eq!(export(&expected), expected);
+        assert_eq!(read(&expected).len(), 2, "{text}");
+        // A comment or a bracket that follows a game without a result is part of that game.
+        if !text.starts_with(['{', '[']) {
+            let written = format!("{open} *\n\n{text}\n\n{CLEAN}");
+            assert_eq!(export(format!("{open}\n\n{text}\n\n{CLEAN}")), written);
+        }
+    }
+    assert_eq!(export("1. e4 e5\n-----\n1. d4"), "1. e4 e5 *\n\n-----\n\n1. d4 *\n\n");
+}
+
+#[test]
+fn text_among_the_tags_and_moves_is_kept() {
+    let tags = "[White \"A\"]\nfrom the club's book\n[Round 3]\n[Site \"unclosed\n[Black \"B\"]\n\n*\n\n";
+    assert_eq!(export(tags), tags);
+    for (moves, written) in [
+        ("1. e4 e5 (=) 2. Nf3", "1. e4 e5 { Draw offered (=) } 2. Nf3"),
+        ("1. e4(=) e5 (0:12) (D)", "1. e4 { Draw offered (=) } 1... e5 { (0:12) } { (D) }"),
+        ("1. e4+/- e5⩲ 2. Nf3N Nc6!?∞ 3. d4→", "1. e4 $16 e5 $14 2. Nf3 $146 Nc6 $5 $13 3. d4 { → }"),
+        ("1. e4‼ e5 ⁈", "1. e4 $3 e5 $6"),
+        ("1. e4 [1. d4\nd5] e5", "1. e4 { [1. d4\nd5] } 1... e5"),
+        ("1. e4 f5 2. Qh5+= g6 3. Qf3+=", "1. e4 f5 2. Qh5+ $10 g6 3. Qf3 $14"),
+        ("1. e4 Diagram e5 2. Nf3", "1. e4 { Diagram } 1... e5 2. Nf3"),
+        ("1. e4 Diagram e5 Time 2. Nf3", "1. e4 { Diagram } 1... e5 { Time } 2. Nf3"),
+        ("1. e4 e5\nWhy? White can try d4\n2. Nf3", "1. e4 e5 { Why? White can try d4 } 2. Nf3"),
+        ("1. e4 e5 better is 5. d4 here 2. Nf3", "1. e4 e5 { better is 5. d4 here } 2. Nf3"),
+        ("1. e4 0.25 e5 2. resigns", "1. e4 { 0.25 } 1... e5 { 2. resigns }"),
+        ("1. e4 e5 (or else 1... c5)", "1. e4 e5 ({ or else } 1... c5)"),
+        ("1. e4 {the set \\{d4\\} matters} e5", "1. e4 {the set \\{d4\\} matters} 1... e5"),
+        ("1. e4 {a {b} c {d} e} e5 {f}", "1. e4 {a {b} c {d} e} 1... e5 {f}"),
+        ("1. e4 {a :-} smile} e5 {C:\\} 2. d4 {{}", "1. e4 {a :-} smile} 1... e5 {C:\\} 2. d4 {{}"),
+        ("1. e4\n%escaped\ne5", "1. e4\n%escaped\n1... e5"),
+        ("1. e4 Z0 2. d4 0000", "1. e4 -- 2. d4 --"),
+    ] {
+        let [moves, written] = [moves, written].map(|moves| format!("[White \"A\"]\n\n{moves} *\n\n"));
+        assert_eq!((export(&moves), export(&written)), (written.clone(), written));
+        assert_eq!(read(&moves)[0].error, None);
+    }
+}
+
+#[test]
+fn the_result_and_its_tag_agree_or_there_is_a_warning() {
+    let game = |tag: &str, end: &str| format!("[Result \"{tag}\"]\n\n1. e4 {end}\n\n");
+    assert_eq!([export(game("0-1", "*")), export(game("*", "0-1"))], [game("0-1", "0-1"), game("0-1", "0-1")]);
+    assert_eq!(export(game("1-0", "0-1")), game("1-0", "0-1"));
+
+    let warnings = |bytes: &[u8]| {
+        Pgn::from_bytes(bytes).unwrap().warnings().iter().map(|warning| warning.code).collect::<Vec<_>>()
+    };
+    assert_eq!(warnings(CLEAN.as_bytes()), []);
+    assert_eq!(warnings(game("1-0", "0-1").as_bytes()), [WarningCode::Result]);
+    assert_eq!(warnings(b"1. e4 (1. d4 --) {\xe9} *"), [WarningCode::Encoding]);
+    assert_eq!(warnings(b"1. e4 -- *"), [WarningCode::NullMove]);
 }
 
 #[test]
@@ -86,6 +171,21 @@ fn a_fen_tag_needs_no_setup_tag() {
     let game = format!("{tags}1... Kd7 2. e4 *\n\n");
     assert_eq!(export(&game), game);
     assert_eq!(export(game.replace("[SetUp \"1\"]\n", "")), game);
+    for line in ["", "FEN: "].map(|label| format!("{label}4k3/8/8/8/8/8/4P3/4K3 b - - 0 1\n")) {
+        assert_eq!(export(format!("{line}1... Kd7 2. e4\n{line}\n1. ... Kd7 2. e4")), game.repeat(2));
+    }
+}
+
+#[test]
+fn a_fen_outside_a_proper_tag_is_never_passed_over() {
+    let fen = "8/8/4k3/8/4K3/8/4P3/8 w - - 0 1";
+    assert_eq!(export(format!("{fen} 1.Kd4 Kd6 *")), export(format!("{fen}\n1. Kd4 Kd6 *")));
+    assert_eq!(read(format!("{fen} 1.Kd4 Kd6 *"))[0].error, None);
+    for quote in ["", "'"] {
+        let file = format!("[White {quote}A{quote}]\n[FEN {quote}{fen}{quote}]\n\n1. e3 *\n\n");
+        let [game] = &read(&file)[..] else { panic!("{file}") };
+        assert!(game.error.as_ref().unwrap().message.contains("lacks a quote"), "{file}");
+    }
 }
 
 #[test]
@@ -121,7 +221,10 @@ fn a_broken_game_is_reported_and_the_others_go_on() {
         ("1. e4 e5 2. Nxf3 *", Some("2. Nxf3"), "not a legal move"),
         ("1. e4 Zz9 2. d4 *", Some("1... Zz9"), "cannot be read"),
         ("1. d4 d5 2. Nf3 e6 3. Nd2 *", Some("3. Nd2"), "more than one move"),
-        ("1. e4 -- 2. d4 *", Some("1... --"), "null move"),
+        ("1. e4 e5 2. P-Q4 d5 *", Some("2. P-Q4"), "cannot be read"),
+        ("1. e4 P-K4 2. d4 *", Some("1... P-K4"), "cannot be read"),
+        ("1. e4 d5 2. d5 *", Some("2. d5"), "not a legal move"),
+        ("[FEN \"8/1P6/4k3/8/4K3/8/8/8 w\"]\n1. b8 *", Some("1. b8"), "what the pawn promotes to"),
         ("1. e4 {never closed 1-0", Some("1. e4"), "comment is never closed"),
         ("1. e4 e5 (1... c5 1-0", Some("1... e5"), "variation is never closed"),
         ("1. e4 ) e5 *", Some("1. e4"), "closes no variation"),

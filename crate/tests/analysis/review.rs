@@ -46,7 +46,8 @@ fn the_export_keeps_the_original_and_is_not_marked_twice() {
     let first = review(GAME, &ReviewOptions::default());
     let [white, black] = [0, 1].map(|i| &first.mistakes[i].best.san);
     let moves = format!(
-        "60. Kd5 $6 $2 {{hurried}} {{ Turns a win into a draw. {white} wins. }} (60. {white}) (60. Kf6) 60... Kd8 $2 \
+        "60. Kd5 $2 {{ The author marked this move \"?!\". }} {{hurried}} \
+         {{ Turns a win into a draw. {white} wins. }} (60. {white}) (60. Kf6) 60... Kd8 $2 \
          {{ Turns a draw into a loss. {black} draws. }} (60... {black}) 61. Kd6 Ke8 62. Ke6 Kd8 63. Kf7 1-0"
     );
     let (tags, written) = first.pgn.split_once("\n\n").unwrap();
@@ -94,4 +95,55 @@ fn a_game_is_reviewed_in_a_few_rounds_of_pages() {
         assert!(rounds < 8);
     };
     assert_eq!(paged, review(GAME, &options));
+}
+
+const KEY_SQUARES: &str = "[FEN \"8/8/4k3/8/4K3/8/4P3/8 w - - 0 1\"]\n";
+
+#[test]
+fn an_odd_token_does_not_cost_the_moves_before_it() {
+    for (rest, is_error) in
+        [("3. -- Ke7", false), ("3. Ke9 Ke7", true), ("3. Ka1", true), ("(2... Kc6", true), ("{open", true)]
+    {
+        let first = review(&format!("{KEY_SQUARES}1. Kd4 Kd6 2. e4 Ke6 {rest}"), &ReviewOptions::default());
+        assert_eq!(
+            (changes(&first), first.error.is_some()),
+            (vec![("2. e4", Category::Win, Category::Draw)], is_error)
+        );
+        assert!(first.pgn.contains("2. e4 $2") && first.pgn.replace('\n', " ").contains(rest), "{}", first.pgn);
+        assert_eq!(changes(&review(&first.pgn, &ReviewOptions::default())), changes(&first));
+    }
+}
+
+#[test]
+fn every_variant_with_the_same_rules_is_reviewed() {
+    for variant in [
+        "Regular",
+        "Standard Chess",
+        "From Position",
+        "orthodox",
+        "Blindfold",
+        "No Castling",
+        "Chess960",
+        "Fischer Random",
+    ] {
+        let game = format!("[Variant \"{variant}\"]\n{KEY_SQUARES}1. Kd4 Kd6 2. e4 *");
+        assert_eq!(review(&game, &ReviewOptions::default()).mistakes.len(), 1, "{variant}");
+    }
+    let shuffled = "[Variant \"Chess960\"][FEN \"8/8/8/8/8/8/k7/5K1R w K - 0 1\"] 1. O-O Kb2 2. Rb1+ *";
+    let shuffled = review(shuffled, &ReviewOptions::default());
+    assert_eq!((shuffled.positions[0].ply, changes(&shuffled)), (1, vec![("2. Rb1+", Category::Win, Category::Draw)]));
+}
+
+#[test]
+fn marks_the_move_that_lets_a_win_be_drawn_by_repetition() {
+    let moves = "[FEN \"8/8/4k3/8/8/8/8/Q3K3 w\"] 1. Qa2+ Kf6 2. Qa1+ Ke6 3. Qa2+ Kf6 4. Qa1+";
+    for end in ["Ke6 1/2-1/2", "1/2-1/2", "Ke6 *", "Ke6 5. Qa2+ Kf6 6. Qa1+ 1/2-1/2"] {
+        let drawn = review(&format!("{moves} {end}"), &ReviewOptions::default());
+        assert_eq!(changes(&drawn), [("4. Qa1+", Category::Win, Category::Draw)], "{end}");
+        assert!(drawn.pgn.contains("threefold repetition") && drawn.mistakes[0].best.san != "Qa1+");
+    }
+    // Nobody claimed the draw.
+    for end in ["Ke6 5. Qd4 1-0", "Ke6 1-0", "Kf5 1/2-1/2"] {
+        assert_eq!(changes(&review(&format!("{moves} {end}"), &ReviewOptions::default())), [], "{end}");
+    }
 }

@@ -1,9 +1,9 @@
 //! Castling, DTC, and six men with facing pawns.
 //!
-//! The ignored tests need many five-man tables. They take what they can from the folder in `TABLEBASE_TABLES`,
-//! whose files are named like `KRPvKR.wdl`, and build the rest.
+//! The ignored tests would spend minutes on building five-man tables. `npm test` gives most of them tables that it
+//! keeps. Those that need fifty endings or more are run by `npm run check:all`.
 
-use crate::{ending, fen, legal, position, sample, setup, shelf, shelf_with_moves};
+use crate::{ending, fen, legal, position, sample, setup, shelf, shelf_with_moves, tables};
 use endgame_tablebase::answer::{
     self, Answer, Category, ProbeOptions, VerifyOptions, tables_to_verify, tables_touched,
 };
@@ -12,9 +12,14 @@ use shakmaty::{Bitboard, Chess, Color, Position, Setup};
 
 const DISTANCES: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
 
+/// Solves the ending here, even if a folder has it, and verifies it.
 fn verify(ending: Ending, metrics: &[Metric], sample: Option<u32>) {
     let options = VerifyOptions { metrics: metrics.into(), sample, seed: 1 };
-    let report = answer::verify(&shelf(&tables_to_verify(ending, &options)), ending, &options, &|_| {}).unwrap();
+    let own: Vec<_> = metrics.iter().map(|&metric| ending.table(metric)).collect();
+    let mut files = shelf(&own.iter().flat_map(|table| table.inputs()).collect::<Vec<_>>());
+    files.ensure(&own).unwrap();
+    tables::ensure(&mut files, &tables_to_verify(ending, &options));
+    let report = answer::verify(&files, ending, &options, &|_| {}).unwrap();
     assert!(report.positions > 0, "{ending}");
     assert_eq!(report.mismatches, [], "{ending}");
 }
@@ -182,14 +187,14 @@ fn the_verifier_loads_the_tables_of_en_passant_positions_with_six_men() {
 }
 
 #[test]
-#[ignore = "builds KBBvKN in three metrics"]
+#[ignore = "needs tables of five men"]
 fn the_longest_conversion_in_kbbvkn_is_66_moves() {
     assert_eq!(longest("KBBvKN", Metric::Dtc), 66);
     check_inequalities("KBBvKN", true);
 }
 
 #[test]
-#[ignore = "needs KRPvKR and all that it turns into"]
+#[ignore = "needs tables of five men"]
 fn castling_attacks_the_rook_as_it_checks() {
     let example = "8/3k4/8/8/8/8/1r5p/R3K3 w Q";
     let [with, without] = with_and_without(example, Metric::Dtz);
@@ -199,13 +204,13 @@ fn castling_attacks_the_rook_as_it_checks() {
 }
 
 #[test]
-#[ignore = "needs KRPvKP and the two dozen five-man endings that it turns into"]
+#[ignore = "needs tables of five men"]
 fn the_verifier_passes_castling_with_en_passant() {
     verify(ending_of("4k3/8/8/8/1p6/8/P7/4K2R w K"), &[Metric::Dtz], None);
 }
 
 #[test]
-#[ignore = "needs some thirty five-man endings"]
+#[ignore = "needs tables of five men"]
 fn the_verifier_passes_facing_pawns() {
     for example in ["4k2r/8/8/4p3/4P3/8/8/R3K3 w", "4k2r/8/4p3/8/8/8/4P3/R3K3 w"] {
         verify(ending_of(example), &[Metric::Dtz, Metric::Dtc], Some(20_000));
@@ -214,7 +219,7 @@ fn the_verifier_passes_facing_pawns() {
 
 /// 1. a4 allows bxa3, both in the first table, where it is a move, and in the second, where it has been played.
 #[test]
-#[ignore = "needs KPPvKP and the sixty five-man endings that it turns into"]
+#[ignore = "needs the tables of the full check"]
 fn the_verifier_passes_facing_pawns_with_en_passant() {
     for example in ["4k3/8/8/p7/1p6/1P6/P7/4K3 w", "4k3/8/8/p7/Pp6/1P6/8/4K3 b - a3"] {
         verify(ending_of(example), &[Metric::Dtz, Metric::Dtc], None);
@@ -222,7 +227,7 @@ fn the_verifier_passes_facing_pawns_with_en_passant() {
 }
 
 #[test]
-#[ignore = "needs DTM of some fifty five-man endings"]
+#[ignore = "needs the tables of the full check"]
 fn the_published_rook_against_bishop_is_mate_in_72() {
     let example = "7K/R3bk2/8/8/8/p7/P7/8 w";
     verify(ending_of(example), &[Metric::Dtm], Some(20_000));

@@ -3,7 +3,8 @@
 use crate::{after, only, plain_search::Graph, position};
 use endgame_tablebase::ErrorCode;
 use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, WastesTime};
-use endgame_tablebase::analysis::{Aim, Pgn, Study, StudyOptions, StudyReport};
+use endgame_tablebase::analysis::{Aim, Pgn, Stipulation, Study, StudyOptions, StudyReport};
+use endgame_tablebase::answer::Side;
 use shakmaty::{Color, Position, san::SanPlus};
 
 /// White must head for b4, the key square furthest from the black king.
@@ -129,9 +130,49 @@ fn what_cannot_be_checked_says_why() {
     for (fen, moves, code, reason) in [
         (KEY_SQUARE, "1-0", ErrorCode::InvalidPgn, "no moves"),
         (KEY_SQUARE, "1. Kc2 Ke6", ErrorCode::InvalidPgn, "1... Ke6 is not a legal move"),
+        (KEY_SQUARE, "1. Kc2 -- 2. Kb3", ErrorCode::InvalidPgn, "null move"),
+        (KEY_SQUARE, "[Stipulation \"h#2\"] 1. Kc2", ErrorCode::InvalidPgn, "\"h#2\" is not understood"),
+        (KEY_SQUARE, "[Stipulation \"=2\"] 1. Kc2", ErrorCode::InvalidPgn, "\"=2\" is not understood"),
+        (KEY_SQUARE, "[Stipulation \"Selfmate in 3\"] 1. Kc2", ErrorCode::InvalidPgn, "not understood"),
         ("4k3/ppp5/8/8/8/8/5PPP/4K3 w", "1. h4", ErrorCode::TooManyMen, "men"),
     ] {
         let error = study(fen, moves, &StudyOptions::default()).err().unwrap();
         assert!(error.code == code && error.message.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn a_mate_in_so_many_moves_is_checked_as_that() {
+    let check = |tag: &str, moves: &str| {
+        check("2k5/7Q/8/3K4/8/8/8/8 w", &format!("[Stipulation \"{tag}\"] {moves} 1-0"), &StudyOptions::default())
+    };
+    for tag in ["#2", "2#", "M2", "Mate in 2", "White to play and mate in two."] {
+        let summary = check(tag, "1. Kc6 Kd8 2. Qd7#").summary;
+        assert_eq!(summary, "Sound: White can mate in 2, and no other move works at any point.", "{tag}");
+    }
+    assert!(check("#1", "1. Kc6").summary.starts_with("Unsound: 1. Kc6 does not mate in 1"));
+    assert!(check("#2", "1. Kd6").summary.ends_with("Kc6 does."));
+    assert!(alternatives(&check("#3", "1. Kc6 Kd8 2. Qd7#")).contains(&("1. Kc6", "Kd6", Cook)));
+    assert!(check("+0000.00", "1. Kc6").summary.ends_with("also wins."));
+}
+
+#[test]
+fn the_solver_is_worked_out_from_the_position_unless_it_is_given() {
+    let solved = |fen, moves| {
+        let report = check(fen, moves, &StudyOptions::default());
+        (report.side, report.aim, report.holds)
+    };
+    let black_wins = "k7/p1K5/8/8/8/8/8/8 b";
+    assert_eq!(solved(black_wins, "1... a5 *"), (Side::Black, Aim::Win, true));
+    assert_eq!(solved(black_wins, "1... a5 1-0"), (Side::White, Aim::Win, false));
+    assert_eq!(solved(black_wins, "[Stipulation \"White draws\"] 1... a5 *"), (Side::White, Aim::Draw, false));
+    assert_eq!(solved("8/4k3/4P3/3K4/8/8/8/8 b", "1... Ke8 2. Kd6 Kd8 *"), (Side::Black, Aim::Draw, true));
+    assert_eq!(solved("8/8/8/8/3k4/4p3/8/4K3 b", "1... Kd3 2. Kd1 *"), (Side::White, Aim::Draw, true));
+    assert_eq!(solved("5k2/8/8/8/8/2P5/2K5/8 b", "1... Ke7 2. Kb3 *"), (Side::White, Aim::Win, true));
+
+    let mut given = Stipulation::default();
+    given.side = Some(Side::White);
+    let pgn = Pgn::from_bytes(format!("{black_wins}\n1... a5 *").as_bytes()).unwrap();
+    let study = Study::of(&pgn.game(0).unwrap(), &StudyOptions::default(), &given).unwrap();
+    assert_eq!(study.check(&only(&study.needs()), &|_| {}).unwrap().side, Side::White);
 }

@@ -41,6 +41,17 @@ fn every_way_of_pasting_gives_the_same_position() {
         "<https://lichess.org/editor/@_b_-_-_7_31?color=white>",
         "https://lichess.org/editor?color=white&fen=@+b+-+-+7+31&variant=standard",
         "https://syzygy-tables.info/?fen=@_b_-_-_7_31",
+        "https://example.org/#/explore?fen=@_b_-_-_7_31&edit=1",
+        "https://www.chess.com/analysis?tab=analysis&fen=@+b+-+-+7+31",
+        "https://www.chessdb.cn/queryc_en/?@_b_-_-_7_31",
+        "https://example.org/board/1#position=@_b_-_-_7_31",
+        "https://example.org/redirect?to=https%3A%2F%2Flichess.org%2Fanalysis%2F@%2520b%2520-%2520-%25207%252031&id=1",
+        "@ b - - c0 \"Black's turn\"; hmvc 7; fmvn 31;",
+        "@ b - - c0 “Black’s moves”; hmvc 7; fmvn 31;",
+        "@ b - - c0 \"a 5\" board; \\\"x\\\" hmvc 9\"; hmvc 7; c1 \"\"; fmvn 31;",
+        "position fen 1K1k4/1P6/8/8/8/8/r7/R7 w - - 6 31 moves a1c1",
+        "position fen @ b - - 3 29 moves a2a3 c1c2 a3a2 c2c1",
+        "position fen @ b - - 7 31 moves",
         "https://tablebase.lichess.ovh/standard?fen=@ b - - 7 31",
     ] {
         assert_eq!(clean(pasted), "@ b - - 7 31", "{pasted}");
@@ -53,6 +64,7 @@ fn missing_fields_get_their_defaults() {
         assert_eq!(clean(pasted), "@ w - - 0 1", "{pasted}");
     }
     assert_eq!(clean("@ w - - 99999999999 1"), "@ w - - 4294967295 1");
+    assert_eq!(clean("position startpos moves e2e4"), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
 }
 
 #[test]
@@ -102,7 +114,7 @@ fn errors_name_the_cause() {
         ("@ w - - hmvc x;", InvalidFen, "halfmove clock"),
         ("@ w - - 0 1.5", InvalidFen, "move number"),
         ("@ w - - 0 1\n@ b - - 0 1", InvalidFen, "goes on"),
-        ("position fen @ w - - 0 1 moves c1d1", InvalidFen, "\"moves\""),
+        ("position fen @ w - - 0 1 moves c1d2", InvalidFen, "\"c1d2\" does not name"),
         ("https://lichess.org/abcdefgh", InvalidFen, "no FEN"),
         ("https://lichess.org/analysis/pgn/e4_e5", InvalidFen, "no FEN"),
         ("https://lichess.org/analysis/atomic/@_w", InvalidFen, "atomic"),
@@ -125,7 +137,7 @@ fn errors_name_the_cause() {
 fn the_length_limit_counts_characters() {
     let padded = |length| format!("{BOARD}{}", "\u{a0}".repeat(length - BOARD.len()));
     assert!(read_fen(&padded(MAX_FEN_LENGTH)).is_ok());
-    assert!(read_fen(&padded(MAX_FEN_LENGTH + 1)).unwrap_err().message.contains("1000 characters"));
+    assert!(read_fen(&padded(MAX_FEN_LENGTH + 1)).unwrap_err().message.contains("20000 characters"));
 }
 
 #[test]

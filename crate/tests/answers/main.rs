@@ -11,4 +11,6 @@ mod rules;
 mod support;
 #[cfg(feature = "full")]
 mod syzygy;
+#[path = "../common/tables.rs"]
+mod tables;
 mod verify;

@@ -29,7 +29,7 @@ fn a_game_that_is_drawn_or_over_has_no_line() {
     let mut tables = Tables::default();
     let drawn = line(&mut tables, "7k/8/8/8/8/8/7P/7K w", Metric::Dtm, true);
     assert_eq!(drawn, Mainline { mainline: Vec::new(), winner: None, dtz: Some(0), precise_dtz: Some(0) });
-    let mated = line(&mut tables, "8/8/8/8/8/6k1/8/1r4K1 w", Metric::Dtm, true);
+    let mated = line(&mut tables, "8/8/8/8/8/6k1/8/1r4K1 w - - 120 90", Metric::Dtm, true);
     assert_eq!((mated.mainline.len(), mated.winner, mated.dtz), (0, Some(Winner::Black), Some(-1)));
 }
 

@@ -42,7 +42,7 @@ fn the_clock_decides_at_exactly_one_hundred() {
         for (fen, last_clean_clock, clean, late) in [
             (MATE_IN_ONE, 99, Category::Win, Category::CursedWin),
             ("7k/8/6K1/8/8/8/8/1R6 b", 98, Category::Loss, Category::BlessedLoss),
-            ("1R4k1/8/6K1/8/8/8/8/8 b", 100, Category::Loss, Category::BlessedLoss),
+            ("1R4k1/8/6K1/8/8/8/8/8 b", 100, Category::Loss, Category::Loss),
             ("k7/8/8/8/8/8/7P/7K w", 99, Category::Win, Category::CursedWin),
         ] {
             assert_eq!(category(fen, last_clean_clock, &options), clean, "{fen}");
@@ -126,12 +126,28 @@ fn too_many_men_are_refused_unless_a_partial_answer_will_do() {
     let partial = ProbeOptions { partial: true, ..ProbeOptions::default() };
     let answer = tables.probe("1b5k/8/8/8/3n4/4B3/8/2B1K1B1 w", &partial);
     assert_eq!((answer.verdict.category, answer.verdict.dtz), (Category::Unknown, None));
-    assert_eq!((answer.moves[0].san.as_str(), answer.moves[0].outcome), ("Bxd4+", Category::Draw));
+    let last = answer.moves.last().unwrap();
+    assert_eq!((last.san.as_str(), last.outcome), ("Bxd4+", Category::Draw));
     assert!(answer.moves.iter().all(|play| play.rank.is_none()));
 
     let answer = tables.probe(fen, &partial);
     assert_eq!((answer.moves[0].outcome, answer.moves[0].note), (Category::Win, Some('!')));
     assert_eq!(by_san(&answer, "Kd1").outcome, Category::Unknown);
+}
+
+#[test]
+fn a_position_without_a_table_has_the_result_that_its_moves_prove() {
+    let (mut tables, partial) = (Tables::default(), ProbeOptions { partial: true, ..ProbeOptions::default() });
+    for (fen, category, best) in [
+        ("7k/7p/1R6/6P1/P7/5n2/4r3/7K b", Category::Win, "Rh2#"),
+        ("8/4K2k/5Q1P/6P1/8/8/q7/8 w - - 99 148", Category::Win, "Qg7#"),
+        ("8/4K2k/5Q1P/6P1/8/8/q7/8 w - - 100 148", Category::CursedWin, "Qg7#"),
+        // The only move leaves bishops of one colour.
+        ("8/8/8/8/5b1b/1k6/7B/Kr4B1 w", Category::Draw, "Kxb1"),
+    ] {
+        let answer = tables.probe(fen, &partial);
+        assert_eq!((answer.verdict.category, answer.moves[0].san.as_str()), (category, best), "{fen}");
+    }
 }
 
 #[test]

@@ -6,8 +6,8 @@ use shakmaty::Position;
 use crate::support::{Tables, reference};
 
 /// Checks every row of up to four men, and says how many there were.
-fn check_rows(tables: &mut Tables, file: &str) -> Option<usize> {
-    let text = std::fs::read_to_string(reference()?.join(file)).unwrap();
+fn check_rows(tables: &mut Tables, file: &str) -> usize {
+    let text = std::fs::read_to_string(reference().join(file)).unwrap();
     let mut rows = text.lines().map(|line| line.split(',').collect::<Vec<_>>());
     let header = rows.next().unwrap();
     let mut checked = 0;
@@ -32,12 +32,13 @@ fn check_rows(tables: &mut Tables, file: &str) -> Option<usize> {
         }
         checked += 1;
     }
-    Some(checked)
+    checked
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn edge_cases_and_random_positions_match() {
     let mut tables = Tables::default();
-    assert!(check_rows(&mut tables, "edge-cases.csv").is_none_or(|rows| rows >= 10));
-    assert!(check_rows(&mut tables, "positions.csv").is_none_or(|rows| rows >= 100));
+    assert!(check_rows(&mut tables, "edge-cases.csv") >= 10);
+    assert!(check_rows(&mut tables, "positions.csv") >= 100);
 }

@@ -6,7 +6,9 @@ use endgame_tablebase::{
 };
 use shakmaty::{Chess, Position};
 
-/// A source that builds each table when it is first needed, and remembers which were.
+use crate::tables;
+
+/// A source that gets each table when it is first needed, and remembers which were.
 #[derive(Default)]
 pub struct Tables {
     shelf: Shelf,
@@ -18,7 +20,7 @@ impl Tables {
     fn prober(&mut self, position: &Chess, metric: Metric) -> Result<&mut Prober> {
         let table = Ending::of(position)?.table(metric);
         if table.ending.men() > 2 && !self.read.contains(&table) {
-            self.shelf.ensure(&[table])?;
+            tables::ensure(&mut self.shelf, &[table]);
             self.read.push(table);
             self.prober = None;
         }
@@ -90,11 +92,7 @@ pub fn in_rounds<T>(files: &[(TableId, Vec<u8>)], mut request: impl FnMut(&mut P
     panic!("the request never stopped asking for pages");
 }
 
-/// The folder of other generators' values, or `None` with a notice that the test is skipped.
-pub fn reference() -> Option<PathBuf> {
-    let folder = std::env::var_os("TABLEBASE_REFERENCE").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        eprintln!("skipped: TABLEBASE_REFERENCE does not name the folder of reference data");
-    }
-    folder.map(PathBuf::from)
+/// The folder of other generators' values. A test that calls this is marked `#[ignore = "needs the reference data"]`.
+pub fn reference() -> PathBuf {
+    std::env::var_os("TABLEBASE_REFERENCE").expect("TABLEBASE_REFERENCE names the folder of reference data").into()
 }

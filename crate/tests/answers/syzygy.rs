@@ -33,20 +33,21 @@ fn add(syzygy: &mut Syzygy, name: &str, bytes: Vec<u8>, read: &Arc<AtomicUsize>)
 }
 
 /// The reference files whose names pass the filter, and the count of bytes read from them.
-fn open(filter: impl Fn(&str) -> bool) -> Option<(Syzygy, Arc<AtomicUsize>)> {
+fn open(filter: impl Fn(&str) -> bool) -> (Syzygy, Arc<AtomicUsize>) {
     let (mut syzygy, read) = (Syzygy::default(), Arc::default());
-    for entry in std::fs::read_dir(reference()?.join("syzygy")).unwrap() {
+    for entry in std::fs::read_dir(reference().join("syzygy")).unwrap() {
         let path = entry.unwrap().path();
         if filter(path.to_str().unwrap()) {
             assert_eq!(add(&mut syzygy, path.to_str().unwrap(), std::fs::read(&path).unwrap(), &read), Ok(true));
         }
     }
-    Some((syzygy, read))
+    (syzygy, read)
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn syzygy_agrees_with_our_tables_up_to_its_rounding() {
-    let Some((mut syzygy, _)) = open(|_| true) else { return };
+    let (mut syzygy, _) = open(|_| true);
     let (mut tables, mut rng, mut rounded) = (Tables::default(), fastrand::Rng::with_seed(5), 0);
     for ending in ["KPvK", "KRvK", "KBNvK", "KQvKR", "KQPvK", "KQvKP"].map(ending) {
         for _ in 0..5000 {
@@ -66,16 +67,18 @@ fn syzygy_agrees_with_our_tables_up_to_its_rounding() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn a_defence_that_may_be_rounded_is_not_called_precise() {
-    let Some((mut syzygy, _)) = open(|_| true) else { return };
+    let (mut syzygy, _) = open(|_| true);
     // The true DTZ is -3: Kf6 lets the pawn promote at once, but Kf8 blocks it.
     let dtz = syzygy.distance(&position("8/5Pk1/8/7Q/8/2K5/8/8 b"), Metric::Dtz);
     assert_eq!(dtz, Ok(Some(Distance { plies: -2, rounded: true })));
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn rounding_is_shown_where_it_decides_the_fifty_move_rule() {
-    let Some((mut syzygy, _)) = open(|_| true) else { return };
+    let (mut syzygy, _) = open(|_| true);
     for (fen, sign) in [("8/8/8/4k3/8/8/8/KR6 w", 1), ("8/8/8/4k3/8/8/8/KR6 b", -1)] {
         let mut at =
             |clock| verdict(&mut syzygy, &with_clock(&position(fen), clock), &ProbeOptions::default()).unwrap();
@@ -93,8 +96,9 @@ fn rounding_is_shown_where_it_decides_the_fifty_move_rule() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn files_are_read_in_place_and_nothing_is_built_for_what_they_cover() {
-    let Some((mut syzygy, read)) = open(|_| true) else { return };
+    let (mut syzygy, read) = open(|_| true);
     let (mut own, options) = (Tables::default(), ProbeOptions::default());
     let mut source = WithFallback { own: &mut own, is_stored: &|_| false, fallback: &mut syzygy };
     let answer = probe(&mut source, &position("3k4/4r3/3K4/3B4/8/8/8/5R2 w"), &options).unwrap();
@@ -110,8 +114,9 @@ fn files_are_read_in_place_and_nothing_is_built_for_what_they_cover() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn without_dtz_files_the_clock_leaves_a_win_open() {
-    let Some((mut syzygy, _)) = open(|name| name.ends_with(".rtbw")) else { return };
+    let (mut syzygy, _) = open(|name| name.ends_with(".rtbw"));
     let start = position("8/8/8/4k3/8/8/8/KR6 w");
     let answer = probe(&mut syzygy, &start, &ProbeOptions::default()).unwrap();
     assert_eq!((answer.verdict.category, answer.verdict.dtz), (Category::Win, None));
@@ -120,9 +125,9 @@ fn without_dtz_files_the_clock_leaves_a_win_open() {
 }
 
 #[test]
+#[ignore = "needs the reference data"]
 fn a_damaged_file_gives_an_error_or_a_value_and_never_a_panic() {
-    let Some(folder) = reference() else { return };
-    let whole = std::fs::read(folder.join("syzygy/KPvK.rtbw")).unwrap();
+    let whole = std::fs::read(reference().join("syzygy/KPvK.rtbw")).unwrap();
     let (mut rng, mut refused) = (fastrand::Rng::with_seed(6), 0);
     for _ in 0..300 {
         let (mut syzygy, mut bytes) = (Syzygy::default(), whole.clone());

@@ -11,7 +11,7 @@ const ALL: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
 
 fn run(shelf: &mut Shelf, name: &str, metrics: &[Metric], sample: Option<u32>) -> Verification {
     let options = VerifyOptions { metrics: metrics.to_vec(), sample, seed: 7 };
-    shelf.ensure(&tables_to_verify(ending(name), &options)).unwrap();
+    crate::tables::ensure(shelf, &tables_to_verify(ending(name), &options));
     verify(shelf, ending(name), &options, &|_| {}).unwrap()
 }
 

@@ -1,34 +1,30 @@
 // The commands that read PGN.
 import type { Command } from 'commander';
-import type { Aim, AlternativeKind, StudyMove, StudyReport } from '../node.js';
-import { readPgn, saveFile } from './files.js';
-import { columns, formatBytes, formatSeconds, plural } from './format.js';
+import type { AlternativeKind, StudyMove, StudyOptions, StudyReport } from '../node.js';
+import { columns, plural } from './format.js';
 import { oneOf, wholeNumber } from './options.js';
-import { EXIT, type Session, withSession } from './session.js';
+import { encodingOption, PgnFile } from './pgn-file.js';
+import { type Session, withSession } from './session.js';
 
-async function annotate(session: Session, file: string, options: { rule50: boolean; men?: number; out?: string }) {
-  const { tablebase, request } = session;
-  const wanted = { ...request, rule50: options.rule50, men: options.men };
-  const pgn = await readPgn(file, request.signal);
+interface AnnotateFlags {
+  rule50: boolean;
+  men?: number;
+  out?: string;
+  encoding?: string;
+}
 
-  const { missing, bytes, seconds } = await tablebase.planPgn(pgn, wanted);
-  if (missing.length > 0) {
-    const cost = `about ${formatBytes(bytes)} and ${formatSeconds(seconds)}`;
-    session.note(
-      `The games need ${plural(missing.length, 'more table')}, ${cost}: ${missing.map(({ table }) => table).join(' ')}`,
-    );
-  }
+async function annotate(session: Session, path: string, options: AnnotateFlags) {
+  const { rule50, men, encoding } = options;
+  const wanted = { ...session.request, rule50, men, encoding };
+  const file = await PgnFile.read(session, path, encoding);
+  await file.announce(wanted);
 
-  const { games, pgn: annotated } = await tablebase.annotate(pgn, wanted);
-  if (options.out) await saveFile(options.out, new Blob([annotated]), request.signal);
+  const { games, pgn: annotated } = await session.tablebase.annotate(file.bytes, wanted);
+  if (options.out) await file.save(options.out, annotated);
   if (session.json) for (const game of games) await session.print(game, () => '');
   else if (!options.out) await session.write(annotated);
 
-  for (const { error } of games) {
-    if (!error) continue;
-    session.note(error.message);
-    process.exitCode = EXIT.failed;
-  }
+  session.noteErrors(games);
   const mistakes = games.reduce((sum, game) => sum + game.mistakes.length, 0);
   const covered = games.filter((game) => game.positions.length > 0).length;
   session.note(
@@ -53,17 +49,16 @@ function describeStudy({ title, fen, summary, moves }: StudyReport): string {
   return `${[title, fen, summary, columns('ll', moves.map(describeMove))].filter(Boolean).join('\n')}\n`;
 }
 
-async function study(session: Session, file: string, options: { aim?: Aim; rule50?: boolean; game?: number }) {
+async function study(session: Session, path: string, options: StudyOptions) {
   const { tablebase, request } = session;
-  const pgn = await readPgn(file, request.signal);
-  const numbers = options.game ? [options.game] : (await tablebase.startPositions(pgn)).map(({ number }) => number);
-  for (const game of numbers) {
-    try {
-      const report = await tablebase.checkStudy(pgn, { ...request, ...options, game });
-      await session.print(report, () => describeStudy(report));
-    } catch (error) {
-      await session.fail(`Study ${game}`, error);
-    }
+  const { bytes, onWarning } = await PgnFile.read(session, path, options.encoding);
+  const wanted = { ...request, ...options, onWarning };
+  const print = (report: StudyReport) => session.print(report, () => describeStudy(report));
+  if (options.game) {
+    return tablebase.checkStudy(bytes, wanted).then(print, (error) => session.fail(`Study ${options.game}`, error));
+  }
+  for await (const { number, report, error } of tablebase.checkStudies(bytes, wanted)) {
+    await (report ? print(report) : session.fail(`Study ${number}`, error));
   }
 }
 
@@ -75,13 +70,21 @@ export function addGameCommands(program: Command): void {
     .option('-o, --out <file>', 'write the annotated PGN here, not to standard output')
     .option('--no-rule50', 'leave the 50-move rule aside')
     .option('--men <count>', 'pass over positions with more men (default: 5, or 7 with --syzygy)', wholeNumber(3, 7))
+    .addOption(encodingOption())
     .action(withSession(annotate));
   program
     .command('study')
     .description('check studies for refutations, cooks and duals')
     .argument('<file>', 'PGN with each solution as a main line; - is standard input')
     .option('--aim <aim>', 'win or draw (default: as the PGN says)', oneOf(['win', 'draw']))
+    .option(
+      '--side <side>',
+      'white or black, the solver (default: by the PGN or the position)',
+      oneOf(['white', 'black']),
+    )
+    .option('--mate-in <moves>', 'the aim is mate in so many moves (default: as the PGN says)', wholeNumber(1))
     .option('--rule50', 'apply the 50-move rule')
     .option('--game <number>', 'check only this one, counted from 1', wholeNumber(1))
+    .addOption(encodingOption())
     .action(withSession(study));
 }

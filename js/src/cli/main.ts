@@ -6,15 +6,18 @@ import { addGameCommands } from './games.js';
 import { addMiningCommands } from './mining.js';
 import { folders, oneOf, webAddress, wholeNumber } from './options.js';
 import { addProbeCommand } from './probe.js';
-import { EXIT, explain, UsageError } from './session.js';
+import { addReviewCommand } from './review.js';
+import { addServiceCommands } from './services.js';
+import { EXIT, explain, MISSING, UsageError } from './session.js';
+import { addSolveCommand } from './solve.js';
 import { addBuildCommand, addStorageCommands } from './tables.js';
 
 declare const PACKAGE_VERSION: string;
 
-const MISSING = ['auto', 'build', 'fetch', 'fail'];
 const EXAMPLES = `
 Examples:
   tablebase probe "1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1"
+  tablebase solve "8/8/4k3/4p3/4P3/3PK3/8/8 w"
   tablebase build --dir tables common
   tablebase annotate games.pgn > annotated.pgn`;
 
@@ -34,11 +37,14 @@ const program = new Command('tablebase')
   .exitOverride();
 
 addProbeCommand(program);
+addSolveCommand(program);
 addBuildCommand(program);
 addEndingCommands(program);
 addGameCommands(program);
+addReviewCommand(program);
 addMiningCommands(program);
 addStorageCommands(program);
+addServiceCommands(program);
 
 try {
   await program.parseAsync();

@@ -12,6 +12,11 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
   };
 }
 
+export function readSeconds(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number of seconds, such as 30 or 0.5.');
+}
+
 export function oneOf<Word extends string>(words: readonly Word[]): (text: string) => Word {
   return (text) => {
     const word = words.find((word) => word === text.trim().toLowerCase());
@@ -47,8 +52,8 @@ export function folders(text: string, earlier: string[] = []): string[] {
 export const DISTANCES = ['dtz', 'dtm', 'dtc'] as const;
 export const METRICS = ['wdl', ...DISTANCES] as const;
 
-export function metricsOption(meaning: string, defaults?: string[]): Option {
-  const option = new Option('--metrics <list>', `${meaning}: any of ${METRICS.join(',')}`).argParser(someOf(METRICS));
+export function metricsOption(meaning: string, defaults?: string[], metrics: readonly string[] = METRICS): Option {
+  const option = new Option('--metrics <list>', `${meaning}: any of ${metrics.join(',')}`).argParser(someOf(metrics));
   return defaults ? option.default(defaults, defaults.join(',')) : option;
 }
 

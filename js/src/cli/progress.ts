@@ -5,6 +5,7 @@ export interface Step {
   fraction: number;
   table?: string;
   phase?: string;
+  waitingFor?: string | undefined;
   secondsLeft?: number;
   tablesDone?: number;
   tablesTotal?: number;
@@ -22,7 +23,7 @@ function describe(step: Step): string {
   return [
     `${Math.floor(step.fraction * 100)}%`.padStart(4),
     step.table,
-    step.phase,
+    step.waitingFor ? `waiting for the ${step.waitingFor}` : step.phase,
     step.tablesTotal && `(${Math.min((step.tablesDone ?? 0) + 1, step.tablesTotal)}/${step.tablesTotal})`,
     step.bytesTotal && `${formatBytes(step.bytesDone ?? 0)} of ${formatBytes(step.bytesTotal)}`,
     step.secondsLeft && step.secondsLeft >= 1 && `${formatSeconds(step.secondsLeft)} left`,
@@ -42,8 +43,8 @@ export class ProgressBar {
   readonly show = (step: Step): void => {
     if (this.terminal.isTTY) {
       this.draw(step);
-    } else if (step.phase !== 'waiting' && !this.logged.has(step.table)) {
-      this.logged.add(step.table);
+    } else if ((step.phase !== 'waiting' || step.waitingFor) && !this.logged.has(step.waitingFor ?? step.table)) {
+      this.logged.add(step.waitingFor ?? step.table);
       this.terminal.write(`${describe(step)}\n`);
     }
   };

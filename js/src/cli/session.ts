@@ -5,7 +5,7 @@ import { printable } from './format.js';
 import { ProgressBar } from './progress.js';
 
 /** The options that every command takes. */
-interface Settings {
+export interface Settings {
   dir?: string;
   threads?: number;
   mirror?: string;
@@ -14,6 +14,8 @@ interface Settings {
   json?: boolean;
   quiet?: boolean;
 }
+
+export const MISSING: readonly Missing[] = ['auto', 'build', 'fetch', 'pages', 'fail'];
 
 /** A mistake in how the command was called. */
 export class UsageError extends Error {}
@@ -78,6 +80,15 @@ export class Session {
     const explained = explain(error);
     if (this.json) await this.print({ error: explained }, () => '');
     else this.note(`${item.length > 100 ? `${item.slice(0, 99)}…` : item}: ${explained.message}`);
+  }
+
+  /** Names what went wrong in each game that has an error, and makes the command fail if one has. */
+  noteErrors(games: readonly { error?: { message: string } | null | undefined }[]): void {
+    for (const { error } of games) {
+      if (!error) continue;
+      this.note(error.message);
+      process.exitCode = EXIT.failed;
+    }
   }
 
   endProgress(): void {

@@ -18,7 +18,7 @@ function without(tables: StoredTable[], others: StoredTable[]): StoredTable[] {
   return tables.filter(({ table }) => !names.has(table));
 }
 
-async function build(session: Session, names: string[], options: { metrics: Metric[]; men?: number; plan?: boolean }) {
+async function build(session: Session, names: string[], options: { metrics?: Metric[]; men?: number; plan?: boolean }) {
   const { tablebase, request } = session;
   const endings = options.men ? [...names, String(options.men)] : names;
   if (endings.length === 0) throw new UsageError('Name an ending such as KRPvKR, a set such as common, or --men 4.');
@@ -62,6 +62,9 @@ async function list(session: Session): Promise<void> {
       ? `${columns('lrlll', [['Table', 'Size', 'Origin', 'Last used'], ...tables.map(row)])}\n${summary(tables)}.`
       : 'No tables are stored.',
   );
+  const { notice, partial } = await session.tablebase.storage();
+  if (partial) session.note(`Pages read from a mirror are kept of ${summary(partial)}. build completes a table.`);
+  if (notice) session.note(notice);
 }
 
 async function remove(session: Session, endings: string[], options: { metrics?: Metric[] }): Promise<void> {
@@ -80,9 +83,16 @@ function pinning(change: 'pin' | 'unpin') {
 }
 
 async function exportArchive(session: Session, file: string, endings: string[]): Promise<void> {
-  const archive = await session.tablebase.export(endings.length > 0 ? endings : undefined);
-  await saveFile(file, archive, session.request.signal);
-  await session.print({ file, bytes: archive.size }, () => `Wrote ${file}, ${formatBytes(archive.size)}.`);
+  const { tablebase, request } = session;
+  let bytes = 0;
+  async function* stream() {
+    for await (const piece of tablebase.exportStream(endings.length > 0 ? endings : undefined, request)) {
+      bytes += piece.length;
+      yield piece;
+    }
+  }
+  await saveFile(file, { stream }, request.signal);
+  await session.print({ file, bytes }, () => `Wrote ${file}, ${formatBytes(bytes)}.`);
 }
 
 async function importArchive(session: Session, file: string): Promise<void> {
@@ -97,7 +107,7 @@ export function addBuildCommand(program: Command): void {
     .command('build')
     .description('build or fetch endings, and the tables they depend on')
     .argument('[ending...]', `${ENDINGS}; or one FEN`)
-    .addOption(metricsOption('the tables to build', ['wdl', 'dtz', 'dtm']))
+    .addOption(metricsOption('the tables to build (default: wdl,dtz,dtm)'))
     .option('--men <count>', 'every ending of up to this many men', wholeNumber(3, 5))
     .option('--plan', 'only say what is missing, and estimate its cost')
     .action(withSession(build));

@@ -1,38 +1,52 @@
 import type { Progress, Side } from '../index.js';
+import { CostGate } from './cost-gate.js';
 import { Explore } from './explore.js';
-import type { Fault, GameHost, Step } from './game.js';
+import type { GameHost } from './game.js';
+import type { Lesson } from './lesson/lesson.js';
+import { innerPgn } from './lesson/source.js';
+import { type Mark, readMarks } from './marks.js';
+import { placementIn } from './men.js';
 import { Practice } from './practice.js';
-import { type Misspelling, readSettings, type Settings } from './settings.js';
+import { attributes, type InvalidAttribute, readSettings, type Settings } from './settings.js';
 import { page } from './shared.js';
-import { Supply } from './supply.js';
-import type { Texts } from './texts.js';
+import type { Step } from './step.js';
+import type { Texts } from './texts/english.js';
+import { languageOf, loadTranslation } from './texts/languages.js';
 import type { BoardEvents, SquareLabel } from './types.js';
-import { opposite, Wording } from './wording.js';
+import { type BoardError, opposite, Wording } from './wording.js';
 
-/** The state of one board. It knows its element only to read attributes and to send events. */
+/** Holds the state of one board, which the views draw. It uses the element only to read attributes and send events. */
 export class Controller implements GameHost {
   settings: Settings;
-  /** None until the board has come into view. */
+  /** There is no game until the board scrolls into view or a method is called. A diagram never has one. */
   game: Explore | Practice | undefined;
-  readonly supply = new Supply(this);
+  /** The lesson that was read last. It stays while the game restarts, so that the list of chapters keeps the focus. */
+  lesson: Lesson | undefined;
+  readonly gate = new CostGate(this);
   texts: Partial<Texts> | undefined;
   labels: readonly SquareLabel[] = [];
-  /** Attributes that were not understood. */
-  warnings: Fault[] = [];
-  /** Whether the person has used this board. Until then it is silent, or twenty boards would speak at once. */
+  /** One warning for each attribute that was not understood. */
+  warnings: BoardError[] = [];
+  /** Whether the visitor has used this board. It announces nothing before that, or all boards would speak at once. */
   engaged = false;
   /** The listed move under the pointer or the focus. */
   pointed: { step: Step | undefined; uci: string } | undefined;
   /** Why a typed move was not played. */
   refusal: { step: Step | undefined; text: string } | undefined;
-  /** Counts the times that a dragged man has to be put back. */
+  /** Counts refused drags. When it changes, the view puts the dragged man back on its square. */
   undone = 0;
 
   readonly changed: () => void;
   readonly #element: HTMLElement;
   #promotion: { step: Step; fromTo: string } | undefined;
-  #misspelt: Misspelling[] = [];
+  #invalid: InvalidAttribute[] = [];
   #flipped = false;
+  #started = false;
+  #language = 'en';
+  #translation: Texts | undefined;
+  #loading: { key: string; lesson: Promise<Lesson> | undefined } | undefined;
+  /** The position to which `arrows` and `squares` belong, by its `key`. Without one, it is the starting position. */
+  #markedPosition: string | undefined;
 
   constructor(element: HTMLElement, changed: () => void) {
     this.#element = element;
@@ -41,42 +55,81 @@ export class Controller implements GameHost {
   }
 
   get wording(): Wording {
-    return new Wording({ ...page.texts, ...this.settings.texts, ...this.texts });
+    return new Wording({ ...this.#translation, ...page.texts, ...this.settings.texts, ...this.texts });
   }
 
   get orientation(): Side {
     const { orientation, mode } = this.settings;
-    const side = orientation ?? (mode === 'practice' ? this.game?.line[0]?.position.turn : undefined) ?? 'white';
+    const { line, chapter } = this.game ?? {};
+    const side = orientation ?? (mode === 'practice' ? line?.[0]?.position.turn : chapter?.orientation) ?? 'white';
     return this.#flipped ? opposite(side) : side;
+  }
+
+  get started(): boolean {
+    return this.#started;
+  }
+
+  /** The arrows and marked squares that the author has given for the position shown. */
+  get authorMarks(): Mark[] {
+    const { game, settings } = this;
+    const isMarked = game?.step?.position.key === (this.#markedPosition ?? game?.line[0]?.position.key);
+    const own = isMarked ? readMarks(`${settings.arrows} ${settings.squares}`) : [];
+    return [...(own ?? []), ...(game?.step?.node?.marks ?? [])];
   }
 
   get promoting(): boolean {
     return !!this.#promotion && this.#promotion.step === this.game?.step;
   }
 
-  /** Takes in the attributes, and keeps as much of the play so far as still makes sense. */
-  update(): void {
+  /** Reads the attributes again. The game restarts only if a change makes the moves played so far meaningless. */
+  update(changedAttributes: Set<string>): void {
     const { settings: before, game } = this;
-    const { settings, misspelt } = readSettings(this.#element);
+    const { settings, invalid } = readSettings(this.#element);
+    settings.pgn ??= settings.src ? undefined : innerPgn(this.#element);
     this.settings = settings;
-    this.#warn(misspelt);
+    this.#translate(languageOf(this.#element));
+    if (settings.diagram && !placementIn(settings.fen)) {
+      invalid.push({ name: 'fen', value: settings.fen.slice(0, 60), expected: attributes.fen.expected });
+    }
+    this.#warn(invalid);
     this.changed();
-    const differs = (...keys: (keyof Settings)[]) => keys.some((key) => settings[key] !== before[key]);
-    if (differs('orientation')) this.#flipped = false;
-    if (!game) return;
+    const differs = (...keys: (keyof Settings)[]) =>
+      keys.some((key) => JSON.stringify(settings[key]) !== JSON.stringify(before[key]));
+    if (differs('orientation', 'chapter')) this.#flipped = false;
+    if (!this.#started) return;
 
     const exploring = game instanceof Explore;
-    if (differs('mode') || (!exploring && differs('fen', 'goal', 'rule50', 'seed'))) this.restart();
-    else if (exploring && differs('fen') && !game.find(settings.fen)) this.restart();
-    else if (exploring && differs('metric', 'rule50')) game.reconsider();
-    else if (differs('mirror', 'acceptCost') && game.step) game.resume();
+    if (
+      differs('mode', 'diagram', 'pgn', 'src', 'chapter') ||
+      (exploring
+        ? differs('fen') && !game.find(settings.fen)
+        : differs('fen', 'goal', 'task', 'assume', 'rule50', 'seed'))
+    ) {
+      this.#markedPosition = undefined;
+      this.restart();
+    } else if (exploring && differs('metric', 'showDtz', 'rule50')) game.clearAnswers();
+    else if (differs('mirror', 'acceptCost') && game?.step) game.resume();
+
+    if (exploring && game === this.game && differs('fen', 'assume')) game.assume(settings.assume, settings.fen);
+    if (changedAttributes.has('arrows') || changedAttributes.has('squares')) {
+      this.#markedPosition = this.game?.step?.position.key;
+    }
   }
 
-  #warn(misspelt: Misspelling[]): void {
-    if (JSON.stringify(misspelt) === JSON.stringify(this.#misspelt)) return;
-    this.#misspelt = misspelt;
+  #translate(language: string): void {
+    if (language === this.#language) return;
+    this.#language = language;
+    void loadTranslation(language).then((texts) => {
+      if (language === this.#language) this.#translation = texts;
+      this.changed();
+    });
+  }
+
+  #warn(invalid: InvalidAttribute[]): void {
+    if (JSON.stringify(invalid) === JSON.stringify(this.#invalid)) return;
+    this.#invalid = invalid;
     const code = 'invalid-attribute';
-    this.warnings = misspelt.map((values) => ({
+    this.warnings = invalid.map((values) => ({
       code,
       message: (wording) => wording.say('invalidAttribute', { ...values }),
     }));
@@ -84,11 +137,37 @@ export class Controller implements GameHost {
   }
 
   restart(): void {
+    const { diagram, mode } = this.settings;
+    this.#started = true;
     this.game?.close();
-    this.supply.forgetCancel();
-    this.game = this.settings.mode === 'practice' ? new Practice(this) : new Explore(this);
-    this.game.start();
+    this.gate.forgetCancel();
+    this.game = diagram ? undefined : mode === 'practice' ? new Practice(this) : new Explore(this);
+    this.game?.start();
     this.changed();
+  }
+
+  /** The lesson is kept from one chapter or attempt to the next. One that failed to load is tried again. */
+  async loadLesson(): Promise<Lesson | undefined> {
+    const { settings } = this;
+    const key = JSON.stringify([settings.pgn, settings.src, settings.fen]);
+    if (this.#loading?.key !== key) {
+      const read = async () => (await import('./lesson/lesson.js')).Lesson.load(settings);
+      this.lesson = undefined;
+      this.#loading = { key, lesson: settings.pgn || settings.src ? read() : undefined };
+    }
+    const loading = this.#loading;
+    try {
+      const lesson = await loading.lesson;
+      if (loading === this.#loading) this.lesson = lesson;
+      return lesson;
+    } catch (error) {
+      if (loading === this.#loading) this.#loading = undefined;
+      throw error;
+    }
+  }
+
+  showChapter(chapter: number): void {
+    this.#element.setAttribute('chapter', `${chapter}`);
   }
 
   flip(): void {
@@ -101,7 +180,7 @@ export class Controller implements GameHost {
     this.changed();
   }
 
-  /** A man was moved on the board. A pawn on the last rank still needs its piece. */
+  /** Plays a move made on the board, such as `e2e4`. For a promotion, it first asks which piece. */
   drag(fromTo: string): void {
     const step = this.game?.step;
     if (step?.position.moves.some(({ uci }) => uci === `${fromTo}q`)) {
@@ -136,7 +215,7 @@ export class Controller implements GameHost {
     this.emit('endgame-progress', progress);
   }
 
-  /** Sent once the state is settled, since a listener may well call back into the board. */
+  /** Sends an event after the current update has finished, because a listener may call back into the board. */
   emit<Name extends keyof BoardEvents>(name: Name, detail: BoardEvents[Name]): void {
     queueMicrotask(() => this.#element.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true })));
   }

@@ -1,14 +1,17 @@
 import { h, render } from 'preact';
+import type { GameTree } from '../index.js';
 import { Controller } from './controller.js';
 import { Explore } from './explore.js';
+import { bareText } from './lesson/source.js';
+import { placementIn } from './men.js';
 import { Practice } from './practice.js';
 import { attributes, readSettings, type Settings } from './settings.js';
 import { type BoardOptions, boards } from './shared.js';
 import { styleSheet } from './styles/sheet.js';
-import type { Texts } from './texts.js';
+import type { Texts } from './texts/english.js';
 import type { EndgameBoard, SquareLabel } from './types.js';
+import { ChessgroundView } from './view/chessground.js';
 import { Frame, marksOf } from './view/frame.js';
-import { Ground } from './view/ground.js';
 
 /** A server has no `HTMLElement`, and importing this there must not throw. */
 const Base = globalThis.HTMLElement ?? Object;
@@ -16,23 +19,34 @@ const Base = globalThis.HTMLElement ?? Object;
 type Reflected = Exclude<keyof Settings, 'texts'>;
 const REFLECTED = Object.keys(attributes).filter((key) => key !== 'texts') as Reflected[];
 
-/** Ties a controller to the document: attributes, visibility, rendering and keys. */
+/**
+ * When a shadow tree moves to another document, Chromium leaves its nodes with the old custom element registry.
+ * Preact passes that on as it creates their children, which throws. The board's tree has no use for a registry.
+ */
+function hideRegistry(shadow: ShadowRoot): void {
+  for (const node of [shadow, ...shadow.querySelectorAll('*')]) {
+    Object.defineProperty(node, 'customElementRegistry', { value: undefined });
+  }
+}
+
+/** `<endgame-board>`. It connects a controller to the document: attributes, visibility, rendering and keys. */
 export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> {
-  static observedAttributes = Object.values(attributes).map(({ name }) => name);
+  static observedAttributes = [...Object.values(attributes).map(({ name }) => name), 'lang'];
 
   readonly #shadow = this.attachShadow({ mode: 'open' });
   readonly #controller = new Controller(this, () => this.#schedule());
-  readonly #watcher = new IntersectionObserver((entries) => {
-    if (entries.some(({ isIntersecting }) => isIntersecting)) this.#wake();
-  });
-  #ground: Ground | undefined;
+  /** The element's own text may be a PGN, which is as live as the attributes are. */
+  readonly #children = new MutationObserver(() => this.attributeChangedCallback('pgn'));
+  #visibility: IntersectionObserver | undefined;
+  #chessground: ChessgroundView | undefined;
   #scheduled = false;
-  #stale = true;
+  /** The attributes that have changed since the controller last read them. */
+  #changed = new Set(['fen']);
   #paused = false;
 
   constructor() {
     super();
-    this.#shadow.adoptedStyleSheets = [styleSheet()];
+    this.#children.observe(this, { childList: true, characterData: true, subtree: true });
     this.#shadow.addEventListener('keydown', (event) => this.#key(event as KeyboardEvent));
     for (const name of ['focusin', 'pointerdown']) {
       this.#shadow.addEventListener(name, () => this.#engage());
@@ -48,23 +62,30 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
       Reflect.set(this, key, value);
     }
     boards.add(this.#reconfigured);
-    this.#watcher.observe(this);
+    // The element may have come from another document. Style sheets and observers work only in their own.
+    const view = this.ownerDocument.defaultView;
+    if (!view) return;
+    this.#shadow.adoptedStyleSheets = [styleSheet(view)];
+    this.#visibility = new view.IntersectionObserver((entries) => {
+      if (entries.some(({ isIntersecting }) => isIntersecting)) this.#activate();
+    });
+    this.#visibility.observe(this);
+    this.#changed.add('lang');
     this.#render();
   }
 
   disconnectedCallback(): void {
     boards.delete(this.#reconfigured);
-    this.#watcher.disconnect();
-    this.#ground?.destroy();
-    this.#ground = undefined;
+    this.#visibility?.disconnect();
+    this.#removeChessground();
     this.playLine(false);
     this.#controller.game?.pause();
     this.#paused = true;
   }
 
-  /** Attributes set in a row are taken in together. */
-  attributeChangedCallback(): void {
-    this.#stale = true;
+  /** Only notes the change, so that several attributes set in a row cause one update. */
+  attributeChangedCallback(name: string): void {
+    this.#changed.add(name);
     this.#schedule();
   }
 
@@ -74,19 +95,20 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
   };
 
   #update(): Controller {
-    if (this.#stale) {
-      this.#stale = false;
-      this.#controller.update();
+    const changed = this.#changed;
+    if (changed.size) {
+      this.#changed = new Set();
+      this.#controller.update(changed);
     }
     return this.#controller;
   }
 
   /** Starts the board, when it comes into view or a method is called. */
-  #wake(): Controller['game'] {
+  #activate(): Controller['game'] {
     const controller = this.#update();
-    this.#watcher.disconnect();
-    if (!controller.game) controller.restart();
-    else if (this.#paused) controller.game.resume();
+    this.#visibility?.disconnect();
+    if (!controller.started) controller.restart();
+    else if (this.#paused) controller.game?.resume();
     this.#paused = false;
     return controller.game;
   }
@@ -106,22 +128,36 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
 
   #render(): void {
     const controller = this.#update();
+    if (this.ownerDocument !== document) hideRegistry(this.#shadow);
     const focused = this.#shadow.activeElement;
-    render(h(Frame, { controller }), this.#shadow);
+    render(h(Frame, { controller, hasCaption: !bareText(this) }), this.#shadow);
     // The button that was pressed may be gone now, and the keys should go on working.
     if (focused && !this.#shadow.activeElement) this.#focus();
 
-    const { game, orientation, undone } = controller;
+    const { game, settings, orientation, undone } = controller;
     const wrap = this.#shadow.querySelector<HTMLElement>('.squares');
-    if (!game || !wrap) return;
-    this.#ground ??= new Ground(wrap, {
+    if (!wrap) this.#removeChessground();
+    if (!wrap || !(controller.started || settings.diagram)) return;
+    this.#chessground ??= new ChessgroundView(wrap, {
       move: (fromTo) => controller.drag(fromTo),
       select: (square) => {
         if (!this.#shadow.activeElement) this.#focus();
         controller.emit('endgame-select', { square });
       },
     });
-    this.#ground.show({ step: game.step, movable: game.movable, marks: marksOf(controller), orientation, undone });
+    this.#chessground.show({
+      step: game?.step,
+      diagram: settings.diagram ? (placementIn(settings.fen) ?? '') : undefined,
+      movable: !!game?.movable,
+      marks: marksOf(controller),
+      orientation,
+      undone,
+    });
+  }
+
+  #removeChessground(): void {
+    this.#chessground?.destroy();
+    this.#chessground = undefined;
   }
 
   #focus(): void {
@@ -131,8 +167,8 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
 
   #key(event: KeyboardEvent): void {
     const { target, key, altKey, ctrlKey, metaKey } = event;
-    // Slotted content is the host's, and a field with text in it needs these keys itself.
-    if (!this.#shadow.contains(target as Node) || (target instanceof HTMLInputElement && target.value)) return;
+    // Slotted content is the host's, and a field with text in it or a list of chapters needs these keys itself.
+    if (!this.#shadow.contains(target as Node) || (target as HTMLInputElement).value) return;
     const game = this.#controller.game;
     if (!(game instanceof Explore) || altKey || ctrlKey || metaKey) return;
     const ply = { ArrowLeft: game.ply - 1, ArrowRight: game.ply + 1, Home: 0, End: game.line.length }[key];
@@ -141,9 +177,9 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
     event.preventDefault();
   }
 
-  /** For the methods that only `explore` has. */
+  /** Starts the board and gives its game, or nothing if the mode is not `explore`. */
   #explore(): Explore | undefined {
-    const game = this.#wake();
+    const game = this.#activate();
     this.#engage();
     return game instanceof Explore ? game : undefined;
   }
@@ -166,11 +202,20 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
     this.#schedule();
   }
 
+  get chapters() {
+    return this.#update().lesson?.chapters.map(({ game }) => game.title) ?? [];
+  }
   get position() {
     return this.#update().game?.step?.position.fen;
   }
   get answer() {
     return this.#update().game?.step?.answer;
+  }
+  get solution() {
+    return this.#update().game?.step?.solution;
+  }
+  get assumptions() {
+    return this.#update().game?.step?.assume;
   }
   get line() {
     return this.#update().game?.line.flatMap(({ move }) => move ?? []) ?? [];
@@ -178,15 +223,36 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
   get ply() {
     return this.#update().game?.ply ?? 0;
   }
+  get tree() {
+    const { game } = this.#update();
+    return game instanceof Explore ? game.tree : undefined;
+  }
 
   async play(move: string) {
     this.#engage();
-    return (await this.#wake()?.play(move)) ?? false;
+    return (await this.#activate()?.play(move)) ?? false;
   }
   async setLine(moves: readonly string[], ply?: number) {
     const controller = this.#update();
+    if (controller.settings.mode === 'practice') {
+      const game = this.#activate();
+      return game instanceof Practice && game.setLine(moves);
+    }
     if (controller.game instanceof Explore && controller.game.fen !== controller.settings.fen) controller.restart();
     return (await this.#explore()?.setLine(moves, ply)) ?? false;
+  }
+  async goToLine(moves: readonly string[]) {
+    return (await this.#explore()?.goToLine(moves)) ?? false;
+  }
+  async setTree(game: GameTree) {
+    if (!this.#update().settings.fen) this.setAttribute('fen', game.fen ?? '');
+    return (await this.#explore()?.setTree(game)) ?? false;
+  }
+  promoteVariation() {
+    this.#explore()?.promoteVariation();
+  }
+  async deleteMove() {
+    return (await this.#explore()?.deleteMove()) ?? false;
   }
   async playBest() {
     return (await this.#explore()?.playBest()) ?? false;
@@ -200,13 +266,13 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
   }
   back() {
     this.#engage();
-    this.#wake()?.back();
+    this.#activate()?.back();
   }
   forward() {
     this.goTo(this.ply + 1);
   }
   hint() {
-    const game = this.#wake();
+    const game = this.#activate();
     this.#engage();
     if (game instanceof Practice) game.hint();
   }
@@ -223,10 +289,13 @@ for (const key of REFLECTED) {
   Object.defineProperty(BoardElement.prototype, key, {
     configurable: true,
     get(this: HTMLElement) {
-      return readSettings(this).settings[key];
+      const value = readSettings(this).settings[key];
+      // Scripts pass `metric` on to the library as a distance, so for `wdl` it gives the one that best play follows.
+      return key === 'metric' && value === 'wdl' ? 'dtz' : value;
     },
     set(this: HTMLElement, value: unknown) {
       if (value === undefined || value === null || (value === false && !fallback)) this.removeAttribute(name);
+      else if (key === 'assume' && typeof value === 'object') this.setAttribute(name, JSON.stringify(value));
       else this.setAttribute(name, value === true ? '' : String(value));
     },
   });

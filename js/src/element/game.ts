@@ -1,41 +1,29 @@
-import { type Answer, type Description, type LegalMove, TablebaseError, type Verdict } from '../index.js';
+import { type Answer, type Solution, TablebaseError } from '../index.js';
+import { moveAssumptions } from './assumptions.js';
+import type { CostGate } from './cost-gate.js';
+import type { Chapter } from './lesson/chapter.js';
+import type { Lesson } from './lesson/lesson.js';
+import { type Range, rangeOf } from './results.js';
 import type { Settings } from './settings.js';
-import { sharedTablebase } from './shared.js';
-import type { Supply } from './supply.js';
-import type { BoardEvents, EndReason } from './types.js';
-import type { Wording } from './wording.js';
-
-/** One position of the line, with what is known of it so far. */
-export interface Step {
-  position: Description;
-  /** Why a game would end here, given the steps before. */
-  end: EndReason | undefined;
-  /** The move that led here. */
-  move?: LegalMove;
-  /** The result alone, which may be known before the moves are. */
-  verdict?: Verdict | undefined;
-  answer?: Answer | undefined;
-  /** Whether `answer` has its distances. */
-  complete?: boolean;
-}
-
-/** Why the board cannot go on. It is put into words late, since the texts can change. */
-export interface Fault {
-  code: string;
-  message(wording: Wording): string;
-  retry?: (() => void) | undefined;
-}
+import { page, sharedTablebase } from './shared.js';
+import type { Request, Solver } from './solving/solver.js';
+import { type Step, squaresOf } from './step.js';
+import { childOf } from './tree.js';
+import type { BoardEvents } from './types.js';
+import type { BoardError, Wording } from './wording.js';
 
 export interface GameHost {
   readonly settings: Settings;
   readonly wording: Wording;
-  readonly supply: Supply;
+  readonly gate: CostGate;
+  /** Reads the board's PGN, or gives `undefined` if it has none. */
+  loadLesson(): Promise<Lesson | undefined>;
   changed(): void;
   emit<Name extends keyof BoardEvents>(name: Name, detail: BoardEvents[Name]): void;
 }
 
-/** Errors that trying again cannot mend. */
-const LASTING = ['invalid-fen', 'illegal-position', 'too-many-men'];
+/** These errors get no "Try again" button, because they would only happen again. */
+const PERMANENT_ERRORS = ['invalid-fen', 'illegal-position', 'invalid-pgn', 'too-many-men'];
 
 /** A line of moves from one starting position: what `explore` and `practice` have in common. */
 export abstract class Game {
@@ -43,12 +31,18 @@ export abstract class Game {
   readonly fen: string;
   line: Step[] = [];
   ply = 0;
-  fault: Fault | undefined;
+  error: BoardError | undefined;
+  lesson: Lesson | undefined;
+  chapter: Chapter | undefined;
+  solver: Solver | undefined;
 
   protected readonly host: GameHost;
   #closed = false;
-  #task = new AbortController();
-  #turns: Promise<unknown> = Promise.resolve();
+  #job = new AbortController();
+  #lessonCheck: AbortController | undefined;
+  /** Set once a solve in the background has run out of time, so that a long lesson does not keep the device busy. */
+  #isTooHard = false;
+  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(host: GameHost) {
     this.host = host;
@@ -61,34 +55,51 @@ export abstract class Game {
 
   /** Whether the person may move now. */
   abstract get movable(): boolean;
-  /** Finds out what the position shown calls for. */
-  protected abstract look(): void;
+  /** Starts the work for the position shown, such as getting its result or choosing a reply. */
+  protected abstract analyse(): void;
   /** The person has made a legal move, which leads to `next`. */
   protected abstract moved(next: Step): Promise<void> | void;
+  /** Prepares the game, and gives the line with which it starts. */
+  protected abstract openingLine(first: Step): Promise<Step[]>;
   abstract back(): void;
 
   start(): void {
-    const { fen } = this;
-    void this.inTurn(async () => {
+    const { chapter: number } = this.host.settings;
+    void this.enqueue(async () => {
+      this.lesson = await this.host.loadLesson();
+      const chapter = this.lesson?.chapters[number - 1];
+      if (this.lesson && !chapter) {
+        const values = { chapter: number, count: this.lesson.chapters.length };
+        return this.fail({ code: 'invalid-attribute', message: (wording) => wording.say('noChapter', values) });
+      }
+      if (chapter?.game.error) throw new TablebaseError('invalid-pgn', chapter.game.error.message);
+      this.chapter = chapter;
+      const node = this.host.settings.mode === 'practice' ? chapter?.exercise : chapter?.root;
+      const fen = node?.fen ?? this.fen;
       if (!fen) return this.fail({ code: 'invalid-fen', message: (wording) => wording.say('noFen') });
-      const first = await this.#stepTo(fen, []);
+      const line = await this.openingLine({
+        ...(await this.stepTo(fen, [])),
+        node,
+        assume: this.host.settings.assume,
+      });
       if (this.#closed) return;
-      this.line = [first];
+      this.line = line;
       this.show(0);
-      this.look();
+      this.analyse();
     });
   }
 
-  /** Picks up again after `pause` or a fault. */
+  /** Continues after `pause` or after an error. */
   resume(): void {
-    this.fault = undefined;
-    if (this.step) this.look();
+    this.error = undefined;
+    if (this.step) this.analyse();
     else this.start();
     this.host.changed();
   }
 
   pause(): void {
-    this.#task.abort();
+    this.#job.abort();
+    this.#lessonCheck?.abort();
   }
 
   close(): void {
@@ -107,11 +118,14 @@ export abstract class Game {
     const last = line.at(-1);
     const uci = last && (await this.#read(text, last));
     const move = last?.position.moves.find((legal) => legal.uci === uci);
-    if (!move) return undefined;
-    return { ...(await this.#stepTo(move.fen, line)), move };
+    if (!last || !move) return undefined;
+    const node = childOf(last.node, uci);
+    const [from, to] = squaresOf(move.uci);
+    const assume = last.assume && moveAssumptions(last.assume, last.position.fen, move.fen, from, to);
+    return { ...(await this.stepTo(move.fen, line)), move, node, assume };
   }
 
-  async #stepTo(fen: string, before: Step[]): Promise<Step> {
+  protected async stepTo(fen: string, before: Step[]): Promise<Step> {
     const position = await (await sharedTablebase()).describe(fen);
     const over = position.over === 'fifty-moves' && !this.host.settings.rule50 ? null : position.over;
     const repeats = before.filter((step) => step.position.key === position.key).length;
@@ -119,7 +133,7 @@ export abstract class Game {
   }
 
   play(text: string): Promise<boolean> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const from = this.step;
       const next = this.movable && (await this.follow(this.line.slice(0, this.ply + 1), text));
       if (!next || this.#closed || this.step !== from) return false;
@@ -128,30 +142,30 @@ export abstract class Game {
     });
   }
 
-  /** Moves are read one after another, so that calls made in a row each find the position they expect. */
-  protected inTurn(job: () => Promise<unknown>): Promise<boolean> {
-    const turn = this.#turns.then(async () => {
+  /** Runs jobs one after another, so that each of several `play` calls in a row finds the position that it expects. */
+  protected enqueue(job: () => Promise<unknown>): Promise<boolean> {
+    const turn = this.#queue.then(async () => {
       try {
         return !this.#closed && (await job()) === true;
       } catch (error) {
-        this.#caught(error);
+        this.failWith(error);
         return false;
       }
     });
-    this.#turns = turn;
+    this.#queue = turn;
     return turn;
   }
 
-  /** Runs a job that may wait for tables, in place of the one before. */
-  protected async instead(job: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    this.#task.abort();
+  /** Cancels the slow job that is running, if there is one, and starts this one. A slow job may wait for tables. */
+  protected async replaceJob(job: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    this.#job.abort();
     if (this.#closed) return;
-    this.#task = new AbortController();
-    const { signal } = this.#task;
+    this.#job = new AbortController();
+    const { signal } = this.#job;
     try {
       await job(signal);
     } catch (error) {
-      if (!signal.aborted) this.#caught(error);
+      if (!signal.aborted) this.failWith(error);
     }
   }
 
@@ -163,33 +177,84 @@ export abstract class Game {
   }
 
   protected show(ply: number): void {
-    this.pause();
+    this.#job.abort();
     this.ply = ply;
-    this.fault = undefined;
+    this.error = undefined;
     this.host.changed();
     if (this.step) this.emit('endgame-position', { fen: this.step.position.fen, ply });
   }
 
-  protected learn(step: Step, answer: Answer, complete: boolean): void {
+  protected setAnswer(step: Step, answer: Answer, complete: boolean): void {
     Object.assign(step, { answer, complete });
     this.host.changed();
     this.emit('endgame-answer', { fen: step.position.fen, answer, complete });
+    this.#checkLesson();
+  }
+
+  /** What can be proved of any position without asking the visitor. */
+  protected async rate(fen: string, signal: AbortSignal): Promise<Range> {
+    const answer = await this.host.gate.ifCheap({ fen, metrics: [], signal }, (tablebase, options) =>
+      tablebase.probe(fen, { ...options, metrics: [], partial: true }),
+    );
+    if (answer && answer.category !== 'unknown') return rangeOf(answer.category);
+    const solution = this.#isTooHard
+      ? undefined
+      : await (await this.loadSolver())?.glance({ position: { fen } }, signal);
+    this.#isTooHard ||= solution?.stopped === 'time';
+    return rangeOf(solution);
+  }
+
+  /** Gives no solver if the page allows no work without a click. The board then only offers tables. */
+  protected async loadSolver(): Promise<Solver | undefined> {
+    if (page.askAbove?.seconds === 0) return undefined;
+    const { Solver } = await import('./solving/solver.js');
+    this.solver ??= new Solver(this.host);
+    return this.solver;
+  }
+
+  /** Solves the position shown, unless enough is known. The bounds appear in `step.solution` as they are proved. */
+  protected async solve(step: Step, request: Pick<Request, 'moves' | 'signal' | 'isEnough'>): Promise<void> {
+    if (step.solution && request.isEnough(step.solution)) return;
+    const solver = await this.loadSolver();
+    request.signal.throwIfAborted();
+    const onBounds = (solution: Solution) => {
+      if (JSON.stringify(solution) === JSON.stringify(step.solution)) return;
+      step.solution = solution;
+      this.host.changed();
+      this.emit('endgame-solution', { fen: step.position.fen, solution });
+    };
+    await solver?.solve(step, { ...request, onBounds, resume: () => this.resume() });
+    if (step.solution?.exact) this.#checkLesson();
+  }
+
+  /** Checks the author's moves in the background. It waits for the first verdict, so that it does not delay that. */
+  #checkLesson(): void {
+    const { lesson, chapter } = this;
+    if (!lesson || !chapter || this.#closed || this.#lessonCheck?.signal.aborted === false) return;
+    this.#lessonCheck = new AbortController();
+    const { signal } = this.#lessonCheck;
+    const report = ({ code, message }: BoardError) => {
+      this.host.changed();
+      this.emit('endgame-error', { code, message: message(this.host.wording) });
+    };
+    // If the check fails, the lesson still works, and whatever caused the failure is shown when a position needs it.
+    lesson.check(chapter, (fen) => this.rate(fen, signal), report).catch(() => {});
   }
 
   protected emit<Name extends keyof BoardEvents>(name: Name, detail: BoardEvents[Name]): void {
     if (!this.#closed) this.host.emit(name, detail);
   }
 
-  protected fail(fault: Fault): void {
-    this.fault = fault;
+  protected fail(error: BoardError): void {
+    this.error = error;
     this.host.changed();
-    this.emit('endgame-error', { code: fault.code, message: fault.message(this.host.wording) });
+    this.emit('endgame-error', { code: error.code, message: error.message(this.host.wording) });
   }
 
-  #caught(error: unknown): void {
+  protected failWith(error: unknown): void {
     const code = error instanceof TablebaseError ? error.code : 'unsupported';
     const text = error instanceof Error ? error.message : String(error);
-    const retry = LASTING.includes(code) ? undefined : () => this.resume();
+    const retry = PERMANENT_ERRORS.includes(code) ? undefined : () => this.resume();
     this.fail({ code, message: (wording) => wording.error(code, text), retry });
   }
 }

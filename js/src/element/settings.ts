@@ -1,15 +1,27 @@
-import type { DistanceMetric, Side } from '../index.js';
-import type { Texts } from './texts.js';
+import type { Assumptions, Metric, Side } from '../index.js';
+import { readAssumptions } from './assumptions.js';
+import { readMarks } from './marks.js';
+import type { Texts } from './texts/english.js';
 import type { Goal, Mode, Theme } from './types.js';
 
-/** The attributes of a board, understood. */
+/** The values of a board's attributes, with defaults for those that are absent. */
 export interface Settings {
   fen: string;
   mode: Mode;
+  diagram: boolean;
+  pgn: string | undefined;
+  src: string | undefined;
+  chapter: number;
+  arrows: string;
+  squares: string;
+  task: string | undefined;
+  assume: Assumptions | undefined;
   orientation: Side | undefined;
   goal: Goal | undefined;
   hideGoal: boolean;
-  metric: DistanceMetric;
+  metric: Metric;
+  showDtz: boolean;
+  hideBoard: boolean;
   rule50: boolean;
   mirror: string | undefined;
   theme: Theme;
@@ -19,7 +31,7 @@ export interface Settings {
 }
 
 /** An attribute whose value is not understood, and so has its default. */
-export interface Misspelling {
+export interface InvalidAttribute {
   name: string;
   value: string;
   expected: string;
@@ -29,7 +41,7 @@ interface Attribute<Value> {
   name: string;
   fallback: Value;
   expected: string;
-  /** `undefined` if the text is not understood. */
+  /** Gives `undefined` if the text is not understood. */
   read(text: string): Value | undefined;
 }
 
@@ -51,6 +63,12 @@ function flag(name: string, fallback: boolean): Attribute<boolean> {
   return { name, fallback, expected: 'true, false', read };
 }
 
+function marks(name: string, expected: string): Attribute<string> {
+  return { name, fallback: '', expected, read: (text) => readMarks(text) && text };
+}
+
+const TASK = /^(move|promote|material|mate|(mate|hold)[\s:-]*((in|for)[\s-]+)?[1-9]\d{0,2}( moves?)?|reach\s+\S.*)$/i;
+
 function readTexts(json: string): Partial<Texts> | undefined {
   try {
     const texts: unknown = JSON.parse(json);
@@ -64,10 +82,30 @@ function readTexts(json: string): Partial<Texts> | undefined {
 export const attributes: { [Key in keyof Settings]: Attribute<Settings[Key]> } = {
   fen: { name: 'fen', fallback: '', expected: 'FEN', read: (text) => text },
   mode: oneOf('mode', ['explore', 'practice'], 'explore'),
+  diagram: flag('diagram', false),
+  pgn: { name: 'pgn', fallback: undefined, expected: 'PGN', read: (text) => text },
+  src: { name: 'src', fallback: undefined, expected: 'URL', read: (text) => text },
+  chapter: {
+    name: 'chapter',
+    fallback: 1,
+    expected: '1, 2, 3 …',
+    read: (text) => (/^[1-9]\d{0,5}$/.test(text) ? Number(text) : undefined),
+  },
+  arrows: marks('arrows', 'Ge2e4, Rd1d8, Ba1a8, Yh1h8'),
+  squares: marks('squares', 'Ge4, Rd5, Ba1, Yh8'),
+  task: {
+    name: 'task',
+    fallback: undefined,
+    expected: 'move, promote, material, mate, mate 3, hold 10, reach KQvK, reach FEN',
+    read: (text) => (TASK.test(text) ? text : undefined),
+  },
+  assume: { name: 'assume', fallback: undefined, expected: '{"still": ["a2"]}', read: readAssumptions },
   orientation: oneOf('orientation', ['white', 'black'], undefined),
   goal: oneOf('goal', ['win', 'draw'], undefined),
   hideGoal: flag('hide-goal', false),
-  metric: oneOf('metric', ['dtm', 'dtz', 'dtc'], 'dtm'),
+  metric: oneOf('metric', ['dtm', 'dtz', 'dtc', 'wdl'], 'dtm'),
+  showDtz: flag('show-dtz', false),
+  hideBoard: flag('hide-board', false),
   rule50: flag('rule50', true),
   mirror: { name: 'mirror', fallback: undefined, expected: 'URL', read: (text) => text },
   theme: oneOf('theme', ['auto', 'light', 'dark'], 'auto'),
@@ -81,15 +119,15 @@ export const attributes: { [Key in keyof Settings]: Attribute<Settings[Key]> } =
   texts: { name: 'texts', fallback: {}, expected: '{"name": "text"}', read: readTexts },
 };
 
-export function readSettings(element: Element): { settings: Settings; misspelt: Misspelling[] } {
-  const misspelt: Misspelling[] = [];
+export function readSettings(element: Element): { settings: Settings; invalid: InvalidAttribute[] } {
+  const invalid: InvalidAttribute[] = [];
   const entries = Object.entries<Attribute<unknown>>(attributes).map(([key, attribute]) => {
     const { name, fallback, expected } = attribute;
     const text = element.getAttribute(name)?.trim();
     if (text === undefined || (text === '' && typeof fallback !== 'boolean')) return [key, fallback];
     const value = attribute.read(text);
-    if (value === undefined) misspelt.push({ name, value: text.slice(0, 60), expected });
+    if (value === undefined) invalid.push({ name, value: text.slice(0, 60), expected });
     return [key, value ?? fallback];
   });
-  return { settings: Object.fromEntries(entries) as Settings, misspelt };
+  return { settings: Object.fromEntries(entries) as Settings, invalid };
 }

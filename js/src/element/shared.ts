@@ -1,20 +1,28 @@
 import { type OpenOptions, openTablebase, type Tablebase } from '../index.js';
-import type { Texts } from './texts.js';
+import type { Texts } from './texts/english.js';
 
-/** What all boards of a page have in common. */
+/** The options that apply to all boards of a page. */
 export interface BoardOptions {
   /** The host's own tablebase. The boards never close it. */
   tablebase?: Tablebase | Promise<Tablebase>;
-  /** How to open one otherwise. It has no effect once a board has opened one. */
+  /** How to open a tablebase if the host gives none. It has no effect once a board has opened one. */
   options?: OpenOptions;
   texts?: Partial<Texts>;
-  /** Work above either limit waits for a click. 4 seconds and 4 MB of downloads by default. */
+  /**
+   * Work above either limit waits for a click. 4 seconds and 4 MB of downloads by default.
+   * `seconds` also limits how long a position is solved unasked, which by default is 10 seconds.
+   */
   askAbove?: { seconds?: number; bytes?: number };
 }
 
+export const USUAL_LIMITS = { seconds: 4, bytes: 4e6 };
+
 export const page: BoardOptions = {};
 
-/** The boards in the document, each told when the page's options change. */
+/** Whether a download that is usually small may start unasked. It may not if the page has lowered the limit. */
+export const mayDownload = (): boolean => (page.askAbove?.bytes ?? Infinity) >= USUAL_LIMITS.bytes;
+
+/** One listener for each board in the document. They are called when the page's options change. */
 export const boards = new Set<(change: BoardOptions) => void>();
 
 let opened: Promise<Tablebase> | undefined;
@@ -35,16 +43,19 @@ export async function sharedTablebase(): Promise<Tablebase> {
   return opened;
 }
 
-const lent = new WeakMap<Tablebase, { mirror: string; board: object }>();
+const boardMirrors = new WeakMap<Tablebase, { mirror: string; board: object }>();
 
-/** The tablebase has one mirror. A board that names one sets it, and puts the page's back when it no longer does. */
-export function lendMirror(tablebase: Tablebase, mirror: string | undefined, board: object): void {
-  const current = lent.get(tablebase);
+/**
+ * Applies a board's `mirror` attribute to the shared tablebase, which has only one mirror at a time.
+ * When the board that set the mirror loses the attribute, the page's own mirror is restored.
+ */
+export function setBoardMirror(tablebase: Tablebase, mirror: string | undefined, board: object): void {
+  const current = boardMirrors.get(tablebase);
   if (mirror) {
     if (mirror !== current?.mirror) tablebase.setMirror(mirror);
-    lent.set(tablebase, { mirror, board });
+    boardMirrors.set(tablebase, { mirror, board });
   } else if (current?.board === board) {
     tablebase.setMirror(page.options?.mirror);
-    lent.delete(tablebase);
+    boardMirrors.delete(tablebase);
   }
 }

@@ -1,5 +1,17 @@
-import type { Answer, Category, DistanceMetric, GameOver, LegalMove, Progress, Side } from '../index.js';
-import type { Texts } from './texts.js';
+import type {
+  Answer,
+  Assumptions,
+  Category,
+  DistanceMetric,
+  GameOver,
+  GameTree,
+  LegalMove,
+  Metric,
+  Progress,
+  Side,
+  Solution,
+} from '../index.js';
+import type { Texts } from './texts/english.js';
 
 export type Mode = 'explore' | 'practice';
 export type Goal = 'win' | 'draw';
@@ -22,6 +34,10 @@ export interface BoardEvents {
   'endgame-position': { fen: string; ply: number };
   /** More is known about the position shown: once for the verdict, again with distances. */
   'endgame-answer': { fen: string; answer: Answer; complete: boolean };
+  /** More has been proved about a position that the stored tables do not answer. */
+  'endgame-solution': { fen: string; solution: Solution };
+  /** In `explore`, a variation has been promoted or deleted. */
+  'endgame-tree': null;
   'endgame-move': LegalMove & { by: 'player' | 'tablebase' };
   /** Follows the `endgame-move` of a move that gives the goal away. */
   'endgame-mistake': LegalMove & {
@@ -32,6 +48,9 @@ export interface BoardEvents {
     /** The moves that would have kept the goal, in SAN. */
     better: string[];
   };
+  /** In `practice`, a mistake or a hint has been counted. It comes at once, while `endgame-mistake` may take a moment. */
+  'endgame-score': { mistakes: number; hints: number };
+  /** In `practice`, the game is over by the rules of chess. */
   'endgame-end': {
     success: boolean;
     reason: EndReason;
@@ -40,8 +59,17 @@ export interface BoardEvents {
     mistakes: number;
     hints: number;
   };
+  /** In `practice`, the exercise is over: the game has ended, or `reason` is `task` and the task is met or failed. */
+  'endgame-done': Omit<BoardEvents['endgame-end'], 'reason'> & {
+    reason: EndReason | 'task';
+    task: string | null;
+    /** The chapter of the lesson, counted from 1. */
+    chapter: number | null;
+    /** Whether the judgement of the moves rests on the `assume` attribute. */
+    assumed: boolean;
+  };
   'endgame-progress': Progress;
-  /** `code` is that of a `TablebaseError`, `impossible-goal` or `invalid-attribute`. */
+  /** `code` is that of a `TablebaseError`, `impossible-goal`, `author-mistake` or `invalid-attribute`. */
   'endgame-error': { code: string; message: string };
   /** A square was clicked or touched. */
   'endgame-select': { square: string };
@@ -54,12 +82,36 @@ export interface EndgameBoard extends HTMLElement {
   /** The starting position. Playing moves does not change it: see `position`. */
   fen: string;
   mode: Mode;
+  /** Shows the men, arrows and marked squares and nothing else. Such a board loads no WebAssembly. */
+  diagram: boolean;
+  /** A lesson as PGN text. */
+  pgn: string | undefined;
+  /** The URL of a lesson's PGN. */
+  src: string | undefined;
+  /** Which game of the PGN is shown, counted from 1. */
+  chapter: number;
+  /** Arrows such as `Ge2e4,Rd1d8`. They belong to the position that is shown when they are set. */
+  get arrows(): string;
+  set arrows(arrows: string | readonly string[]);
+  /** Marked squares such as `Ge4,Rd5`, which belong to a position in the same way. */
+  get squares(): string;
+  set squares(squares: string | readonly string[]);
+  /** What ends the exercise: `move`, `promote`, `material`, `mate`, `mate 3`, `hold 10`, or `reach` and an ending or FEN. */
+  task: string | undefined;
+  /** What the solver may assume. The men are named by their squares in `fen`. The attribute takes JSON. */
+  assume: Assumptions | undefined;
   /** Without one: White in `explore`, the pupil's side in `practice`. */
   orientation: Side | undefined;
   /** Without one, it is taken from the position. */
   goal: Goal | undefined;
   hideGoal: boolean;
-  metric: DistanceMetric;
+  /** `wdl` shows results with no distances. It reads back as `dtz`, the distance that best play then follows. */
+  get metric(): DistanceMetric;
+  set metric(metric: Metric);
+  /** Shows DTZ beside the distance that `metric` names. */
+  showDtz: boolean;
+  /** Shows the panel alone, for a page that has a board of its own. */
+  hideBoard: boolean;
   rule50: boolean;
   mirror: string | undefined;
   theme: Theme;
@@ -72,19 +124,38 @@ export interface EndgameBoard extends HTMLElement {
   texts: Partial<Texts>;
   labels: readonly SquareLabel[];
 
+  /** The titles of the lesson's chapters, once its PGN has been read. */
+  readonly chapters: readonly string[];
   /** The FEN of the position shown, once it has been read. */
   readonly position: string | undefined;
   /** What is known so far about the position shown. */
   readonly answer: Answer | undefined;
+  /** What has been proved so far about the position shown, where the board had to solve it. */
+  readonly solution: Solution | undefined;
+  /** `assume` as it applies to the position shown, with each man named by the square on which it now stands. */
+  readonly assumptions: Assumptions | undefined;
   /** Every move from the start, including those that `back` has stepped over. */
   readonly line: readonly LegalMove[];
   /** How many moves of `line` lead to the position shown. */
   readonly ply: number;
+  /** In `explore`: every move and variation, in the form that `readGames` gives. `line` is one way through it. */
+  readonly tree: GameTree | undefined;
 
   /** Plays a move in SAN or UCI as the person would. Resolves to whether it was played. */
   play(move: string): Promise<boolean>;
-  /** In `explore`: replaces the line by these moves from the start, and shows the given ply. */
+  /**
+   * Replaces the line and its variations by these moves from the start. In `explore` it shows the given ply. In
+   * `practice` it takes up the exercise after the moves, which are not judged and must leave the pupil to move.
+   */
   setLine(moves: readonly string[], ply?: number): Promise<boolean>;
+  /** In `explore`: shows the position after these moves from the start. New ones are added to the tree. */
+  goToLine(moves: readonly string[]): Promise<boolean>;
+  /** In `explore`: replaces the tree by a game from `readGames`, and shows its first position. */
+  setTree(game: GameTree): Promise<boolean>;
+  /** In `explore`: makes the moves that lead to the position shown the main line. */
+  promoteVariation(): void;
+  /** In `explore`: deletes the move shown and all that follows it. At the start it deletes every move. */
+  deleteMove(): Promise<boolean>;
   /** In `explore`: plays the best move. */
   playBest(): Promise<boolean>;
   /** In `explore`: starts or stops playing the best line, a move at a time. */
@@ -100,6 +171,34 @@ export interface EndgameBoard extends HTMLElement {
   restart(): void;
   flip(): void;
 }
+
+/** The attributes of a board and the listeners for its events, as JSX writes them. */
+export type BoardAttributes = {
+  fen?: string | undefined;
+  mode?: Mode | undefined;
+  diagram?: boolean | undefined;
+  pgn?: string | undefined;
+  src?: string | undefined;
+  chapter?: number | undefined;
+  arrows?: string | undefined;
+  squares?: string | undefined;
+  task?: string | undefined;
+  assume?: string | Assumptions | undefined;
+  orientation?: Side | undefined;
+  goal?: Goal | undefined;
+  'hide-goal'?: boolean | undefined;
+  metric?: Metric | undefined;
+  'show-dtz'?: boolean | undefined;
+  'hide-board'?: boolean | undefined;
+  /** React leaves out an attribute that is `false` when it renders on a server, so write `"false"` there. */
+  rule50?: boolean | 'true' | 'false' | undefined;
+  mirror?: string | undefined;
+  theme?: Theme | undefined;
+  'accept-cost'?: boolean | undefined;
+  seed?: number | undefined;
+  texts?: string | Partial<Texts> | undefined;
+  labels?: readonly SquareLabel[] | undefined;
+} & { [Name in keyof BoardEventMap as `on${Name}`]?: ((event: BoardEventMap[Name]) => void) | undefined };
 
 declare global {
   interface HTMLElementTagNameMap {

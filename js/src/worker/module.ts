@@ -2,29 +2,42 @@
 import * as full from '../../wasm/full/tablebase.js';
 import * as plain from '../../wasm/plain/tablebase.js';
 import * as threaded from '../../wasm/threaded/tablebase.js';
-import { type Failure, isFailure, outOfMemory, toFailure } from '../channel/failure.js';
-import type { Setup, WorkshopClient } from '../channel/protocol.js';
+import { outOfMemory } from '../errors.js';
+import { type Failure, isFailure, toFailure } from '../rpc/failure.js';
+import type { Setup, WorkerEvents } from '../rpc/protocol.js';
+import { MIB, WASM_PAGE_BYTES } from '../util/bytes.js';
 import { watchForStop } from './stop.js';
 
 const MILLISECONDS_BETWEEN_REPORTS = 50;
+/** Rust cannot allocate 2 GiB at once. */
+const LARGEST_STEP_BYTES = 1024 * MIB;
+/** The allocator takes a little more than it is asked for, so it cannot aim at the very end of a memory. */
+const MARGIN_BYTES = 4 * WASM_PAGE_BYTES;
 
-/** The client asks the plain module only for what it has. */
+/** The plain module is asked only for what it has. */
 const BINDINGS = { plain: plain as typeof full, full, threaded };
 
 export let wasm: typeof full | typeof threaded;
 export let memory: WebAssembly.Memory;
 let panic: string | undefined;
+let isStopped: () => boolean;
 
 export interface Host {
-  progress: WorkshopClient['progress'];
-  read(file: number, offset: number, buffer: Uint8Array): number;
+  progress: WorkerEvents['progress'];
+  /** Only under Node. In a browser the module reads a `File` itself. */
+  readPath: ((path: string, start: number, end: number) => Uint8Array) | undefined;
+}
+
+export function watch(sign: Setup['stop']): void {
+  isStopped = watchForStop(sign);
 }
 
 export async function instantiate(setup: Setup, host: Host): Promise<void> {
-  const isStopped = watchForStop(setup.stop);
+  watch(setup.stop);
   let lastReport = -Infinity;
   const tablebaseHost = {
-    read: host.read,
+    readPath: host.readPath,
+    isStopped: () => isStopped(),
     panicked(message: string): void {
       panic ??= message;
     },
@@ -42,13 +55,21 @@ export async function instantiate(setup: Setup, host: Host): Promise<void> {
   ({ memory } = await wasm.default(source));
 }
 
-/** Rust aborts without a panic only when an allocation fails. */
+/** Gives the allocator all of a memory whose maximum is `bytes`. After that the memory cannot grow. */
+export function growToMaximum(bytes: number): void {
+  const steps = Math.ceil(bytes / LARGEST_STEP_BYTES);
+  for (let step = 1; step <= steps; step++) wasm.reserve(((bytes - MARGIN_BYTES) * step) / steps);
+  const rest = bytes - memory.buffer.byteLength;
+  if (rest > MARGIN_BYTES) throw new RangeError('The device refused the memory.');
+  memory.grow(rest / WASM_PAGE_BYTES);
+}
+
+/** A panic and a failed allocation both end in a trap. JavaScript throws a `RangeError` when it cannot allocate. */
 export function explain(thrown: unknown): Failure {
   if (isFailure(thrown)) return toFailure(thrown);
   if (panic !== undefined) return toFailure(panic);
-  const isAbort = thrown instanceof WebAssembly.RuntimeError && /unreachable/i.test(thrown.message);
-  const isRefusal = thrown instanceof Error && /allocat|out of memory/i.test(thrown.message);
-  return toFailure(isAbort || isRefusal ? outOfMemory() : thrown);
+  const isTrap = thrown instanceof WebAssembly.RuntimeError;
+  return toFailure(thrown instanceof RangeError || (isTrap && wasm.isOutOfMemory()) ? outOfMemory() : thrown);
 }
 
 /** Frees an object of the module after its use, unless the module has crashed and could only crash again. */

@@ -9,9 +9,9 @@ serve(
     post: (message, transfer) => port.postMessage(message, transfer),
     listen: (listener) => port.on('message', listener),
   },
-  // A full set has more files than a process may keep open.
+  // A full set of Syzygy files is more than a process may keep open, so each read opens its file.
   (path, start, end) => {
-    const file = openSync(path as string, 'r');
+    const file = openSync(path, 'r');
     try {
       const bytes = new Uint8Array(end - start);
       return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));

@@ -1,25 +1,54 @@
-// One script serves as desk, as workshop and as thread of a pool. The client's first calls decide which.
-import { Peer, type Port } from '../channel/peer.js';
-import { type DeskClient, HELLO, type Setup, type WorkshopClient } from '../channel/protocol.js';
-import { type DeskMethods, deskMethods } from './desk.js';
-import { explain, instantiate } from './module.js';
-import { type ReadFile, SyzygyBlocks } from './syzygy.js';
-import { type WorkshopMethods, workshopMethods } from './workshop.js';
+// One script serves every worker: the one that probes, those that build, and the threads that help them.
+import * as threaded from '../../wasm/threaded/tablebase.js';
+import { Peer, type Port } from '../rpc/peer.js';
+import { HELLO, type Setup, type WorkerEvents } from '../rpc/protocol.js';
+import { buildMethods } from './build.js';
+import { explain, growToMaximum, type Host, instantiate, memory, wasm, watch } from './module.js';
+import { nameMethods } from './names.js';
+import { probeMethods } from './probe.js';
+import { solveMethods } from './solve.js';
 
-export type WorkerMethods = DeskMethods & WorkshopMethods & { instantiate(setup: Setup): Promise<void> };
+function methodsFor(tell: Peer<WorkerEvents>['tell'], readPath: Host['readPath']) {
+  let threads: threaded.wbg_rayon_PoolBuilder;
+  return {
+    ...nameMethods,
+    ...probeMethods((tables) => tell('used', tables)),
+    ...buildMethods(),
+    ...solveMethods(),
 
-export function serve(port: Port, readFile: ReadFile): void {
-  const methods = {};
-  const client = new Peer<DeskClient & WorkshopClient>(port, methods, explain);
-  const syzygy = new SyzygyBlocks(readFile);
-  Object.assign(methods, {
-    ...deskMethods(client, syzygy),
-    ...workshopMethods(client),
-    instantiate: (setup) =>
+    instantiate: (setup: Setup) =>
       instantiate(setup, {
-        progress: (isCompressing, fraction) => client.tell('progress', isCompressing, fraction),
-        read: (file, offset, buffer) => syzygy.read(file, offset, buffer),
+        progress: (isCompressing, fraction) => tell('progress', isCompressing, fraction),
+        readPath,
       }),
-  } satisfies WorkerMethods);
+    watch,
+    reportPanics: (): void => wasm.reportPanics(),
+    reserve: (bytes: number): void => wasm.reserve(bytes),
+    growToMaximum,
+    memoryBytes: (): number => memory.buffer.byteLength,
+
+    /** Gives the address at which the helper threads wait for their work. */
+    async prepareThreads(count: number): Promise<number> {
+      threads = await threaded.initThreadPool(count);
+      return threads.receiver();
+    },
+    startThreads: (): void => threads.build(),
+
+    /** Makes this worker a helper thread. It only ever returns by crashing. */
+    help(receiver: number): void {
+      try {
+        threaded.wbg_rayon_start_worker(receiver);
+      } catch (thrown) {
+        tell('crashed', explain(thrown));
+      }
+    },
+  };
+}
+
+export type WorkerMethods = ReturnType<typeof methodsFor>;
+
+export function serve(port: Port, readPath?: Host['readPath']): void {
+  const methods = methodsFor((...event) => caller.tell(...event), readPath);
+  const caller: Peer<WorkerEvents> = new Peer(port, methods, new AbortController(), explain);
   port.post(HELLO, []);
 }

@@ -1,5 +1,6 @@
-// Chromium lets a busy worker run for two seconds after `terminate()`, so the work looks for a sign as it goes.
-import type { StopSign } from '../channel/protocol.js';
+// Cancelling must free the cores within a second, but Chromium lets a busy worker run for two seconds after
+// `terminate()`. So a long job looks for a sign whenever it reports progress.
+import type { StopSign } from '../rpc/protocol.js';
 
 const MILLISECONDS_BETWEEN_READS = 200;
 
@@ -14,7 +15,7 @@ function isReadable(url: string): boolean {
   }
 }
 
-/** A revoked URL is all that a busy worker can learn of without shared memory. */
+/** A busy worker gets no messages. Without shared memory, all that it can notice is that a URL was revoked. */
 function watchUrl(url: string): () => boolean {
   let nextRead: number | undefined;
   let wasReadable = false;

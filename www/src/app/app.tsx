@@ -1,5 +1,5 @@
 import type { FunctionComponent } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { ComposePage } from '../compose/page';
 import { EndingsPage } from '../endings/page';
 import { ExplorePage } from '../explore/page';
@@ -10,30 +10,27 @@ import { Button } from '../ui/controls';
 import { plural } from '../ui/format';
 import { NotFound, Problem } from '../ui/page';
 import { reloadOffer, worksOffline } from './offline';
-import { link, route } from './route';
+import { link, resumeLink, route } from './route';
+import { useArrival } from './scroll';
 import { jobs, openingError, storage, threads } from './tablebase';
 
-const PAGES: { path: string; name: string; Page: FunctionComponent }[] = [
-  { path: 'explore', name: 'Explore', Page: ExplorePage },
+/** The link to a page that `resumes` leads to the work that was left there. */
+const PAGES: { path: string; name: string; Page: FunctionComponent; resumes?: true }[] = [
+  { path: 'explore', name: 'Explore', Page: ExplorePage, resumes: true },
   { path: 'endings', name: 'Endings', Page: EndingsPage },
   { path: 'train', name: 'Train', Page: TrainPage },
   { path: 'review', name: 'Review', Page: ReviewPage },
-  { path: 'compose', name: 'Compose', Page: ComposePage },
+  { path: 'compose', name: 'Compose', Page: ComposePage, resumes: true },
   { path: 'tables', name: 'Tables', Page: TablesPage },
 ];
 
 export function App() {
-  const { page, topic } = route.value;
+  const { page, topic, entry } = route.value;
   const Page = PAGES.find(({ path }) => path === page)?.Page ?? NotFound;
 
-  // As after a real navigation: the top of the page, and focus that is not on a vanished link.
   const main = useRef<HTMLElement>(null);
-  const arrived = useRef(false);
-  useEffect(() => {
-    if (arrived.current) main.current?.focus({ preventScroll: true });
-    arrived.current = true;
-    scrollTo(0, 0);
-  }, [page, topic]);
+  // In training every address is another exercise, whose board has to come into view.
+  useArrival(main, page === 'train' ? entry : `${page}/${topic}`);
 
   return (
     <>
@@ -44,8 +41,12 @@ export function App() {
             Endgame Tablebase
           </a>
           <nav aria-label="Site">
-            {PAGES.map(({ path, name }) => (
-              <a key={path} href={link(path)} aria-current={path === page ? 'page' : undefined}>
+            {PAGES.map(({ path, name, resumes }) => (
+              <a
+                key={path}
+                href={resumes && path !== page ? resumeLink(path) : link(path)}
+                aria-current={path === page ? 'page' : undefined}
+              >
                 {name}
               </a>
             ))}

@@ -1,59 +1,74 @@
 import { signal } from '@preact/signals';
+import { Workbox } from 'workbox-window';
 import { readStored, writeStored } from './stored';
 
-/** A reload that would help, left to the visitor because it would interrupt them. */
+/** A reload that would help. It is left to the visitor, because it would interrupt them. */
 export const reloadOffer = signal<{ reason: 'update' | 'threads'; accept: () => void } | null>(null);
 export const worksOffline = signal(false);
 
 const RETRY_ISOLATION_MS = 60_000;
+const FIRST_ANSWER_MS = 2500;
 
 const reload = () => {
   location.reload();
 };
 
-/** Installs the service worker, and handles the two moments at which a page has to load again. */
+/** Installs the service worker, and handles the two reasons to load the page again: an update, and threads. */
 export async function goOffline(): Promise<void> {
-  // Absent on insecure origins and in some private windows, where the site runs online on one thread.
+  // There is no service worker on insecure origins and in some private windows. The site then runs online.
   if (!('serviceWorker' in navigator)) return;
-  const workers = navigator.serviceWorker;
+  const { controller } = navigator.serviceWorker;
+  const workbox = new Workbox('./sw.js');
 
-  let busy = false;
+  let isInUse = false;
   for (const type of ['pointerdown', 'keydown', 'input', 'drop']) {
-    addEventListener(type, () => (busy = true), { once: true, capture: true });
+    addEventListener(type, () => (isInUse = true), { once: true, capture: true });
   }
 
-  worksOffline.value = workers.controller !== null;
-  workers.addEventListener('controllerchange', () => {
-    // After an update this page's own files are gone from the cache.
-    if (worksOffline.value) reload();
-    else if (!crossOriginIsolated) isolate(busy);
-    worksOffline.value = true;
+  let isAcceptedHere = false;
+  function acceptUpdate() {
+    isAcceptedHere = true;
+    workbox.messageSkipWaiting();
+  }
+  workbox.addEventListener('waiting', () => {
+    reloadOffer.value = { reason: 'update', accept: acceptUpdate };
   });
 
-  offerUpdates(await workers.register('./sw.js'));
+  worksOffline.value = controller !== null;
+  workbox.addEventListener('controlling', () => {
+    if (isAcceptedHere) {
+      reload();
+    } else if (!worksOffline.value) {
+      worksOffline.value = true;
+      if (!crossOriginIsolated) isolate(isInUse);
+    } else {
+      // Another tab took the update. This one may have work in hand, and the worker still serves its files.
+      reloadOffer.value = { reason: 'update', accept: reload };
+    }
+  });
+
+  controller?.postMessage({ type: 'PAGE_LOADED' });
+  // Storing the site, and reloading it for threads, would hold up a newcomer's first answer.
+  if (!controller) await firstAnswer();
+  await workbox.register({ immediate: true });
 }
 
-function isolate(busy: boolean): void {
+/** Resolves when a board has all of an answer, or after a while on a page that has none. */
+function firstAnswer(): Promise<void> {
+  return new Promise((resolve) => {
+    addEventListener('endgame-answer', ({ detail }) => detail.complete && resolve());
+    setTimeout(resolve, FIRST_ANSWER_MS);
+  });
+}
+
+/** Reloads so that the page comes with the worker's isolation headers, or offers to if the visitor has begun. */
+function isolate(isInUse: boolean): void {
   // A browser that ignores the worker's headers must not reload for ever.
   const tried = readStored('isolated-at', Number) || 0;
-  if (busy || Date.now() - tried < RETRY_ISOLATION_MS) {
+  if (isInUse || Date.now() - tried < RETRY_ISOLATION_MS) {
     reloadOffer.value = { reason: 'threads', accept: reload };
   } else {
     writeStored('isolated-at', Date.now());
     reload();
   }
-}
-
-function offerUpdates(registration: ServiceWorkerRegistration): void {
-  const offer = () => {
-    if (!registration.waiting || !registration.active) return;
-    reloadOffer.value = {
-      reason: 'update',
-      accept: () => registration.waiting?.postMessage('take-over'),
-    };
-  };
-  const watch = () => registration.installing?.addEventListener('statechange', offer);
-  registration.addEventListener('updatefound', watch);
-  watch();
-  offer();
 }

@@ -6,20 +6,36 @@ export interface Route {
   /** The rest of the path, such as the ending in `#/endings/KRvKB`. */
   topic: string;
   query: URLSearchParams;
+  /** Names this entry of the browser's history. It is the same after Back and after a reload. */
+  entry: string;
 }
 
-type Query = Record<string, string | undefined>;
+export type Query = Record<string, string | undefined>;
+
+function currentEntry(): string {
+  if (!history.state?.entry) history.replaceState({ entry: Math.random().toString(36).slice(2) }, '');
+  return history.state.entry;
+}
 
 function current(): Route {
   const [path = '', ...query] = location.hash.replace(/^#\/?/, '').split('?');
   const [page = '', topic = ''] = path.split('/');
   // Without a hash, `?fen=` is read as other tablebase sites read it.
   const search = location.hash ? query.join('?') : location.search;
-  return { page: page || 'explore', topic, query: new URLSearchParams(search) };
+  return { page: page || 'explore', topic, query: new URLSearchParams(search), entry: currentEntry() };
 }
 
 export const route = signal(current());
-addEventListener('hashchange', () => (route.value = current()));
+// Unlike `hashchange`, this also fires between two entries that have the same address.
+addEventListener('popstate', () => (route.value = current()));
+
+const lastVisits = new Map<string, string>();
+route.subscribe(({ page, topic }) => {
+  for (const path of [page, `${page}/${topic}`]) lastVisits.set(path, location.hash);
+});
+
+/** The link to a page or a topic as the visitor last left it. */
+export const resumeLink = (path: string) => lastVisits.get(path) || link(path);
 
 export function link(path: string, query: Query = {}): string {
   const fields = new URLSearchParams();
@@ -29,19 +45,27 @@ export function link(path: string, query: Query = {}): string {
 }
 
 /** Past the library's limit for a FEN, so that what is cut here is refused there, and short enough for an address. */
-const LONGEST_TEXT = 8192;
+const LONGEST_TEXT = 24_000;
 
 /** Underscores keep a FEN readable in a link, and the library reads them as spaces. */
 export const fenForLink = (fen: string) => fen.trim().slice(0, LONGEST_TEXT).replaceAll(' ', '_');
 /** A pasted link to another site is left for the library to read. */
 export const fenFromLink = (text: string) => (/[:?]/.test(text) ? text : text.replaceAll('_', ' '));
-export const exploreLink = (fen: string) => link('explore', { fen: fenForLink(fen) });
+/** `settings` are those under which the position was found, such as `metric` and `rule50`. */
+export const exploreLink = (fen: string, settings: Query = {}) =>
+  link('explore', { fen: fenForLink(fen), ...settings });
 
 export function go(target: string, how: 'push' | 'replace' = 'push'): void {
   if (target === location.hash) return;
   if (how === 'push') history.pushState(null, '', target);
-  else history.replaceState(null, '', target);
+  else history.replaceState(history.state, '', target);
   route.value = current();
+}
+
+/** Changes some fields of the address, and adds no entry to the history. */
+export function amend(changes: Query): void {
+  const { page, topic, query } = route.value;
+  go(link(topic ? `${page}/${topic}` : page, { ...Object.fromEntries(query), ...changes }), 'replace');
 }
 
 /** A link or a file of this site, as another site or person needs it. */

@@ -1,5 +1,5 @@
 import type { DistanceMetric } from 'endgame-tablebase';
-import { oneOf, storedSignal } from './stored';
+import { asText, oneOf, storedSignal } from './stored';
 
 export const DISTANCES: Record<DistanceMetric, string> = {
   dtm: 'To mate (DTM)',
@@ -17,4 +17,4 @@ export const metric = storedSignal<DistanceMetric>('metric', 'dtm', oneOf('dtm',
 export const rule50 = storedSignal('rule50', true, oneOf(true, false));
 
 /** The address of the visitor's own mirror, or nothing. */
-export const ownMirror = storedSignal('mirror', '', (value) => (typeof value === 'string' ? value : ''));
+export const ownMirror = storedSignal('mirror', '', asText);

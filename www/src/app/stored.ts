@@ -3,7 +3,7 @@ import { type Signal, signal } from '@preact/signals';
 const PREFIX = 'endgame-tablebase/v1/';
 
 /** Takes from a stored value what is sound in it, so that one damaged entry does not cost the others. */
-type Salvage<T> = (value: unknown) => T | undefined;
+export type Salvage<T> = (value: unknown) => T | undefined;
 
 /** What localStorage holds under this key, unless it is absent, damaged or forbidden. */
 export function readStored<T>(key: string, salvage: Salvage<T>): T | undefined {
@@ -41,6 +41,9 @@ export function storedSignal<T>(key: string, initial: T, salvage: Salvage<T>): S
 export function oneOf<T>(...choices: T[]): Salvage<T> {
   return (value) => choices.find((choice) => choice === value);
 }
+
+export const asText: Salvage<string> = (value) => (typeof value === 'string' ? value : undefined);
+export const asNumber: Salvage<number> = (value) => (typeof value === 'number' ? value : undefined);
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

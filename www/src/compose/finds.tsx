@@ -1,68 +1,61 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { amend, route } from '../app/route';
+import { sidesInWords } from '../endings/names';
 import { Button, download } from '../ui/controls';
-import { plural } from '../ui/format';
+import { count, plural } from '../ui/format';
 import { Paged } from '../ui/paged';
-import { TaskStatus, useTask, type Watch } from '../ui/task';
-
-const REDRAW_MS = 200;
-
-/** Gathers a stream of positions, showing them as they come. */
-export function useFinds<T>() {
-  const [found, setFound] = useState<{ name: string; items: T[] }>();
-  const task = useTask<true>();
-
-  function start(name: string, stream: (watch: Watch) => Promise<AsyncIterable<T>>) {
-    task.run(async (watch) => {
-      setFound(undefined);
-      const items: T[] = [];
-      let drawn = 0;
-      for await (const item of await stream(watch)) {
-        watch.signal.throwIfAborted();
-        items.push(item);
-        if (performance.now() - drawn < REDRAW_MS) continue;
-        drawn = performance.now();
-        setFound({ name, items });
-      }
-      watch.signal.throwIfAborted();
-      setFound({ name, items });
-      return true;
-    });
-  }
-  return { found, task, start };
-}
+import { TaskStatus } from '../ui/task';
+import type { Scan } from './scan';
 
 interface FindsProps<T> {
-  finds: ReturnType<typeof useFinds<T>>;
+  scan: Scan<T>;
   noun: string;
+  /** The end of the name of the EPD file. */
+  kind: string;
+  /** Whether the form now asks for something else. */
+  isOutdated: boolean;
+  /** The offer that is made when the limit has cut the list short. */
+  more?: ComponentChildren;
   children: (item: T) => ComponentChildren;
 }
 
-export function Finds<T extends { epd: string }>({ finds: { found, task }, noun, children }: FindsProps<T>) {
+export function Finds<T extends { epd: string }>({ scan, noun, kind, isOutdated, more, children }: FindsProps<T>) {
+  const { task, found } = scan;
+  const status = <TaskStatus task={task} doing="Scanning the table" />;
+  if (!found) return status;
+  const { ending, items, isAll, isCut } = found;
+  const page = Number.parseInt(route.value.query.get('page') ?? '1', 10);
+  const epd = () => items.map((item) => `${item.epd}\n`).join('');
+
   return (
     <>
-      <TaskStatus task={task} doing="Scanning the table" />
-      {found && (
-        <section class="stack" aria-label="Positions found">
-          <div class="row apart">
-            <h2>
-              {plural(found.items.length, noun)}
-              {!task.value && ' so far'}
-            </h2>
-            {found.items.length > 0 && (
-              <Button
-                disabled={task.running}
-                onClick={() => download(`${found.name}.epd`, found.items.map(({ epd }) => `${epd}\n`).join(''))}
-              >
-                Download EPD
-              </Button>
-            )}
+      {status}
+      <section class="stack" aria-label="Positions found">
+        <div class="row apart">
+          <h2>
+            {isCut && 'The first '}
+            {plural(items.length, noun)}
+            {!isCut && !isAll && ' so far'}
+          </h2>
+          {items.length > 0 && (
+            <Button disabled={task.running} onClick={() => download(`${ending}-${kind}.epd`, epd())}>
+              Download EPD
+            </Button>
+          )}
+        </div>
+        <p class="hint">
+          {ending}: {sidesInWords(ending)}.
+        </p>
+        {isOutdated && <p class="notice">The form has changed since these were found.</p>}
+        {isCut && (
+          <div class="row apart notice">
+            There are more than {count(items.length)}. {more}
           </div>
-          <Paged class="tiles" items={found.items} size={24}>
-            {children}
-          </Paged>
-        </section>
-      )}
+        )}
+        <Paged class="tiles" items={items} size={24} page={[page, (to) => amend({ page: `${to}` })]}>
+          {children}
+        </Paged>
+      </section>
     </>
   );
 }

@@ -1,21 +1,28 @@
 import type { DistanceMetric } from 'endgame-tablebase';
-import { useState } from 'preact/hooks';
 import { DISTANCES } from '../app/settings';
 import { tablebase } from '../app/tablebase';
+import { useAddressForm } from '../ui/address-form';
 import { download, Form, Select } from '../ui/controls';
-import { EndingField } from '../ui/ending-field';
+import { EndingField, oneEnding } from '../ui/ending-field';
 import { bytes } from '../ui/format';
+import { askForEnding } from '../ui/large-tables';
 import { TaskStatus, useTask } from '../ui/task';
 
+const TURNS = { white: 'White', black: 'Black' };
+
+const INITIAL = { ending: 'KRvKN', metric: 'dtm' as DistanceMetric, turn: 'white' as keyof typeof TURNS };
+
 export function FlatExport() {
-  const [ending, setEnding] = useState('KRvKN');
-  const [metric, setMetric] = useState<DistanceMetric>('dtm');
-  const [turn, setTurn] = useState<'white' | 'black'>('white');
+  const { fields, bind, submit } = useAddressForm('compose/export', INITIAL, { metric: DISTANCES, turn: TURNS });
   const task = useTask<string>();
 
   function start() {
+    const { metric, turn } = fields;
+    submit();
     task.run(async (watch) => {
-      const file = await (await tablebase).exportFlat(ending, { metric, turn, ...watch });
+      const ending = await oneEnding(fields.ending);
+      const agreed = await askForEnding(ending, { metric }, watch.signal);
+      const file = await (await tablebase).exportFlat(ending, { metric, turn, ...agreed, ...watch });
       download(file.name, file);
       return `Saved ${file.name}, ${bytes(file.size)}.`;
     });
@@ -25,9 +32,9 @@ export function FlatExport() {
     <>
       <Form class="card stack" onSubmit={start}>
         <div class="fields">
-          <EndingField value={ending} onChange={setEnding} />
-          <Select label="Distance" options={DISTANCES} value={metric} onChange={setMetric} />
-          <Select label="Side to move" options={{ white: 'White', black: 'Black' }} value={turn} onChange={setTurn} />
+          <EndingField {...bind('ending')} />
+          <Select label="Distance" options={DISTANCES} {...bind('metric')} />
+          <Select label="Side to move" options={TURNS} {...bind('turn')} />
           <button type="submit" class="button primary">
             Download .npy
           </button>

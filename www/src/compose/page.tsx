@@ -1,4 +1,4 @@
-import { link, route } from '../app/route';
+import { link, resumeLink, route } from '../app/route';
 import { Heading, NotFound } from '../ui/page';
 import { FlatExport } from './flat';
 import { Search } from './search';
@@ -35,7 +35,12 @@ export function ComposePage() {
       <Heading title="Compose" lead={tool.lead}>
         <nav class="row" aria-label="Tools for composers">
           {TOOLS.map(({ path, name }) => (
-            <a key={path} class="button" href={link(`compose/${path}`)} aria-current={path === tool.path}>
+            <a
+              key={path}
+              class="button"
+              href={(path === tool.path ? link : resumeLink)(`compose/${path}`)}
+              aria-current={path === tool.path}
+            >
               {name}
             </a>
           ))}

@@ -1,11 +1,14 @@
-import type { AlternativeKind, StudyReport } from 'endgame-tablebase';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import type { PgnWarning, StudyReport } from 'endgame-tablebase';
+import { keep, kept, useKept } from '../app/kept';
+import { type Query, route } from '../app/route';
 import { tablebase } from '../app/tablebase';
-import { Board } from '../ui/board';
+import { useAddressForm } from '../ui/address-form';
 import { Check, Select, TextField } from '../ui/controls';
-import { Card } from '../ui/page';
-import { PgnInput, type PgnSource } from '../ui/pgn-input';
-import { TaskStatus, useTask } from '../ui/task';
+import { EncodingField, PgnWarnings } from '../ui/pgn-encoding';
+import { asPgnSource, PgnInput, type PgnSource } from '../ui/pgn-input';
+import { TaskStatus, useCachedQuery, type Watch } from '../ui/task';
+import { askForStudy } from './study-cost';
+import { Report } from './study-report';
 
 const EXAMPLE = `[Event "Barbier and Saavedra, 1895"]
 [Result "1-0"]
@@ -16,25 +19,59 @@ const EXAMPLE = `[Event "Barbier and Saavedra, 1895"]
 
 const AIMS = { result: 'From the PGN', win: 'To win', draw: 'To draw' };
 
-const KINDS: Record<AlternativeKind, string> = {
-  cook: 'is a cook',
-  dual: 'is a dual',
-  rejoins: 'rejoins the line',
-  'wastes-time': 'wastes time',
+const SIDES = { position: 'Automatic', white: 'White', black: 'Black' };
+
+const INITIAL = {
+  aim: 'result' as keyof typeof AIMS,
+  side: 'position' as keyof typeof SIDES,
+  encoding: '',
+  game: '1',
+  rule50: false,
 };
 
-export function StudyCheck() {
-  const [aim, setAim] = useState<keyof typeof AIMS>('result');
-  const [rule50, setRule50] = useState(false);
-  const [game, setGame] = useState('1');
-  const task = useTask<{ report: StudyReport; rule50: boolean }>();
+/** A text of up to this length goes into the address. A longer one, or a file, is kept by the tab under a name. */
+const LONGEST_IN_ADDRESS = 8000;
 
-  function check(source: PgnSource) {
-    const options = { rule50, aim: aim === 'result' ? undefined : aim, game: Number(game) || 1 };
-    task.run(async (watch) => ({
-      report: await (await tablebase).checkStudy(source, { ...options, ...watch }),
-      rule50,
-    }));
+function queryFor(source: PgnSource): Query {
+  if (typeof source === 'string' && source.length <= LONGEST_IN_ADDRESS) return { pgn: source };
+  const name = Date.now().toString(36);
+  keep(`study/${name}`, source);
+  return { source: name };
+}
+
+async function check(source: PgnSource, { aim, side, encoding, game, rule50 }: typeof INITIAL, watch: Watch) {
+  const warnings: PgnWarning[] = [];
+  const reading = { encoding: encoding || undefined, game: game ? Number(game) : 1 };
+  const agreed = await askForStudy(source, reading, watch.signal);
+  const report = await (await tablebase).checkStudy(source, {
+    rule50,
+    aim: aim === 'result' ? undefined : aim,
+    side: side === 'position' ? undefined : side,
+    onWarning: (warning) => warnings.push(warning),
+    ...reading,
+    ...agreed,
+    ...watch,
+  });
+  return { report, warnings };
+}
+
+const checked = new Map<string, { report: StudyReport; warnings: PgnWarning[] } | null>();
+
+export function StudyCheck() {
+  const { query, entry } = route.value;
+  const form = useAddressForm('compose/study', INITIAL, { aim: AIMS, side: SIDES });
+  const { submitted, bind } = form;
+  const source = query.get('pgn') ?? kept(`study/${query.get('source')}`, asPgnSource);
+  // A study that has never been checked has no address of its own, and waits in the empty form.
+  const [draft, setDraft] = useKept(source === undefined ? 'study' : `${entry}/study`, asPgnSource);
+  const key = JSON.stringify([query.get('pgn'), query.get('source'), submitted]);
+  const task = useCachedQuery(checked, key, async (watch) =>
+    source === undefined ? null : check(source, submitted, watch),
+  );
+
+  function submit(given: PgnSource) {
+    setDraft(undefined);
+    if (!form.submit(queryFor(given))) task.retry();
   }
 
   return (
@@ -44,53 +81,31 @@ export function StudyCheck() {
         placeholder={'[FEN "…"]\n[Result "1-0"]\n\n1. c7 Rd6+ …'}
         action="Check the study"
         example={EXAMPLE}
-        onSubmit={check}
+        value={draft ?? source ?? ''}
+        onChange={setDraft}
+        onSubmit={submit}
       >
         <div class="fields">
-          <Select label="Aim" options={AIMS} value={aim} onChange={setAim} />
-          <TextField label="Number in the file" type="number" value={game} onChange={setGame} />
-          <Check label="50-move rule" value={rule50} onChange={setRule50} />
+          <Select label="Aim" options={AIMS} {...bind('aim')} />
+          <Select label="Solver" options={SIDES} {...bind('side')} />
+          <EncodingField value={form.fields.encoding} onChange={(encoding = '') => form.change({ encoding })} />
+          <TextField label="Number in the file" type="number" {...bind('game')} />
+          <Check label="50-move rule" {...bind('rule50')} />
         </div>
       </PgnInput>
-      <TaskStatus task={task} doing="Checking the study" />
-      {task.value && <Report {...task.value} />}
-    </>
-  );
-}
-
-function Report({ report, rule50 }: { report: StudyReport; rule50: boolean }) {
-  const [fen, setFen] = useState(report.refutation?.fen ?? report.moves[0]?.fen ?? report.fen);
-  const top = useRef<HTMLParagraphElement>(null);
-  useEffect(() => top.current?.scrollIntoView({ block: 'center' }), []);
-
-  return (
-    <>
-      <p ref={top} class={`notice ${report.sound === false ? 'problem' : ''}`} role="status">
-        {report.summary}
-      </p>
-      <div class="with-aside">
-        <Board fen={fen} metric="dtz" rule50={rule50} />
-        <Card title={report.title} lead="Each move of the solution, and all others that work.">
-          <ul class="rows">
-            {report.moves.map(({ ply, move, works, alternatives, fen: before }) => (
-              <li key={ply}>
-                <button type="button" aria-current={before === fen} onClick={() => setFen(before)}>
-                  <strong class="whole">{move}</strong>
-                  <span class="row end">
-                    {!works && <span class="tag warning">fails</span>}
-                    {works && alternatives.length === 0 && <span class="tag good">only move</span>}
-                    {alternatives.map(({ san, kind }) => (
-                      <span key={san} class={`tag ${kind === 'cook' || kind === 'dual' ? 'warning' : ''}`}>
-                        {san} {KINDS[kind]}
-                      </span>
-                    ))}
-                  </span>
-                </button>
-              </li>
-            ))}
-          </ul>
-        </Card>
-      </div>
+      {source !== undefined && <TaskStatus task={task} doing="Checking the study" />}
+      {source === undefined && query.has('source') && (
+        <p class="notice">This study came from a file or a long text, which a link cannot hold. Choose it again.</p>
+      )}
+      {task.value && (
+        <>
+          {(form.isEdited || (draft ?? source) !== source) && (
+            <p class="notice">The form has changed since this report was made.</p>
+          )}
+          <PgnWarnings warnings={task.value.warnings} />
+          <Report report={task.value.report} rule50={submitted.rule50} />
+        </>
+      )}
     </>
   );
 }

@@ -1,43 +1,51 @@
 import type { DistanceMetric, Stats } from 'endgame-tablebase';
-import { exploreLink, go, link, route } from '../app/route';
+import { amend, exploreLink, link, resumeLink, route } from '../app/route';
 import { DISTANCE_MEANINGS, DISTANCES } from '../app/settings';
 import { tablebase } from '../app/tablebase';
 import { sideToMove } from '../explore/setup';
 import { Select } from '../ui/controls';
+import { oneEnding } from '../ui/ending-field';
 import { plural } from '../ui/format';
+import { askForEnding } from '../ui/large-tables';
 import { Card, Heading } from '../ui/page';
-import { TaskStatus, useQuery } from '../ui/task';
+import { TaskStatus, useCachedQuery, useQuery } from '../ui/task';
 import { Tile } from '../ui/tile';
 import { Distances, Shares } from './charts';
-import { endingInWords } from './names';
+import { endingInWords, sidesInWords } from './names';
+
+const counted = new Map<string, Stats>();
 
 export function EndingPage({ name }: { name: string }) {
   const asked = route.value.query.get('metric');
   const metric = asked === 'dtm' || asked === 'dtc' ? asked : 'dtz';
-  const [ending] = useQuery(async () => (await tablebase).endings(name), [name]).value ?? [];
-  const stats = useQuery(async (watch) => (await tablebase).stats(name, { metric, ...watch }), [name, metric]);
+  const ending = useQuery(() => oneEnding(name), [name]).value;
+  const stats = useCachedQuery(counted, `${name}.${metric}`, async (watch) => {
+    const wanted = await oneEnding(name);
+    const agreed = await askForEnding(wanted, { metric }, watch.signal);
+    return (await tablebase).stats(wanted, { metric, ...agreed, ...watch });
+  });
   const { value } = stats;
 
   return (
     <>
       <Heading
         title={ending ? endingInWords(ending) : 'Ending'}
-        lead={ending && `${ending}, with White as the side named first. Mirror images count once.`}
+        lead={ending && `${ending}: ${sidesInWords(ending)}. Mirror images count once.`}
+        back={{ href: resumeLink('endings/'), text: 'All endings' }}
       >
-        <a class="button" href={link('train/drill', { ending })}>
-          Drill this ending
-        </a>
-        <a class="button" href={link('compose/zugzwangs', { ending })}>
-          Its zugzwangs
-        </a>
+        {ending && (
+          <>
+            <a class="button" href={link('train/drill', { ending })}>
+              Drill this ending
+            </a>
+            <a class="button" href={link('compose/zugzwangs', { ending, find: '1' })}>
+              Its zugzwangs
+            </a>
+          </>
+        )}
       </Heading>
       <div class="row bottom">
-        <Select
-          label="Distance"
-          options={DISTANCES}
-          value={metric}
-          onChange={(to) => go(link(`endings/${name}`, { metric: to }), 'replace')}
-        />
+        <Select label="Distance" options={DISTANCES} value={metric} onChange={(to) => amend({ metric: to })} />
         <p class="hint grow">{DISTANCE_MEANINGS[metric]}</p>
       </div>
       <TaskStatus task={stats} doing="Reading the table" />
@@ -65,7 +73,7 @@ function Longest({ longest, metric }: { longest: Stats['longest']; metric: Dista
           const length = Math.abs(plies);
           const title = metric === 'dtm' ? `Mate in ${Math.ceil(length / 2)}` : plural(length, 'half-move');
           return (
-            <Tile key={fen} href={exploreLink(fen)} fen={fen} title={title}>
+            <Tile key={fen} href={exploreLink(fen, { metric })} fen={fen} title={title}>
               <span class="hint">
                 {sideToMove(fen)} to move and {plies > 0 ? 'win' : 'lose'}
               </span>

@@ -18,11 +18,11 @@ export function endingInWords(ending: string): string {
   return capitalised(material.split('v').map(sideInWords).join(' against '));
 }
 
-/** Whether every word typed occurs in the ending's name or in its description. */
-export function endingMatches(ending: string, typed: string): boolean {
-  const text = `${ending} ${ending.replace('v', '')} ${endingInWords(ending)}`.toLowerCase();
-  return typed
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+/** `KRvKP` is "White has the rook, and Black has the pawn". */
+export function sidesInWords(ending: string): string {
+  const [material = ''] = ending.split('-');
+  const [white, black] = material
+    .split('v')
+    .map((side) => (side === 'K' ? 'the king alone' : `the ${sideInWords(side)}`));
+  return `White has ${white}, and Black has ${black}`;
 }

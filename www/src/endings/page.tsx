@@ -1,11 +1,12 @@
-import { useState } from 'preact/hooks';
-import { link, route } from '../app/route';
-import { storedTables, tablebase } from '../app/tablebase';
+import { amend, link, route } from '../app/route';
+import { storedTables } from '../app/tablebase';
 import { TextField } from '../ui/controls';
+import { useAllEndings } from '../ui/ending-field';
+import { plural } from '../ui/format';
 import { Card, Heading, Problem } from '../ui/page';
-import { useQuery } from '../ui/task';
 import { EndingPage } from './ending';
-import { endingInWords, endingMatches } from './names';
+import { endingInWords } from './names';
+import { endingSearch } from './search';
 
 const GROUPS = [
   { title: 'Three men', men: 3, pawns: [false, true] },
@@ -20,9 +21,9 @@ export function EndingsPage() {
 }
 
 function Catalogue() {
-  const [typed, setTyped] = useState('');
-  const all = useQuery(async () => (await tablebase).endings('5'), []);
-  const found = (all.value ?? []).filter((ending) => endingMatches(ending, typed));
+  const typed = route.value.query.get('q') ?? '';
+  const all = useAllEndings();
+  const found = (all.value ?? []).filter(endingSearch(typed));
   const stored = new Set(storedTables.value?.map(({ ending }) => ending));
 
   return (
@@ -31,10 +32,23 @@ function Catalogue() {
         title="Endings"
         lead="How often each ending is won, how long it takes, and its deepest positions. A dot marks those on this device."
       >
-        <TextField label="Find an ending" placeholder="KRPvKR, or two knights" value={typed} onChange={setTyped} />
+        <TextField
+          label="Find an ending"
+          placeholder="KRPvKR, or rook vs pawn"
+          value={typed}
+          onChange={(q) => amend({ q: q || undefined })}
+        />
       </Heading>
       <Problem>{all.error}</Problem>
-      {all.value && found.length === 0 && <p class="notice">No ending of up to five men matches that.</p>}
+      <p class={all.value && found.length === 0 ? 'notice' : 'unseen'} role="status">
+        {found.length > 0 && plural(found.length, 'ending')}
+        {all.value && found.length === 0 && (
+          <>
+            No ending of up to five men matches that. With more men,{' '}
+            <a href={link('explore', { edit: '1' })}>set up the position</a> and have it solved.
+          </>
+        )}
+      </p>
       {GROUPS.map(({ title, men, pawns }) => {
         const endings = found.filter((name) => name.length === men + 1 && pawns.includes(name.includes('P')));
         return endings.length === 0 ? null : (

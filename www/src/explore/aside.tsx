@@ -1,17 +1,16 @@
+import type { ComponentChildren } from 'preact';
 import { exploreLink, fenForLink, link } from '../app/route';
-import { DISTANCE_MEANINGS, DISTANCES, metric, rule50 } from '../app/settings';
+import { DISTANCE_MEANINGS, DISTANCES } from '../app/settings';
 import { Check, Select } from '../ui/controls';
 import { Card } from '../ui/page';
 import { Tile } from '../ui/tile';
-
-/** Three men, so that it is solved at once on a first visit, and only one move wins. */
-export const FIRST_POSITION = '8/8/4k3/8/3K4/8/4P3/8 w - - 0 1';
+import { changeSettings, settings } from './address';
 
 const EXAMPLES = [
   { title: 'Réti’s study', note: 'A king with two aims', fen: '7K/8/k1P5/7p/8/8/8/8 w - - 0 1' },
-  { title: 'The Lucena position', note: 'Five men, built as you watch', fen: '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1' },
+  { title: 'The Lucena position', note: 'Five men, proved as you watch', fen: '1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1' },
   { title: 'Castling with check', note: 'The right changes the result', fen: '8/3k4/8/8/8/8/1r6/R3K3 w Q - 0 1' },
-  { title: 'Facing pawns', note: 'Six men, and a long build', fen: '7K/R3bk2/8/8/8/p7/P7/8 w - - 0 1' },
+  { title: 'Facing pawns', note: 'Six men, with no table of their own', fen: '7K/R3bk2/8/8/8/p7/P7/8 w - - 0 1' },
 ];
 
 export function Examples() {
@@ -29,19 +28,22 @@ export function Examples() {
   );
 }
 
-export function Options({ fen }: { fen: string | undefined }) {
+/** `children` stand under the 50-move rule. */
+export function Options({ fen, children }: { fen: string | undefined; children: ComponentChildren }) {
+  const { metric, rule50 } = settings.value;
   return (
     <Card title="Analysis">
       <div>
-        <Select label="Distance" options={DISTANCES} value={metric.value} onChange={(to) => (metric.value = to)} />
-        <p class="hint below">{DISTANCE_MEANINGS[metric.value]}</p>
+        <Select label="Distance" options={DISTANCES} value={metric} onChange={(to) => changeSettings({ metric: to })} />
+        <p class="hint below">{DISTANCE_MEANINGS[metric]}</p>
       </div>
       <div>
-        <Check label="50-move rule" value={rule50.value} onChange={(on) => (rule50.value = on)} />
+        <Check label="50-move rule" value={rule50} onChange={(on) => changeSettings({ rule50: on })} />
         <p class="hint below">
           With the rule, a win that needs over 50 moves with no capture or pawn move is a draw. Studies ignore it.
         </p>
       </div>
+      {children}
       {fen && (
         <a class="button" href={link('train/position', { fen: fenForLink(fen) })}>
           Practise this position

@@ -4,6 +4,7 @@ import type { Color, Key, Piece } from '@lichess-org/chessground/types';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Button } from '../ui/controls';
 import { PieceIcon, ROLES } from '../ui/pieces';
+import { EditorSquares } from './editor-squares';
 
 /** What a press on a square does: drag the man there, remove it, or put a spare one down. */
 type Tool = 'move' | 'remove' | Piece;
@@ -12,6 +13,7 @@ const samePiece = (a: Tool | undefined, b: Piece) => typeof a === 'object' && a.
 
 export function EditorBoard({ placement, onChange }: { placement: string; onChange: (placement: string) => void }) {
   const [tool, setTool] = useState<Tool>('move');
+  const [held, setHeld] = useState<Key>();
   const frame = useRef<HTMLDivElement>(null);
   const ground = useRef<Api>(null);
   const report = useRef(onChange);
@@ -34,25 +36,29 @@ export function EditorBoard({ placement, onChange }: { placement: string; onChan
 
   useLayoutEffect(() => {
     ground.current?.set({ fen: placement, movable: { color: 'both' } });
+    setHeld(undefined);
   }, [placement]);
 
-  function squareUnder(event: MouseEvent): Key | undefined {
-    // The board may have moved since chessground last measured it.
-    ground.current?.state.dom.bounds.clear();
-    return ground.current?.getKeyAtDomPos([event.clientX, event.clientY]);
+  // The board may have moved since chessground last measured it.
+  const measure = () => ground.current?.state.dom.bounds.clear();
+
+  function place(...men: [Key, Piece | undefined][]) {
+    const api = ground.current;
+    api?.setPieces(new Map(men));
+    if (api) onChange(api.getFen());
   }
 
-  function paint(event: MouseEvent) {
-    const [api, square] = [ground.current, squareUnder(event)];
-    if (!api || !square || tool === 'move') return;
-    const there = api.state.pieces.get(square);
-    const removing = tool === 'remove' || (there && samePiece(tool, there));
-    api.setPieces(new Map([[square, removing ? undefined : tool]]));
-    onChange(api.getFen());
+  /** With no tool but "Move", one press picks a man up and the next puts it down. */
+  function press(square: Key) {
+    const men = ground.current?.state.pieces;
+    const there = men?.get(square);
+    if (tool !== 'move') place([square, tool === 'remove' || (there && samePiece(tool, there)) ? undefined : tool]);
+    else if (held) place([held, undefined], [square, men?.get(held)]);
+    setHeld(tool === 'move' && there && !held ? square : undefined);
   }
 
   function drag(piece: Piece, event: MouseEvent | TouchEvent) {
-    ground.current?.state.dom.bounds.clear();
+    measure();
     ground.current?.dragNewPiece(piece, event as Parameters<Api['dragNewPiece']>[1], true);
   }
 
@@ -97,10 +103,15 @@ export function EditorBoard({ placement, onChange }: { placement: string; onChan
   return (
     <div class="stack">
       {spares('black')}
-      {/* Keyboards and screen readers edit the FEN field, which always shows this position. */}
-      <div class="editor-board" aria-hidden="true" onPointerDown={(event) => squareUnder(event)}>
-        <div ref={frame} />
-        {tool !== 'move' && <div class="brush" onPointerDown={paint} />}
+      <div class="editor-board" onPointerDown={measure}>
+        <div ref={frame} aria-hidden="true" />
+        <EditorSquares
+          placement={placement}
+          takesPointer={tool !== 'move'}
+          held={held}
+          press={press}
+          clear={(square) => place([square, undefined])}
+        />
       </div>
       {spares('white')}
     </div>

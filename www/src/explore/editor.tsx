@@ -1,38 +1,84 @@
+import { EMPTY_FEN, makeBoardFen } from 'chessops/fen';
+import type { Setup } from 'chessops/setup';
+import type { Color, SquareName } from 'chessops/types';
+import { parseSquare, squareFile } from 'chessops/util';
 import { useState } from 'preact/hooks';
-import { exploreLink, fenForLink, go, link } from '../app/route';
+import { go } from '../app/route';
 import { tablebase } from '../app/tablebase';
 import { endingInWords } from '../endings/names';
+import { Board } from '../ui/board';
 import { Button, Check, Select, TextField } from '../ui/controls';
 import { messageOf } from '../ui/format';
 import { Heading } from '../ui/page';
 import { useQuery } from '../ui/task';
+import { linkTo, settings } from './address';
 import { EditorBoard } from './editor-board';
 import { FenField } from './fen-field';
-import { EMPTY_BOARD, FILES, fenOf, mirrored, type Setup, setupOf, swapped } from './setup';
+import { type Direction, FILES, fenOf, mirrored, setupOf, shifted, swapped } from './setup';
 
-const RIGHTS = { K: 'White O-O', Q: 'White O-O-O', k: 'Black O-O', q: 'Black O-O-O' };
+/** Each castling right, with the square of its rook. */
+const RIGHTS: [SquareName, string][] = [
+  ['h1', 'White O-O'],
+  ['a1', 'White O-O-O'],
+  ['h8', 'Black O-O'],
+  ['a8', 'Black O-O-O'],
+];
+const ARROWS: Record<Direction, string> = { left: '←', up: '↑', down: '↓', right: '→' };
 const EN_PASSANT = { '-': 'None', ...Object.fromEntries([...FILES].map((file) => [file, `On the ${file}-file`])) };
 
-/** What the library makes of a setup, in a sentence. */
-async function judge(setup: Setup): Promise<{ legal: boolean; text: string }> {
+/** The square on which the side to move would capture en passant on a file. The file `-` has none. */
+const enPassantSquare = (file: string, turn: Color) => parseSquare(file + (turn === 'white' ? 6 : 3));
+
+/** Says in a sentence what the library makes of a setup, and gives its FEN if it is legal. */
+async function judge(setup: Setup): Promise<{ legalFen?: string; text: string }> {
   try {
-    const { fen, ending, uncovered } = await (await tablebase).describe(fenOf(setup));
+    const { fen, ending, men } = await (await tablebase).describe(fenOf(setup));
     const kept = setupOf(fen);
     const sentences = [
-      ending ? `${endingInWords(ending)}.` : `${uncovered} Captures into known endings still get their result.`,
-      kept.castling.length < setup.castling.length && 'A castling right without its king and rook at home is ignored.',
-      kept.enPassant !== setup.enPassant && 'No pawn can capture en passant on that file, so it is ignored.',
+      ending ? `${endingInWords(ending)}.` : `No table holds these ${men} men, so the position is solved by itself.`,
+      !kept.castlingRights.equals(setup.castlingRights) &&
+        'A castling right without its king and rook at home is ignored.',
+      kept.epSquare !== setup.epSquare && 'No pawn can capture en passant on that file, so it is ignored.',
     ];
-    return { legal: true, text: sentences.filter(Boolean).join(' ') };
+    return { legalFen: fen, text: sentences.filter(Boolean).join(' ') };
   } catch (error) {
-    return { legal: false, text: messageOf(error) };
+    return { text: messageOf(error) };
   }
+}
+
+/** Changes of the whole position. Trying them is how a player finds where a rule stops holding. */
+function Transforms({ setup, edit }: { setup: Setup; edit: (setup: Setup) => void }) {
+  return (
+    <fieldset class="row transforms" aria-label="Change the whole position">
+      {Object.entries(ARROWS).map(([direction, arrow]) => {
+        const next = shifted(setup, direction as Direction);
+        return (
+          // A button that is `disabled` would drop the focus just as the men reach the edge.
+          <button
+            key={direction}
+            type="button"
+            class="button"
+            aria-label={`Shift ${direction}`}
+            title={`Shift all men ${direction}`}
+            aria-disabled={!next}
+            onClick={() => next && edit(next)}
+          >
+            {arrow}
+          </button>
+        );
+      })}
+      <Button onClick={() => edit(mirrored(setup))}>Mirror</Button>
+      <Button onClick={() => edit(swapped(setup))}>Swap colours</Button>
+    </fieldset>
+  );
 }
 
 export function Editor({ fen }: { fen: string }) {
   const setup = setupOf(fen);
+  const enPassant = setup.epSquare === undefined ? '-' : FILES.charAt(squareFile(setup.epSquare));
   const [unread, setUnread] = useState<string>();
-  const [verdict, setVerdict] = useState({ legal: true, text: '' });
+  const [verdict, setVerdict] = useState<Awaited<ReturnType<typeof judge>>>({ text: '' });
+  const { metric, rule50 } = settings.value;
   // The last verdict stays until the next, so that nothing flickers while men are dragged.
   useQuery(
     async ({ signal }) => {
@@ -44,7 +90,7 @@ export function Editor({ fen }: { fen: string }) {
 
   function edit(change: Partial<Setup>) {
     setUnread(undefined);
-    go(link('explore', { fen: fenForLink(fenOf({ ...setup, ...change })), edit: '1' }), 'replace');
+    go(linkTo({ fen: fenOf({ ...setup, ...change }) }, { edit: true }), 'replace');
   }
 
   /** The library reads every form of FEN, but only legal ones, and an illegal position is worth editing too. */
@@ -52,72 +98,82 @@ export function Editor({ fen }: { fen: string }) {
     try {
       edit(setupOf((await (await tablebase).describe(text)).fen));
     } catch (error) {
-      if (setupOf(text).placement === EMPTY_BOARD) setUnread(messageOf(error));
+      if (setupOf(text).board.occupied.isEmpty()) setUnread(messageOf(error));
       else edit(setupOf(text));
     }
   }
 
-  const toggleRight = (right: string, on: boolean) =>
-    edit({ castling: setup.castling.replaceAll(right, '') + (on ? right : '') });
+  const setTurn = (turn: Color) => edit({ turn, epSquare: enPassantSquare(enPassant, turn) });
+  const toggleRight = (rook: SquareName) => edit({ castlingRights: setup.castlingRights.toggle(parseSquare(rook)) });
 
   return (
     <>
       <Heading
         title="Set up a position"
-        lead="Drag men onto the board, or pick one and tap its squares. Drag a man off the board to remove him."
+        lead="Drag men onto the board, or pick one and tap its squares. Drag a man off the board to remove it. The results follow each change."
       />
       <div class="row">
         <FenField fen={fenOf(setup)} onSubmit={(text) => void paste(text)} />
+        <Button onClick={() => edit(setupOf(EMPTY_FEN))}>Clear</Button>
+        <Button kind="primary" disabled={!verdict.legalFen} onClick={() => go(linkTo({ fen: fenOf(setup) }))}>
+          Analyse
+        </Button>
       </div>
       <div class="editor">
-        <EditorBoard placement={setup.placement} onChange={(placement) => edit({ placement })} />
-        <div class="stack loose">
-          <p class={`notice ${verdict.legal && !unread ? '' : 'problem'}`} role="status">
+        <EditorBoard
+          placement={makeBoardFen(setup.board)}
+          onChange={(placement) => edit({ board: setupOf(placement).board })}
+        />
+        <section class="stack results" aria-label="Results">
+          <Transforms setup={setup} edit={edit} />
+          {verdict.legalFen && (
+            <Board
+              hideBoard
+              fen={verdict.legalFen}
+              metric={metric}
+              showDtz
+              rule50={rule50}
+              onendgame-move={({ detail }) => edit(setupOf(detail.fen))}
+            />
+          )}
+          <p class={unread || (verdict.text && !verdict.legalFen) ? 'notice problem' : 'hint'} role="status">
             {unread ?? verdict.text}
           </p>
-          <div class="card stack loose">
-            <div class="fields">
-              <Select
-                label="Side to move"
-                options={{ w: 'White', b: 'Black' }}
-                value={setup.turn}
-                onChange={(turn) => edit({ turn })}
-              />
-              <Select<string>
-                label="En passant"
-                options={EN_PASSANT}
-                value={setup.enPassant}
-                onChange={(enPassant) => edit({ enPassant })}
-              />
-            </div>
-            <TextField
-              label="Clock: half-moves since a capture or pawn move"
-              type="number"
-              value={String(setup.clock)}
-              onChange={(text) => text && edit({ clock: Math.max(0, Math.floor(Number(text))) })}
+        </section>
+        <div class="card stack loose">
+          <div class="fields">
+            <Select
+              label="Side to move"
+              options={{ w: 'White', b: 'Black' }}
+              value={setup.turn === 'white' ? 'w' : 'b'}
+              onChange={(side) => setTurn(side === 'w' ? 'white' : 'black')}
             />
-            <fieldset>
-              <legend>Castling</legend>
-              <div class="fields tight">
-                {Object.entries(RIGHTS).map(([right, label]) => (
-                  <Check
-                    key={right}
-                    label={label}
-                    value={setup.castling.includes(right)}
-                    onChange={(on) => toggleRight(right, on)}
-                  />
-                ))}
-              </div>
-            </fieldset>
-            <div class="row">
-              <Button onClick={() => edit(mirrored(setup))}>Mirror</Button>
-              <Button onClick={() => edit(swapped(setup))}>Swap colours</Button>
-              <Button onClick={() => edit(setupOf(EMPTY_BOARD))}>Clear</Button>
-            </div>
+            <Select<string>
+              label="En passant"
+              options={EN_PASSANT}
+              value={enPassant}
+              onChange={(file) => edit({ epSquare: enPassantSquare(file, setup.turn) })}
+            />
           </div>
-          <Button kind="primary" disabled={!verdict.legal} onClick={() => go(exploreLink(fenOf(setup)))}>
-            Analyse
-          </Button>
+          <TextField
+            label="Clock: half-moves since a capture or pawn move"
+            type="number"
+            value={String(setup.halfmoves)}
+            onChange={(text) => text && edit({ halfmoves: Math.max(0, Math.floor(Number(text))) })}
+          />
+          <fieldset>
+            <legend>Castling</legend>
+            <div class="fields tight">
+              {RIGHTS.map(([rook, label]) => (
+                <Check
+                  key={rook}
+                  label={label}
+                  value={setup.castlingRights.has(parseSquare(rook))}
+                  onChange={() => toggleRight(rook)}
+                />
+              ))}
+            </div>
+          </fieldset>
         </div>
       </div>
     </>

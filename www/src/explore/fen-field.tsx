@@ -1,5 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Form } from '../ui/controls';
+import { isPgn } from './pgn';
+
+/** Whether pasted text is a position, a link or a game by itself. Anything less is an edit of the FEN in the field. */
+const isWhole = (text: string) => /(\/.*){7}|:\/\/|^\s*position\s/s.test(text) || isPgn(text);
 
 /** Shows the position, and takes another on Enter, on leaving the field, or as soon as one is pasted. */
 export function FenField({ fen, onSubmit }: { fen: string; onSubmit: (text: string) => void }) {
@@ -35,9 +39,14 @@ export function FenField({ fen, onSubmit }: { fen: string; onSubmit: (text: stri
           enterkeyhint="go"
           onFocus={(event) => event.currentTarget.select()}
           onBlur={() => submit(draft)}
-          onInput={({ currentTarget: { value }, inputType }) =>
-            inputType === 'insertFromPaste' ? submit(value) : setDraft(value)
-          }
+          onInput={(event) => setDraft(event.currentTarget.value)}
+          onPaste={(event) => {
+            const text = event.clipboardData?.getData('text') ?? '';
+            const { selectionStart, selectionEnd, value } = event.currentTarget;
+            if (!isWhole(text) && (selectionStart !== 0 || selectionEnd !== value.length)) return;
+            event.preventDefault();
+            submit(text);
+          }}
         />
       </label>
     </Form>

@@ -1,14 +1,16 @@
 import { read } from '@lichess-org/chessground/fen';
 import type { Category, DistanceMetric, HeatmapSquare } from 'endgame-tablebase';
 import type { SquareLabel } from 'endgame-tablebase/element';
-import { useMemo, useState } from 'preact/hooks';
-import { metric, rule50 } from '../app/settings';
+import { useMemo } from 'preact/hooks';
 import { tablebase } from '../app/tablebase';
 import { Button } from '../ui/controls';
+import { useCostGate } from '../ui/cost-gate';
 import { plural } from '../ui/format';
 import { Card } from '../ui/page';
 import { PieceIcon } from '../ui/pieces';
 import { TaskStatus, useQuery } from '../ui/task';
+import { changeSettings, settings } from './address';
+import { manOrKing } from './follow-man';
 import { sideToMove } from './setup';
 
 type Tone = SquareLabel['tone'];
@@ -24,7 +26,7 @@ const TONES: Record<Category, Tone> = {
   unknown: 'plain',
 };
 
-/** The sign carries the result by itself, for those to whom the colours do not. */
+/** Each result has a sign as well as a colour, for visitors who cannot tell the colours apart. */
 const LEGEND: Record<Tone, { sign: string; name: string }> = {
   win: { sign: '+', name: 'Wins' },
   'cursed-win': { sign: '=+', name: 'Wins but for the 50-move rule' },
@@ -38,26 +40,25 @@ function labelOf(cell: HeatmapSquare, distance: DistanceMetric): SquareLabel {
   const tone = TONES[cell.category];
   const plies = Math.abs(cell[distance] ?? 0);
   const length = distance === 'dtm' ? Math.ceil(plies / 2) : plies;
-  return { square: cell.square, tone, text: cell.checkmate ? '#' : `${LEGEND[tone].sign}${length || ''}` };
+  const about = distance === 'dtz' && plies && cell.precise_dtz === null ? '≈' : '';
+  return { square: cell.square, tone, text: cell.checkmate ? '#' : `${LEGEND[tone].sign}${about}${length || ''}` };
 }
 
 export function useHeatMap(fen: string | undefined) {
-  const [on, setOn] = useState(false);
-  const [picked, setPicked] = useState<string>();
+  const { metric, rule50, heat } = settings.value;
+  const on = heat !== undefined;
   const men = [...read(fen ?? '8/8/8/8/8/8/8/8')];
-  const has = (square: string | undefined) => men.some(([key]) => key === square);
-  // Until a man is picked, or once he has moved, the king of the side to move shows the most.
-  const mover = sideToMove(fen ?? '').toLowerCase();
-  const square = has(picked) ? picked : men.find(([, { role, color }]) => role === 'king' && color === mover)?.[0];
-  const [distance, ruled] = [metric.value, rule50.value];
+  const square = fen && manOrKing(heat, fen);
 
+  const gate = useCostGate(on ? fen : undefined, metric, 'The heat map');
   const task = useQuery(
     async (watch) => {
-      if (!on || !fen || !square) return [];
-      const map = await (await tablebase).heatmap(fen, square, { metrics: [distance], rule50: ruled, ...watch });
-      return map.squares.flatMap((cell) => (cell ? labelOf(cell, distance) : []));
+      if (!gate.isOpen || !fen || !square) return [];
+      const options = { metrics: [metric], rule50, missing: gate.missing, ...watch };
+      const map = await (await tablebase).heatmap(fen, square, options);
+      return map.squares.flatMap((cell) => (cell ? labelOf(cell, metric) : []));
     },
-    [on, fen, square, distance, ruled],
+    [gate.isOpen, fen, square, metric, rule50],
   );
 
   return {
@@ -66,16 +67,19 @@ export function useHeatMap(fen: string | undefined) {
     men,
     square,
     task,
+    gate,
     labels: useMemo(() => task.value ?? [], [task.value]),
-    toggle: () => setOn(!on),
-    pick: (key: string) => has(key) && setPicked(key),
+    toggle: () => changeSettings({ heat: on ? undefined : square || 'king' }),
+    pick: (picked: string) => on && men.some(([key]) => key === picked) && changeSettings({ heat: picked }),
   };
 }
 
 export function HeatMapPanel({ heat }: { heat: ReturnType<typeof useHeatMap> }) {
-  const unit = metric.value === 'dtm' ? 'moves to mate' : `half-moves of ${metric.value.toUpperCase()}`;
+  const { metric } = settings.value;
+  const unit = metric === 'dtm' ? 'moves to mate' : `half-moves of ${metric.toUpperCase()}`;
+  const isRounded = heat.labels.some(({ text }) => text.includes('≈'));
   return (
-    <Card title="Heat map" lead="Pick a man, here or on the board, to try him on every square.">
+    <Card title="Heat map" lead="Pick a man, here or on the board, to try it on every square.">
       <div class="row">
         {heat.men.map(([square, piece]) => (
           <Button
@@ -89,11 +93,12 @@ export function HeatMapPanel({ heat }: { heat: ReturnType<typeof useHeatMap> }) 
           </Button>
         ))}
       </div>
-      <TaskStatus task={heat.task} doing="Trying every square" />
+      {heat.gate.isOpen ? <TaskStatus task={heat.task} doing="Trying every square" /> : heat.gate.notice}
       {heat.fen && heat.labels.length > 0 && (
         <div class="legend">
           <p class="hint">
             Results are for {sideToMove(heat.fen)}, who is to move. Numbers count {unit}.
+            {isRounded && ' Syzygy files may have rounded those with ≈ down by one.'}
           </p>
           {Object.entries(LEGEND).map(([tone, { sign, name }]) => {
             const labels = heat.labels.filter((label) => label.tone === tone);

@@ -1,41 +1,40 @@
-import type { EndgameBoard } from 'endgame-tablebase/element';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { exploreLink, fenForLink, fenFromLink, go, link, route } from '../app/route';
-import { metric, rule50 } from '../app/settings';
+import { useReducer, useState } from 'preact/hooks';
+import { absolute, go, route } from '../app/route';
 import { Board, useKeys } from '../ui/board';
 import { Button } from '../ui/controls';
-import { Heading } from '../ui/page';
-import { Examples, FIRST_POSITION, Keys, Options } from './aside';
+import { Heading, Problem } from '../ui/page';
+import { analysis, linkTo, settings } from './address';
+import { Examples, Keys, Options } from './aside';
+import { AssumptionsPanel, assumptionsForLink } from './assumptions';
 import { Editor } from './editor';
+import { EngineHint, lacksBestMove } from './engine-hint';
 import { FenField } from './fen-field';
 import { HeatMapPanel, useHeatMap } from './heat-map';
+import { MovesCard, usePgn } from './moves-card';
+import { isPgn } from './pgn';
+import { QuickestMate } from './quickest-mate';
 import { ShareDialog } from './share';
+import { useBoard } from './use-board';
 
 export function ExplorePage() {
-  const { query } = route.value;
-  const fen = fenFromLink(query.get('fen') ?? '') || FIRST_POSITION;
-  return query.has('edit') ? <Editor fen={fen} /> : <Analysis fen={fen} />;
+  return route.value.query.has('edit') ? <Editor fen={analysis.value.fen} /> : <AnalysisPage />;
 }
 
-/** The address is the one source of the position: the board follows it, and writes its moves to it. */
-function Analysis({ fen }: { fen: string }) {
-  const board = useRef<EndgameBoard>(null);
-  const [shown, setShown] = useState<string>();
+function AnalysisPage() {
+  const { fen, assume } = analysis.value;
+  const { metric, rule50 } = settings.value;
+  const { element: board, shown, problem, onPosition, onTree } = useBoard();
   const [sharing, setSharing] = useState(false);
-  const heat = useHeatMap(shown);
+  const heat = useHeatMap(shown?.fen);
+  const pgn = usePgn(fen);
+  // The cards beside the board read what it knows, so they are drawn again whenever it knows more.
+  const [, redraw] = useReducer<number, unknown>((count) => count + 1, 0);
 
-  // The board answers a new address with the same position, tidied. That is no new step in the history.
-  const following = useRef(true);
-  useLayoutEffect(() => {
-    const position = board.current?.position;
-    following.current = position !== fen;
-    setShown(position === fen ? fen : undefined);
-  }, [fen]);
-
-  function follow(position: string) {
-    setShown(position);
-    if (position !== fen) go(exploreLink(position), following.current ? 'replace' : 'push');
-    following.current = false;
+  function open(text: string) {
+    pgn.dismiss();
+    if (text.startsWith(absolute('#/explore?'))) go(new URL(text).hash);
+    else if (isPgn(text)) void pgn.read(text);
+    else go(linkTo({ fen: text }));
   }
 
   useKeys({
@@ -49,11 +48,11 @@ function Analysis({ fen }: { fen: string }) {
     <>
       <Heading
         title="Every endgame, solved on your device"
-        lead="Make a move, paste a FEN or set up a position. Up to five men, every move gets its exact result."
+        lead="Make a move, paste a FEN or a PGN, or set up a position. Results appear as they are proved."
       />
       <div class="row">
-        <FenField fen={fen} onSubmit={(text) => go(exploreLink(text))} />
-        <a class="button primary" href={link('explore', { fen: fenForLink(fen), edit: '1' })}>
+        <FenField fen={fen} onSubmit={open} />
+        <a class="button primary" href={linkTo({ fen }, { edit: true })}>
           Set up a position
         </a>
         <Button pressed={heat.on} onClick={heat.toggle}>
@@ -63,24 +62,44 @@ function Analysis({ fen }: { fen: string }) {
           Share
         </Button>
       </div>
-      <div class="with-aside">
+      <Problem>{pgn.problem ?? problem}</Problem>
+      <div class="with-aside long">
         <Board
           element={board}
-          fen={fen}
-          metric={metric.value}
-          rule50={rule50.value}
+          metric={metric}
+          showDtz
+          rule50={rule50}
           labels={heat.labels}
-          onendgame-position={({ detail }) => follow(detail.fen)}
+          onendgame-position={onPosition}
+          onendgame-answer={redraw}
+          onendgame-solution={redraw}
+          onendgame-tree={onTree}
+          onendgame-move={pgn.dismiss}
           onendgame-select={({ detail }) => heat.pick(detail.square)}
         />
         <div class="stack loose">
           {heat.on && <HeatMapPanel heat={heat} />}
-          <Options fen={shown} />
+          {shown && board.current && lacksBestMove(board.current) && (
+            <EngineHint key={`${shown.fen} ${rule50}`} board={board.current} fen={shown.fen} />
+          )}
+          <Options fen={shown?.fen}>
+            {rule50 && shown && board.current && <QuickestMate board={board.current} />}
+          </Options>
+          <MovesCard board={board.current} shown={shown} pgn={pgn} />
+          {shown && (
+            <AssumptionsPanel
+              fen={shown.fen}
+              json={assume}
+              onChange={(next) => go(linkTo({ ...analysis.value, assume: assumptionsForLink(next) }))}
+            />
+          )}
           <Keys />
         </div>
+        <Examples />
       </div>
-      <Examples />
-      {sharing && shown && <ShareDialog fen={shown} onClose={() => setSharing(false)} />}
+      {sharing && shown && (
+        <ShareDialog shown={shown} isProved={!!board.current?.solution?.exact} onClose={() => setSharing(false)} />
+      )}
     </>
   );
 }

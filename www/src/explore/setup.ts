@@ -1,53 +1,58 @@
-/** A FEN taken apart for editing. It need not be legal: the library is the judge of that. */
-export interface Setup {
-  placement: string;
-  turn: 'w' | 'b';
-  /** Some of `KQkq`. */
-  castling: string;
-  /** The file of the en passant square, or `-`. */
-  enPassant: string;
-  clock: number;
-  moveNumber: number;
-}
+// The position in the editor. It need not be legal, so it is a chessops `Setup`, and the library judges it.
+import { Board } from 'chessops/board';
+import { EMPTY_FEN, makeBoardFen, makeFen, parseCastlingFen, parseFen } from 'chessops/fen';
+import type { Setup } from 'chessops/setup';
+import { SquareSet } from 'chessops/squareSet';
+import { flipHorizontal, flipVertical, transformSetup } from 'chessops/transform';
+import { opposite } from 'chessops/util';
 
 export const FILES = 'abcdefgh';
-export const EMPTY_BOARD = '8/8/8/8/8/8/8/8';
 
+/** Reads as many of a FEN's fields as make sense. Without a readable board, the board is empty. */
 export function setupOf(fen: string): Setup {
-  const [placement = '', turn, castling = '', enPassant = '', clock, moveNumber] = fen.trim().split(/\s+/);
-  return {
-    placement: /^([1-8kqrbnp]{1,8}\/){7}[1-8kqrbnp]{1,8}$/i.test(placement) ? placement : EMPTY_BOARD,
-    turn: turn === 'b' ? 'b' : 'w',
-    castling: castling.replace(/[^KQkq]/g, ''),
-    enPassant: /^[a-h]/.exec(enPassant)?.[0] ?? '-',
-    clock: Number(clock) || 0,
-    moveNumber: Number(moveNumber) || 1,
-  };
+  const fields = fen.trim().split(/\s+/, 6);
+  // On an empty board, K and Q stand for the corners wherever the rooks are.
+  const castlingRights = parseCastlingFen(Board.empty(), fields[2] ?? '-').unwrap((rights) => rights, SquareSet.empty);
+  for (; fields.length > 0; fields.pop()) {
+    const setup = parseFen(fields.join(' '));
+    if (setup.isOk) return { ...setup.value, castlingRights, pockets: undefined, remainingChecks: undefined };
+  }
+  return parseFen(EMPTY_FEN).unwrap();
 }
 
-export function fenOf({ placement, turn, castling, enPassant, clock, moveNumber }: Setup): string {
-  const rights = ['K', 'Q', 'k', 'q'].filter((right) => castling.includes(right)).join('');
-  const square = enPassant === '-' ? '-' : enPassant + (turn === 'w' ? '6' : '3');
-  return [placement, turn, rights || '-', square, clock, moveNumber].join(' ');
-}
+/** Writes castling rights as KQkq even while their rooks are away, for which chessops needs the initial board. */
+export const fenOf = (setup: Setup): string =>
+  makeFen({ ...setup, board: Board.default() }).replace(/^\S+/, makeBoardFen(setup.board));
 
-/** Left for right. Castling has no mirror image, so the rights go. */
-export function mirrored(setup: Setup): Setup {
-  const ranks = setup.placement.split('/').map((rank) => rank.split('').reverse().join(''));
-  const enPassant = FILES[7 - FILES.indexOf(setup.enPassant)] ?? '-';
-  return { ...setup, placement: ranks.join('/'), castling: '', enPassant };
-}
+/** Exchanges left and right. Castling has no mirror image, so the rights are dropped. */
+export const mirrored = (setup: Setup): Setup => ({
+  ...transformSetup(setup, flipHorizontal),
+  castlingRights: SquareSet.empty(),
+});
 
 /** The same position with Black in White's place. */
 export function swapped(setup: Setup): Setup {
-  const swapCase = (text: string) =>
-    text.replace(/[a-z]/gi, (c) => (c === c.toLowerCase() ? c.toUpperCase() : c.toLowerCase()));
-  return {
-    ...setup,
-    placement: swapCase(setup.placement.split('/').reverse().join('/')),
-    turn: setup.turn === 'w' ? 'b' : 'w',
-    castling: swapCase(setup.castling),
-  };
+  const flipped = transformSetup(setup, flipVertical);
+  const { board } = flipped;
+  [board.white, board.black] = [board.black, board.white];
+  return { ...flipped, turn: opposite(setup.turn) };
 }
 
-export const sideToMove = (fen: string) => (setupOf(fen).turn === 'w' ? 'White' : 'Black');
+/** Each shift, with the edge that no man may stand on and the change in the number of every square. */
+const SHIFTS = {
+  left: { edge: SquareSet.fromFile(0), by: -1 },
+  up: { edge: SquareSet.fromRank(7), by: 8 },
+  down: { edge: SquareSet.fromRank(0), by: -8 },
+  right: { edge: SquareSet.fromFile(7), by: 1 },
+};
+export type Direction = keyof typeof SHIFTS;
+
+/** Moves every man by one square. It gives nothing if a man would leave the board, or a pawn reach a back rank. */
+export function shifted(setup: Setup, direction: Direction): Setup | undefined {
+  const { edge, by } = SHIFTS[direction];
+  const next = transformSetup(setup, (squares) => (by > 0 ? squares.shl64(by) : squares.shr64(-by)));
+  if (setup.board.occupied.intersects(edge) || next.board.pawn.intersects(SquareSet.backranks())) return undefined;
+  return { ...next, castlingRights: SquareSet.empty(), epSquare: Math.abs(by) === 1 ? next.epSquare : undefined };
+}
+
+export const sideToMove = (fen: string) => (setupOf(fen).turn === 'white' ? 'White' : 'Black');

@@ -1,33 +1,44 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { absolute, exploreLink } from '../app/route';
-import { metric, rule50 } from '../app/settings';
-import { tablebase } from '../app/tablebase';
-import { Button, Check, Copyable, download } from '../ui/controls';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { absolute } from '../app/route';
+import { Button, Copyable, download } from '../ui/controls';
+import { useCostGate } from '../ui/cost-gate';
 import { TaskStatus, useQuery } from '../ui/task';
+import { analysis, linkTo, settings } from './address';
+import { lineFromProof, lineFromTables } from './best-line';
+import { EmbedForm } from './embed-form';
+import { pgnOf } from './pgn';
+import type { Shown } from './use-board';
 
-/** `fen` is as the library writes it, so it holds nothing that HTML would read as markup. */
-function snippet(fen: string, practice: boolean): string {
-  const attributes = [
-    `fen="${fen}"`,
-    `mode="${practice ? 'practice' : 'explore'}"`,
-    ...(metric.value === 'dtm' ? [] : [`metric="${metric.value}"`]),
-    ...(rule50.value ? [] : ['rule50="false"']),
-  ];
-  return [
-    `<script type="module" src="${absolute('embed/element.js')}"></script>`,
-    `<endgame-board ${attributes.join(' ')}></endgame-board>`,
-  ].join('\n');
+function Pgn({ label, file, text }: { label: string; file: string; text: string }) {
+  return (
+    <Copyable label={label} text={text} rows={6}>
+      <Button kind="small" label={`Download ${file}`} onClick={() => download(file, text)}>
+        Download
+      </Button>
+    </Copyable>
+  );
 }
 
-export function ShareDialog({ fen, onClose }: { fen: string; onClose: () => void }) {
+interface Props {
+  shown: Shown;
+  /** Whether the solver has proved the position, so that it can give a line without tables. */
+  isProved: boolean;
+  onClose: () => void;
+}
+
+export function ShareDialog({ shown: { fen, tree }, isProved, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const [practice, setPractice] = useState(false);
+  const { metric, rule50 } = settings.value;
+  const gate = useCostGate(fen, metric, 'The quickest line');
   const line = useQuery(
-    async (watch) => (await tablebase).mainlinePgn(fen, { metric: metric.value, rule50: rule50.value, ...watch }),
-    [fen],
+    async (watch) => {
+      if (gate.isOpen) return lineFromTables(fen, { metric, rule50, missing: gate.missing, ...watch });
+      return gate.isKnown && isProved ? lineFromProof(fen, { rule50, signal: watch.signal }) : undefined;
+    },
+    [fen, gate.isOpen, gate.isKnown],
   );
-  const pgn = line.value;
+  const ownMoves = tree.moves.length ? pgnOf(tree) : undefined;
 
   return (
     <dialog ref={dialog} class="card" aria-label="Share this position" onClose={onClose}>
@@ -38,20 +49,13 @@ export function ShareDialog({ fen, onClose }: { fen: string; onClose: () => void
             Close
           </Button>
         </div>
-        <Copyable label="Link" text={absolute(exploreLink(fen))} rows={2} />
+        <Copyable label="Link" text={absolute(linkTo(analysis.value, { isShared: true }))} rows={2} />
         <Copyable label="Position as FEN" text={fen} />
+        {ownMoves && <Pgn label="Your moves as PGN" file="analysis.pgn" text={ownMoves} />}
         <TaskStatus task={line} doing="Following the best line" />
-        {pgn !== undefined && (
-          <Copyable label="Best line as PGN" text={pgn} rows={6}>
-            <Button kind="small" onClick={() => download('best-line.pgn', pgn)}>
-              Download
-            </Button>
-          </Copyable>
-        )}
-        <div class="stack">
-          <Copyable label="Embed this position" text={snippet(fen, practice)} rows={4} />
-          <Check label="As an exercise against the tablebase" value={practice} onChange={setPractice} />
-        </div>
+        {line.value && <Pgn label="Best line as PGN" file="best-line.pgn" text={line.value} />}
+        {gate.notice}
+        <EmbedForm fen={fen} drafts={{ 'your moves': ownMoves, 'the best line': line.value }} />
       </div>
     </dialog>
   );

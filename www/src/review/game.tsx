@@ -1,4 +1,4 @@
-import type { Category, GameReview, Mistake, ReviewedPosition } from 'endgame-tablebase';
+import type { Finding, Review, ReviewedPosition, Variation } from 'endgame-tablebase';
 import type { EndgameBoard } from 'endgame-tablebase/element';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { fenForLink, link } from '../app/route';
@@ -7,89 +7,63 @@ import { Button } from '../ui/controls';
 import { Card, Problem } from '../ui/page';
 import { ResultGraph } from './graph';
 
-const RESULTS: Record<Category, string> = {
-  win: 'a win',
-  'cursed-win': 'a win that the 50-move rule draws',
-  draw: 'a draw',
-  'blessed-loss': 'a loss that the 50-move rule saves',
-  loss: 'a loss',
-  'syzygy-win': 'a win at the edge of the 50-move rule',
-  'syzygy-loss': 'a loss at the edge of the 50-move rule',
-  unknown: 'an unknown result',
-};
-
-export function Game({ game }: { game: GameReview }) {
+export function Game({ game }: { game: Review }) {
   const [first] = game.positions;
   if (first) return <Replay game={game} start={first} />;
   return (
     <Card title={`Game ${game.number}: ${game.title}`}>
-      {game.error ? (
-        <Problem>{game.error.message}</Problem>
-      ) : (
-        <p class="muted">This game ended with more men on the board than the tables cover.</p>
-      )}
+      {game.error ? <Problem>{game.error.message}</Problem> : <p class="muted">{game.summary}</p>}
     </Card>
   );
 }
 
-function Replay({ game, start }: { game: GameReview; start: ReviewedPosition }) {
-  const { positions, mistakes } = game;
+function Replay({ game, start }: { game: Review; start: ReviewedPosition }) {
+  const { positions, mistakes, onlyMoves } = game;
   const board = useRef<EndgameBoard>(null);
-  // An index into `positions`, or -1 once the visitor has left the game for a variation.
+  // This is an index into `positions`, or -1 once the visitor has left the game for a variation.
   const [at, setAt] = useState(0);
 
-  // The whole line each time, since a variation replaces the board's.
-  const show = (index: number) =>
-    void board.current?.setLine(
-      positions.slice(1).map(({ uci }) => uci ?? ''),
-      index,
-    );
-  const before = (mistake: Mistake) => mistake.ply - start.ply;
-  useEffect(() => show(mistakes[0] ? before(mistakes[0]) : 0), [game]);
+  /** Shows the position with this index. What follows it on the board is the variation, or else the game. */
+  function show(index: number, variation?: Variation) {
+    const played = positions.slice(1).map(({ uci }) => uci ?? '');
+    const moves = variation ? [...played.slice(0, index), ...variation.moves.map(({ uci }) => uci)] : played;
+    void board.current?.setLine(moves, variation ? index + 1 : index);
+  }
+  const indexOf = ({ ply }: { ply: number }) => ply - start.ply;
+  useEffect(() => show(mistakes[0] ? indexOf(mistakes[0]) : 0), []);
   useKeys({ ArrowLeft: () => board.current?.back(), ArrowRight: () => board.current?.forward() });
 
-  const comment = game.tags
+  const occasion = game.tags
     .filter(({ name, value }) => ['Event', 'Date', 'Result'].includes(name) && /[^?.*]/.test(value))
     .map(({ value }) => value)
     .join(' · ');
 
   return (
     <div class="stack loose">
-      <Card title={game.title} lead={comment}>
+      <Card title={game.title} lead={occasion}>
+        <Problem>{game.error?.message}</Problem>
+        <p>{game.summary}</p>
         <ResultGraph positions={positions} at={at} onPick={show} />
-        {mistakes.length === 0 && <p class="muted">No move changed the result.</p>}
         <ul class="rows">
           {mistakes.map((mistake) => (
-            <li key={mistake.ply}>
-              <div class="row">
-                <p class="grow">
-                  <strong>{mistake.move}?</strong> turned {RESULTS[mistake.before]} into {RESULTS[mistake.after]}.{' '}
-                  <strong>{mistake.best.san}</strong> would have kept it.
-                </p>
-                <div class="row">
-                  <Button
-                    kind="small"
-                    label={`Show ${mistake.move}`}
-                    pressed={at === before(mistake)}
-                    onClick={() => show(before(mistake))}
-                  >
-                    Show
-                  </Button>
-                  <a
-                    class="button small"
-                    href={link('train/position', {
-                      fen: fenForLink(mistake.fen),
-                      title: `Better than ${mistake.move}`,
-                    })}
-                    rel="noopener"
-                  >
-                    Practise
-                  </a>
-                </div>
-              </div>
-            </li>
+            <Mistake
+              key={mistake.ply}
+              mistake={mistake}
+              isShown={at === indexOf(mistake)}
+              onShow={(line) => show(indexOf(mistake), line)}
+            />
           ))}
         </ul>
+        {onlyMoves.length > 0 && (
+          <div class="row">
+            <span class="muted">Only moves that were found:</span>
+            {onlyMoves.map((found) => (
+              <Button key={found.ply} kind="small" pressed={at === indexOf(found)} onClick={() => show(indexOf(found))}>
+                {found.move}!
+              </Button>
+            ))}
+          </div>
+        )}
       </Card>
       {/* DTZ is what the review has just used, so the board has no table to wait for. */}
       <Board
@@ -99,5 +73,59 @@ function Replay({ game, start }: { game: GameReview; start: ReviewedPosition }) 
         onendgame-position={({ detail }) => setAt(positions[detail.ply]?.fen === detail.fen ? detail.ply : -1)}
       />
     </div>
+  );
+}
+
+function Mistake({
+  mistake,
+  isShown,
+  onShow,
+}: {
+  mistake: Finding;
+  isShown: boolean;
+  onShow: (line?: Variation) => void;
+}) {
+  const { move, text, right, refutation, exercise } = mistake;
+  const lines = [
+    ['Refutation', refutation],
+    [move ? 'Right was' : 'Best play', right],
+  ] as const;
+  return (
+    <li>
+      <div class="stack">
+        <div class="row">
+          <p class="grow">
+            {move && <strong>{move}? </strong>}
+            {text}
+          </p>
+          <div class="row">
+            <Button kind="small" label={`Show ${move ?? 'the last position'}`} pressed={isShown} onClick={onShow}>
+              Show
+            </Button>
+            {exercise && (
+              <a
+                class="button small"
+                href={link('train/position', { fen: fenForLink(exercise.fen), title: exercise.title })}
+              >
+                Practise
+              </a>
+            )}
+          </div>
+        </div>
+        {lines.map(
+          ([name, line]) =>
+            line.moves.length > 0 && (
+              <div key={name} class="row">
+                <p class="grow">
+                  <span class="muted">{name}:</span> {line.text}
+                </p>
+                <Button kind="small" label={`Play through ${line.text}`} onClick={() => onShow(line)}>
+                  Play through
+                </Button>
+              </div>
+            ),
+        )}
+      </div>
+    </li>
   );
 }

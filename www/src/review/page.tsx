@@ -1,11 +1,12 @@
 import { signal } from '@preact/signals';
-import type { Annotation, Plan } from 'endgame-tablebase';
-import { useState } from 'preact/hooks';
+import type { PgnWarning, Plan, ReviewedGames } from 'endgame-tablebase';
+import { useKept } from '../app/kept';
 import { tablebase } from '../app/tablebase';
-import { Button, Check } from '../ui/controls';
+import { Button, Select } from '../ui/controls';
 import { costInWords, endingOfTable } from '../ui/cost';
 import { Card, Heading } from '../ui/page';
-import { PgnInput, type PgnSource } from '../ui/pgn-input';
+import { EncodingField, PgnWarnings } from '../ui/pgn-encoding';
+import { asPgnSource, PgnInput, type PgnSource } from '../ui/pgn-input';
 import { TaskStatus, useTask } from '../ui/task';
 import { Results } from './results';
 
@@ -18,27 +19,45 @@ const EXAMPLE = `[Event "An example"]
 1. Ke4 Kd6 2. Kf5 Ke7 3. e4 Kf7 4. e5 Ke7 5. e6 Kd8 6. Kf6 Ke8 7. e7 Kd7 8. Kf7 Kd6 9. e8=Q 1-0
 `;
 
-/** Outlives the page, so that a visit to the board or to training does not lose it. */
-const reviewed = signal<Annotation | null>(null);
+const TIMES = { 0: 'None: tables only', 1: 'Up to 1 second', 5: 'Up to 5 seconds', 30: 'Up to 30 seconds' };
+const TABLES = { 4: 'Up to four men', 5: 'Up to five men (slow to get)', 6: 'Also six with facing pawns (slower)' };
+
+// These outlive the page, so that a visit to the board or to training loses nothing.
+const seconds = signal('5');
+const men = signal('4');
+const encoding = signal<string | undefined>(undefined);
+const reviewed = signal<{ source: PgnSource; games: ReviewedGames; warnings: PgnWarning[] } | null>(null);
+
+/** Four men is the library's own choice beside the solver, which it raises when there are Syzygy files. */
+const settings = () => ({
+  men: men.value === '4' && seconds.value !== '0' ? undefined : Number(men.value),
+  encoding: encoding.value,
+});
 
 export function ReviewPage() {
-  const [facingPawns, setFacingPawns] = useState(false);
-  const planning = useTask<{ source: PgnSource; men: number | undefined; plan: Plan }>();
-  const review = useTask<void>();
+  const planning = useTask<Plan>();
+  const [given = '', setGiven] = useKept('review', asPgnSource);
+  const reviewing = useTask<void>();
 
-  function annotate(source: PgnSource, men: number | undefined) {
-    review.run(async (watch) => {
-      reviewed.value = await (await tablebase).annotate(source, { men, ...watch });
+  function review(source: PgnSource) {
+    reviewing.run(async (watch) => {
+      const warnings: PgnWarning[] = [];
+      const options = {
+        ...settings(),
+        seconds: Number(seconds.value),
+        onWarning: (warning: PgnWarning) => warnings.push(warning),
+      };
+      reviewed.value = { source, warnings, games: await (await tablebase).review(source, { ...options, ...watch }) };
     });
   }
 
   function start(source: PgnSource) {
-    const men = facingPawns ? 6 : undefined;
-    review.reset();
+    reviewed.value = null;
+    reviewing.reset();
     planning.run(async ({ signal }) => {
-      const plan = await (await tablebase).planPgn(source, { men, signal });
-      if (plan.missing.length === 0 && !signal.aborted) annotate(source, men);
-      return { source, men, plan };
+      const plan = await (await tablebase).planPgn(source, { ...settings(), men: Number(men.value), signal });
+      if (plan.missing.length === 0 && !signal.aborted) review(source);
+      return plan;
     });
   }
 
@@ -47,41 +66,71 @@ export function ReviewPage() {
     reviewed.value = null;
   }
 
-  if (reviewed.value) return <Results annotation={reviewed.value} onClose={startOver} />;
-  const planned = planning.value;
+  if (reviewed.value) {
+    const { source, games, warnings } = reviewed.value;
+    const readAgain = (label: string | undefined) => {
+      encoding.value = label;
+      start(source);
+    };
+    return (
+      <Results reviewed={games} onClose={startOver}>
+        <PgnWarnings warnings={warnings} />
+        {warnings.some(({ code }) => code === 'encoding') && (
+          <EncodingField value={encoding.value} onChange={readAgain} />
+        )}
+      </Results>
+    );
+  }
+  const plan = planning.value;
   return (
     <>
       <Heading
         title="Review"
-        lead="Find every endgame move that changed the result, and the move that would have kept it. One game or thousands."
+        lead="What each ending was worth, where it turned, and what was right. One game or thousands."
       />
       <PgnInput
         label="Paste a PGN, or drop a file on this page"
         placeholder={'[Event "…"]\n\n1. e4 e5 …'}
         action="Review"
         example={EXAMPLE}
+        value={given}
+        onChange={setGiven}
         onSubmit={start}
       >
-        <Check label="Include six men with facing pawns (slower)" value={facingPawns} onChange={setFacingPawns} />
+        <div class="fields">
+          <Select<string>
+            label="Solving time for each game"
+            options={TIMES}
+            value={seconds.value}
+            onChange={(value) => (seconds.value = value)}
+          />
+          <Select<string>
+            label="Tables to get"
+            options={TABLES}
+            value={men.value}
+            onChange={(value) => (men.value = value)}
+          />
+          <EncodingField value={encoding.value} onChange={(value) => (encoding.value = value)} />
+        </div>
       </PgnInput>
       <TaskStatus task={planning} doing="Reading the games" />
-      {planned && planned.plan.missing.length > 0 && (
-        <Card title="Tables needed first" lead={costInWords(planned.plan)}>
+      {plan && plan.missing.length > 0 && (
+        <Card title="Tables needed first" lead={costInWords(plan)}>
           <ul class="row">
-            {[...new Set(planned.plan.missing.map(({ table }) => endingOfTable(table).split('-')[0]))].map((ending) => (
+            {[...new Set(plan.missing.map(({ table }) => endingOfTable(table).split('-')[0]))].map((ending) => (
               <li key={ending} class="tag">
                 {ending}
               </li>
             ))}
           </ul>
           <div class="row">
-            <Button kind="primary" disabled={review.running} onClick={() => annotate(planned.source, planned.men)}>
+            <Button kind="primary" disabled={reviewing.running} onClick={() => review(given)}>
               Get them and review
             </Button>
           </div>
         </Card>
       )}
-      <TaskStatus task={review} doing="Reviewing the games" />
+      <TaskStatus task={reviewing} doing="Reviewing the games" />
     </>
   );
 }

@@ -1,72 +1,157 @@
-import type { Annotation, GameReview } from 'endgame-tablebase';
+import type { EndingRecord, Exercise, FindingKind, Review, ReviewedGames } from 'endgame-tablebase';
+import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { Button, download, Select } from '../ui/controls';
+import { go } from '../app/route';
+import { asTitle, listLink, MAX_POSITIONS, save } from '../train/lists';
+import { Button, download, Select, TextField } from '../ui/controls';
 import { count, plural } from '../ui/format';
 import { Card, Heading } from '../ui/page';
 import { Paged } from '../ui/paged';
 import { Game } from './game';
+import { ENDINGS, MISTAKES, STATUSES } from './words';
 
-const FILTERS = {
-  all: () => true,
-  mistakes: (game: GameReview) => game.mistakes.length > 0,
-  broken: (game: GameReview) => game.error !== null,
+const hasMistakes = (game: Review) => game.mistakes.length > 0;
+const hasVerdict = (game: Review) => game.status === 'reviewed';
+
+const SHOWN = {
+  all: { label: 'All games', test: () => true },
+  mistakes: { label: 'Games with mistakes', test: hasMistakes },
+  verdicts: { label: 'Games with a verdict', test: hasVerdict },
+  silent: { label: 'Games with nothing to say', test: (game: Review) => !hasVerdict(game) },
+  broken: { label: 'Games that cannot be read', test: (game: Review) => game.error !== null },
 };
+const SHOWN_LABELS = Object.fromEntries(Object.entries(SHOWN).map(([key, { label }]) => [key, label]));
 
-export function Results({ annotation: { games, pgn }, onClose }: { annotation: Annotation; onClose: () => void }) {
-  const [filter, setFilter] = useState<keyof typeof FILTERS>('all');
-  const [game, setGame] = useState(
-    () => games.find(FILTERS.mistakes) ?? games.find(({ positions }) => positions.length > 0) ?? games[0],
+interface ResultsProps {
+  reviewed: ReviewedGames;
+  onClose: () => void;
+  /** Notices about the file. */
+  children: ComponentChildren;
+}
+
+export function Results({ reviewed, onClose, children }: ResultsProps) {
+  const [shown, setShown] = useState<keyof typeof SHOWN>('all');
+  const [player, setPlayer] = useState('');
+  const [ending, setEnding] = useState('');
+  const [kind, setKind] = useState<FindingKind | ''>('');
+  const [picked, pick] = useState<number>();
+  const { games, record } = useMemo(
+    () => reviewed.select({ player, ending, kinds: kind ? [kind] : undefined }),
+    [reviewed, player, ending, kind],
   );
-  const listed = useMemo(() => games.filter(FILTERS[filter]), [games, filter]);
-  const summary = useMemo(() => summarise(games), [games]);
+  const listed = useMemo(() => games.filter(SHOWN[shown].test), [games, shown]);
+  const exercises = listed.flatMap(({ mistakes }) => mistakes.flatMap(({ exercise }) => exercise ?? []));
+  const summary = useMemo(() => summarise(reviewed.games), [reviewed]);
+  const game =
+    listed.find(({ number }) => number === picked) ?? listed.find(hasMistakes) ?? listed.find(hasVerdict) ?? listed[0];
 
   return (
     <>
       <Heading title="Review" lead={summary}>
         <Button onClick={onClose}>Review other games</Button>
-        <Button kind="primary" onClick={() => download('annotated.pgn', pgn)}>
+        <Button kind="primary" onClick={() => download('annotated.pgn', reviewed.pgn)}>
           Download annotated PGN
         </Button>
       </Heading>
+      {children}
       <div class="with-aside">
-        {game && <Game key={game.number} game={game} />}
-        <Card title="Games">
-          {games.length > 1 && (
-            <Select
-              label="Show"
-              options={{ all: 'All games', mistakes: 'Games with mistakes', broken: 'Games that cannot be read' }}
-              value={filter}
-              onChange={setFilter}
-            />
-          )}
-          <Paged key={filter} class="rows" items={listed} size={10}>
-            {(other) => (
-              <li key={other.number}>
-                <button type="button" aria-current={other === game} onClick={() => setGame(other)}>
-                  <span class="breakable">
-                    {other.number}. {other.title}
-                  </span>
-                  <GameTag game={other} />
-                </button>
-              </li>
-            )}
-          </Paged>
-        </Card>
+        {game ? <Game key={game.number} game={game} /> : <p class="notice">No game fits the filters.</p>}
+        <div class="stack loose">
+          <Card title="Games">
+            <div class="fields">
+              <TextField label="Player" placeholder="Any" value={player} onChange={setPlayer} />
+              <Select<string> label="Ending" options={{ '': 'Any', ...ENDINGS }} value={ending} onChange={setEnding} />
+              <Select label="Mistake" options={{ '': 'Any', ...MISTAKES }} value={kind} onChange={setKind} />
+              <Select<string>
+                label="Show"
+                options={SHOWN_LABELS}
+                value={shown}
+                onChange={(key) => setShown(key as keyof typeof SHOWN)}
+              />
+            </div>
+            <Paged key={[shown, player, ending, kind].join()} class="rows" items={listed} size={10}>
+              {(other) => (
+                <li key={other.number}>
+                  <button type="button" aria-current={other === game} onClick={() => pick(other.number)}>
+                    <span class="breakable">
+                      {other.number}. {other.title}
+                    </span>
+                    <GameTag game={other} />
+                  </button>
+                </li>
+              )}
+            </Paged>
+            {exercises.length > 0 && <Training exercises={exercises} player={player} />}
+          </Card>
+          {record.length > 0 && <PlayerRecord record={record} />}
+        </div>
       </div>
     </>
   );
 }
 
-function summarise(games: GameReview[]): string {
-  const covered = games.filter(({ positions }) => positions.length > 0).length;
+function summarise(games: Review[]): string {
   const mistakes = games.reduce((sum, game) => sum + game.mistakes.length, 0);
-  const broken = games.filter(FILTERS.broken).length;
-  const unread = broken > 0 ? ` ${plural(broken, 'game')} could not be read.` : '';
-  return `${count(covered)} of ${plural(games.length, 'game')} reached the tables. ${plural(mistakes, 'move')} changed the result.${unread}`;
+  const broken = games.filter(SHOWN.broken.test).length;
+  const unread = broken > 0 ? ` ${plural(broken, 'game')} could not be read to the end.` : '';
+  return `${count(games.filter(hasVerdict).length)} of ${plural(games.length, 'game')} got a verdict, with ${plural(mistakes, 'mistake')}.${unread}`;
 }
 
-function GameTag({ game }: { game: GameReview }) {
-  if (game.error) return <span class="tag warning">Unread</span>;
-  if (game.mistakes.length > 0) return <span class="tag warning">{plural(game.mistakes.length, 'mistake')}</span>;
-  return game.positions.length > 0 ? <span class="tag good">Exact</span> : <span class="tag">No endgame</span>;
+function GameTag({ game }: { game: Review }) {
+  if (hasMistakes(game)) return <span class="tag warning">{plural(game.mistakes.length, 'mistake')}</span>;
+  if (game.error) return <span class="tag warning">{STATUSES.unreadable}</span>;
+  return <span class={hasVerdict(game) ? 'tag good' : 'tag'}>{STATUSES[game.status]}</span>;
+}
+
+/** Turns the mistakes that the filters let through into a list of the Train page, or into a file. */
+function Training({ exercises, player }: { exercises: Exercise[]; player: string }) {
+  function train() {
+    const positions = exercises.slice(0, MAX_POSITIONS).map(({ title, fen }) => ({ title: asTitle(title), fen }));
+    const list = { name: asTitle(player ? `Mistakes of ${player}` : 'Mistakes from reviewed games'), positions };
+    save(list);
+    go(listLink(list));
+  }
+  return (
+    <div class="row">
+      <Button onClick={train}>
+        Train on{' '}
+        {exercises.length > MAX_POSITIONS ? `the first ${MAX_POSITIONS} mistakes` : plural(exercises.length, 'mistake')}
+      </Button>
+      <Button onClick={() => download('exercises.pgn', exercises.map(({ pgn }) => pgn).join(''))}>
+        Download as exercises
+      </Button>
+    </div>
+  );
+}
+
+function PlayerRecord({ record }: { record: EndingRecord[] }) {
+  return (
+    <Card
+      title="Record by ending"
+      lead="The points that the player's endings were worth when they became known, and the points scored."
+    >
+      <table>
+        <thead>
+          <tr>
+            {['Ending', 'Games', 'Worth', 'Scored', 'Mistakes'].map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {record.map(({ ending, games, worth, scored, mistakes }) => (
+            <tr key={ending}>
+              <th scope="row">{ENDINGS[ending].replace(' endings', '')}</th>
+              <td>{count(games)}</td>
+              <td>{count(worth)}</td>
+              <td>{count(scored)}</td>
+              <td>{count(mistakes)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
 }

@@ -5,6 +5,7 @@ import { bytes, count, duration } from '../ui/format';
 import { Card, Heading } from '../ui/page';
 import { Meter } from '../ui/task';
 import { GetTables } from './get';
+import { PartlyRead } from './partial';
 import { requests } from './requests';
 import { Mirror, Syzygy } from './sources';
 import { Stored } from './stored';
@@ -23,6 +24,7 @@ export function TablesPage() {
           <GetTables />
           <Queue />
           <Stored />
+          <PartlyRead />
         </div>
         <div class="stack loose">
           <Storage />

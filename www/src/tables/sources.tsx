@@ -65,7 +65,10 @@ export function Syzygy() {
       lead="Your own .rtbw and .rtbz files answer six and seven men. They are read in place, until this page is closed."
     >
       {size > 0 && <p>{plural(size, 'file')} in use.</p>}
-      <FileButton label="Add Syzygy files" multiple onFiles={addSyzygy} />
+      <div class="row">
+        <FileButton label="Add Syzygy files" multiple onFiles={addSyzygy} />
+        <FileButton label="Add a folder" folder onFiles={addSyzygy} />
+      </div>
     </Card>
   );
 }

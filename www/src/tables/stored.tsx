@@ -1,7 +1,7 @@
-import type { StoredTable } from 'endgame-tablebase';
+import type { Metric, StoredTable } from 'endgame-tablebase';
 import { useState } from 'preact/hooks';
 import { storedTables, tablebase } from '../app/tablebase';
-import { endingMatches } from '../endings/names';
+import { endingSearch } from '../endings/search';
 import { Button, download, FileButton, TextField } from '../ui/controls';
 import { bytes, plural } from '../ui/format';
 import { Card } from '../ui/page';
@@ -14,10 +14,17 @@ const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const namesOf = (tables: StoredTable[]) => tables.map(({ table }) => table);
 const sizeOf = (tables: StoredTable[]) => bytes(tables.reduce((sum, table) => sum + table.bytes, 0));
 
-function exportTables(name: string, tables: StoredTable[]) {
+/** An ending goes with all that it leads to, since a probe reads the tables after each capture and promotion. */
+function exportTables(ending?: string) {
   request('Export', async () => {
-    download(`${name}.tables`, await (await tablebase).export(namesOf(tables)));
-    return `Exported ${plural(tables.length, 'table')}.`;
+    const tb = await tablebase;
+    const archive = await tb.export(ending);
+    download(`${ending ?? 'endgames'}.tables`, archive);
+    if (!ending) return `Exported every table, ${bytes(archive.size)}.`;
+    const metrics = (await tb.list()).filter((table) => table.ending === ending).map(({ metric }) => metric as Metric);
+    const { missing } = await tb.plan(ending, { metrics, missing: 'build' });
+    const rest = ` It leads to ${plural(missing.length, 'more table')} that this device does not have.`;
+    return `Exported ${ending} with the endings that it leads to, ${bytes(archive.size)}.${missing.length > 0 ? rest : ''}`;
   });
 }
 
@@ -50,7 +57,8 @@ export function Stored() {
   const tables = storedTables.value ?? [];
   const byEnding = new Map<string, StoredTable[]>();
   for (const table of tables) byEnding.set(table.ending, [...(byEnding.get(table.ending) ?? []), table]);
-  const rows = [...byEnding].filter(([ending]) => endingMatches(ending, typed)).sort(([a], [b]) => a.localeCompare(b));
+  const matches = endingSearch(typed);
+  const rows = [...byEnding].filter(([ending]) => matches(ending)).sort(([a], [b]) => a.localeCompare(b));
 
   return (
     <Card
@@ -61,7 +69,7 @@ export function Stored() {
         {(byEnding.size > PAGE || typed) && <TextField label="Find an ending" value={typed} onChange={setTyped} />}
         <div class="row">
           <FileButton label="Import" multiple onFiles={importTables} />
-          <Button disabled={tables.length === 0} onClick={() => exportTables('endgames', tables)}>
+          <Button disabled={tables.length === 0} onClick={() => exportTables()}>
             Export all
           </Button>
           <Button disabled={!tables.some(({ pinned }) => pinned)} onClick={() => unpinAll(tables)}>
@@ -86,8 +94,13 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
 
   const togglePin = () =>
     request(ending, async () => {
-      await (await tablebase)[pinned ? 'unpin' : 'pin'](ending);
-      return `${ending} is ${pinned ? 'no longer pinned' : 'pinned, and will not be evicted'}.`;
+      const tb = await tablebase;
+      await tb[pinned ? 'unpin' : 'pin'](ending);
+      if (!pinned) return `${ending} is pinned, and will not be evicted.`;
+      const isNeeded = (await tb.list()).some((table) => table.ending === ending && table.pinned);
+      return isNeeded
+        ? `${ending} stays pinned, because another pinned ending needs it.`
+        : `${ending} is no longer pinned.`;
     });
   const verify = () =>
     request(`Verify ${ending}`, async (watch) => {
@@ -120,7 +133,7 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
           <Button kind="small" label={`Verify ${ending}`} onClick={verify}>
             Verify
           </Button>
-          <Button kind="small" label={`Export ${ending}`} onClick={() => exportTables(ending, tables)}>
+          <Button kind="small" label={`Export ${ending}`} onClick={() => exportTables(ending)}>
             Export
           </Button>
           <Button kind="small" label={`Remove ${ending}`} onClick={remove}>

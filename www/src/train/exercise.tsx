@@ -1,55 +1,119 @@
-import { useState } from 'preact/hooks';
-import { exploreLink } from '../app/route';
+import type { EndgameBoard } from 'endgame-tablebase/element';
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { keep, kept } from '../app/kept';
+import { exploreLink, route } from '../app/route';
+import { asText } from '../app/stored';
 import { Board } from '../ui/board';
 import { Card } from '../ui/page';
+import { TaskStatus, useQuery } from '../ui/task';
+import { type AttemptState, useAttempt } from './attempt';
 import type { Goal } from './course/lesson';
-import { type Exercise, progress, record } from './progress';
+import { isKnownMistake } from './known-mistakes';
+import { usualTask } from './material';
+import { type Exercise, progress } from './progress';
+import { worthOf } from './worth';
 
 interface ExerciseProps {
   exercise: Exercise;
-  /** Taken from the position unless given. */
-  goal?: Goal;
+  /** Without a goal, the board takes the best result that the position allows. */
+  goal?: Goal | undefined;
+  /** Without a task, the game is played to its end. */
+  task?: string | undefined;
   idea?: string;
+  /** Moves with comments, as PGN, that the opponent follows for as long as the pupil does. */
+  line?: string | undefined;
   /** A link to the exercise after this one. */
   next?: string | undefined;
+  /** More cards beside the board. */
+  children?: ComponentChildren;
 }
 
 const ADVICE = 'Reach the goal with no mistake and no hint. Otherwise this position comes back, to be solved again.';
 
-export function ExerciseBoard({ exercise, goal, idea, next }: ExerciseProps) {
-  const [last, setLast] = useState<'solved' | 'failed'>();
+const STATES: Record<AttemptState, string> = {
+  failed: 'This one will come back, under “To repeat”.',
+  finished: 'Done, but after a mistake or a hint. It will come back, under “To repeat”.',
+  solved: 'Solved, with no mistake and no hint.',
+};
 
-  function note(clean: boolean) {
-    record(exercise, clean);
-    setLast(clean ? 'solved' : 'failed');
+/** Keeps the moves of an unfinished exercise with the entry of the history, and takes them up again. */
+function useKeptMoves(fen: string) {
+  const board = useRef<EndgameBoard>(null);
+  const key = `${route.value.entry}/moves/${fen}`;
+  useLayoutEffect(() => {
+    const moves = kept(key, asText);
+    if (moves) void board.current?.setLine(moves.split(' '));
+  }, [key]);
+  function keepMoves() {
+    const line = board.current?.line ?? [];
+    if (line.length % 2 === 0) keep(key, line.map(({ uci }) => uci).join(' '));
+  }
+  return { board, keepMoves, forgetMoves: () => keep(key, undefined) };
+}
+
+export function ExerciseBoard({ exercise, goal, task, idea, line, next, children }: ExerciseProps) {
+  const { state, fail, succeed } = useAttempt(exercise);
+  const { board, keepMoves, forgetMoves } = useKeptMoves(exercise.fen);
+  const isDone = state === 'solved' || state === 'finished';
+
+  async function moved() {
+    keepMoves();
+    const position = board.current?.position;
+    if (!state && line && position && (await isKnownMistake(position, exercise.fen, line))) fail();
   }
 
   return (
-    <div class="with-aside">
+    <div class="with-aside exercise">
+      {idea && (
+        <p class="idea-above" aria-hidden="true">
+          {idea}
+        </p>
+      )}
       <Board
+        element={board}
         mode="practice"
         fen={exercise.fen}
         goal={goal}
-        // At once, since many leave an exercise that has gone wrong without ending it.
-        onendgame-mistake={() => note(false)}
-        onendgame-end={({ detail }) => note(detail.success && detail.mistakes + detail.hints === 0)}
+        task={task}
+        pgn={line}
+        onendgame-position={() => void moved()}
+        onendgame-score={fail}
+        onendgame-done={({ detail }) => {
+          forgetMoves();
+          if (detail.success) succeed();
+          else fail();
+        }}
       />
-      <Card title={idea ? 'The idea' : 'Your task'}>
-        <p>{idea ?? ADVICE}</p>
-        <p class={last ? 'notice' : 'unseen'} role="status">
-          {last === 'solved' && 'Solved, with no mistake and no hint.'}
-          {last === 'failed' && 'This one will come back, under “To repeat”.'}
-        </p>
-        {next && (
-          <a class={`button ${last === 'solved' ? 'primary' : ''}`} href={next}>
-            Next position
+      <div class="stack loose">
+        <Card title={idea ? 'The idea' : 'Your task'}>
+          <p>{idea ?? ADVICE}</p>
+          <p class={state ? 'notice' : 'unseen'} role="status">
+            {state && STATES[state]}
+          </p>
+          {next && (
+            <a class={`button ${isDone ? 'primary onward' : ''}`} href={next}>
+              Next position
+            </a>
+          )}
+          <a class="button" href={exploreLink(exercise.fen)} onClick={fail} onAuxClick={fail}>
+            See the analysis{!state && ' (counts as a hint)'}
           </a>
-        )}
-        <a class="button" href={exploreLink(exercise.fen)}>
-          See the analysis
-        </a>
-      </Card>
+        </Card>
+        {children}
+      </div>
     </div>
+  );
+}
+
+/** An exercise that is only a position. Its goal is the best result that the position allows, with the usual task. */
+export function PositionBoard({ title, fen, next }: { title: string; fen: string; next: string | undefined }) {
+  const proving = useQuery(({ signal }) => worthOf(fen, signal), [fen]);
+  if (proving.running) return <TaskStatus task={proving} doing="Working out the goal" />;
+  // If the position is lost, illegal or not solved yet, the board says so itself.
+  const goal = proving.value === 'win' || proving.value === 'draw' ? proving.value : undefined;
+  return (
+    <ExerciseBoard exercise={{ id: fen, title, fen }} goal={goal} task={goal && usualTask(fen, goal)} next={next} />
   );
 }
 

@@ -4,8 +4,9 @@ import { Button, Copyable } from '../ui/controls';
 import { plural } from '../ui/format';
 import { Heading, NotFound } from '../ui/page';
 import { Tile } from '../ui/tile';
-import { ExerciseBoard, StandingTag } from './exercise';
+import { PositionBoard, StandingTag } from './exercise';
 import { isSaved, listLink, listOf, save } from './lists';
+import { progress } from './progress';
 
 export function ListPage() {
   const { query } = route.value;
@@ -19,22 +20,23 @@ export function ListPage() {
     const next = number < positions.length ? listLink(list, number + 1) : undefined;
     return (
       <>
-        <Heading title={position.title} lead={`Position ${number} of ${positions.length} in ${name}`}>
-          <a class="button" href={listLink(list)}>
-            The whole list
-          </a>
-        </Heading>
-        <ExerciseBoard key={number} exercise={{ id: position.fen, ...position }} next={next} />
+        <Heading
+          title={position.title}
+          lead={`Position ${number} of ${positions.length} in ${name}`}
+          back={{ href: listLink(list), text: 'The whole list' }}
+        />
+        <PositionBoard key={route.value.entry} {...position} next={next} />
       </>
     );
   }
 
+  const unsolved = positions.findIndex(({ fen }) => !progress.value[fen]?.solved);
   return (
     <>
       <Heading title={name} lead={`${plural(positions.length, 'position')} to play against the tablebase.`}>
         {!isSaved(list) && <Button onClick={() => save(list)}>Keep this list</Button>}
-        <a class="button primary" href={listLink(list, 1)}>
-          Start
+        <a class="button primary" href={listLink(list, Math.max(unsolved, 0) + 1)}>
+          {unsolved > 0 ? 'Continue' : 'Start'}
         </a>
       </Heading>
       <ul class="tiles">

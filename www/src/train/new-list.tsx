@@ -1,91 +1,58 @@
-import { useState } from 'preact/hooks';
-import { go } from '../app/route';
-import { tablebase } from '../app/tablebase';
-import { Button, TextField } from '../ui/controls';
-import { count, messageOf, plural } from '../ui/format';
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useKept } from '../app/kept';
+import { exploreLink, go } from '../app/route';
+import { asText } from '../app/stored';
+import { sideToMove } from '../explore/setup';
+import { Button, Select, TextField } from '../ui/controls';
+import { plural } from '../ui/format';
 import { Card, Heading } from '../ui/page';
-import { PgnInput, type PgnSource } from '../ui/pgn-input';
+import { asPgnSource, PgnInput, type PgnSource } from '../ui/pgn-input';
 import { TaskStatus, useTask } from '../ui/task';
-import { asTitle, type List, listLink, MAX_POSITIONS, save } from './lists';
+import { asTitle, type List, listLink, save } from './lists';
+import { type Checked, readList } from './read-list';
 
-interface Entry {
-  /** Where it stands in the input, like "Line 3". */
-  place: string;
-  title: string;
-  fen: string;
-  /** Why a game could not be read. It names the game. */
-  error?: string | undefined;
-}
+const FOR_LOST = { swap: 'Let the pupil take the other side', drop: 'Leave them out' };
+type ForLost = keyof typeof FOR_LOST;
 
-const MAX_BYTES = 4 * 1024 * 1024;
-
-async function textOf(source: PgnSource): Promise<string> {
-  if (typeof source === 'string') return source;
-  const bytes = new Uint8Array(await source.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
-}
-
-async function entriesOf(source: PgnSource): Promise<Entry[]> {
-  if ((typeof source === 'string' ? source.length : source.size) > MAX_BYTES) {
-    throw new Error('A list is made from at most 4 MiB of text.');
-  }
-  const text = await textOf(source);
-  if (/^[ \t]*(\[\w+[ \t]+"|1\.\s*[a-hN][a-h]?\d)/m.test(text)) {
-    const games = await (await tablebase).startPositions(source);
-    return games.map(({ number, title, fen, error }) => ({
-      place: `Game ${number}`,
-      title,
-      fen: fen ?? '',
-      error: error?.message,
+function positionsOf(checked: Checked[], forLost: ForLost): List['positions'] {
+  return checked
+    .filter(({ kind }) => kind !== 'unusable' && (kind !== 'lost' || forLost === 'swap'))
+    .map((entry, index) => ({
+      title: entry.title || `Position ${index + 1}`,
+      fen: entry.kind === 'lost' ? entry.defence.fen : entry.fen,
     }));
-  }
-  return text
-    .split(/\r\n|\r|\n/)
-    .flatMap((line, index) => (line.trim() ? { place: `Line ${index + 1}`, title: '', fen: line } : []));
 }
 
-async function read(source: PgnSource): Promise<{ positions: List['positions']; problems: string[] }> {
-  const entries = await entriesOf(source);
-  if (entries.length === 0) throw new Error('There is no position in that.');
-  if (entries.length > MAX_POSITIONS) {
-    throw new Error(`A list holds up to ${MAX_POSITIONS} positions, and this has ${count(entries.length)}.`);
-  }
-  const positions: List['positions'] = [];
-  const problems: string[] = [];
-  for (const entry of entries) {
-    if (entry.error) {
-      problems.push(entry.error);
-      continue;
-    }
-    try {
-      const { fen, uncovered, over } = await (await tablebase).describe(entry.fen);
-      if (uncovered || over) throw new Error(uncovered ?? 'The game is already over in this position.');
-      positions.push({ fen, title: asTitle(entry.title) || `Position ${positions.length + 1}` });
-    } catch (error) {
-      problems.push(`${entry.place}: ${messageOf(error)}`);
-    }
-  }
-  return { positions, problems };
-}
+/** Outlives the page, so that the author can look at a position and come back to the findings. */
+const findings: { source?: PgnSource; checked?: Checked[] } = {};
 
 export function NewListPage() {
-  const [name, setName] = useState('');
-  const task = useTask<Awaited<ReturnType<typeof read>>>();
-  const { value } = task;
+  const [name = '', setName] = useKept('new-list/name', asText);
+  const [source = '', setSource] = useKept('new-list/source', asPgnSource);
+  const task = useTask<void>();
+  const checked = findings.source === source ? findings.checked : undefined;
+  // The name may be typed while the positions are being checked.
+  const latestName = useRef(name);
+  latestName.current = name;
 
   function finish(positions: List['positions']) {
-    const list = { name: asTitle(name) || 'My endgames', positions };
+    const list = { name: asTitle(latestName.current) || 'My endgames', positions };
     save(list);
     go(listLink(list));
   }
 
-  function make(source: PgnSource) {
-    task.run(async ({ signal }) => {
-      const found = await read(source);
-      if (found.problems.length === 0 && !signal.aborted) finish(found.positions);
-      return found;
+  function make(given: PgnSource) {
+    task.run(async (watch) => {
+      const read = await readList(given, watch);
+      if (read.every(({ kind }) => kind === 'playable')) finish(positionsOf(read, 'drop'));
+      else Object.assign(findings, { source: given, checked: read });
     });
+  }
+
+  function edit(to: PgnSource) {
+    task.reset();
+    setSource(to);
   }
 
   return (
@@ -98,27 +65,82 @@ export function NewListPage() {
         label="One FEN on each line, or a PGN with one position in each game"
         placeholder="8/8/4k3/8/3K4/8/4P3/8 w - - 0 1"
         action="Make the list"
+        value={source}
+        onChange={edit}
         onSubmit={make}
       >
         <TextField label="Name of the list" placeholder="My endgames" value={name} onChange={setName} />
       </PgnInput>
-      <TaskStatus task={task} doing="Reading the positions" />
-      {value && value.problems.length > 0 && (
+      <TaskStatus task={task} doing="Checking the positions" />
+      {checked && !task.running && <Findings checked={checked} onAccept={finish} />}
+    </>
+  );
+}
+
+function Findings({ checked, onAccept }: { checked: Checked[]; onAccept: (positions: List['positions']) => void }) {
+  const [forLost, setForLost] = useState<ForLost>('swap');
+  const top = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => top.current?.focus(), []);
+  const [unusable, lost, undecided] = [
+    checked.filter((entry) => entry.kind === 'unusable'),
+    checked.filter((entry) => entry.kind === 'lost'),
+    checked.filter((entry) => entry.kind === 'undecided'),
+  ];
+  const positions = positionsOf(checked, forLost);
+
+  return (
+    <div ref={top} class="stack" tabIndex={-1}>
+      {unusable.length > 0 && (
         <Card title="Some positions cannot be used">
           <ul class="notice problem">
-            {value.problems.map((problem) => (
-              <li key={problem}>{problem}</li>
+            {unusable.map(({ place, reason }) => (
+              <li key={place}>{reason}</li>
             ))}
           </ul>
-          {value.positions.length > 0 && (
-            <div class="row">
-              <Button onClick={() => finish(value.positions)}>
-                Go on with {plural(value.positions.length, 'position')}
-              </Button>
-            </div>
-          )}
         </Card>
       )}
-    </>
+      {lost.length > 0 && (
+        <Card
+          title="Some positions are lost for the pupil"
+          lead="If the pupil takes the other side, the exercise begins after the loser's move."
+        >
+          <ul>
+            {lost.map((entry) => (
+              <Finding key={entry.place} entry={entry}>
+                {sideToMove(entry.fen)} is to move and loses. {sideToMove(entry.defence.fen)} would start after{' '}
+                {entry.defence.san}.
+              </Finding>
+            ))}
+          </ul>
+          <div class="row">
+            <Select label="What to do with them" options={FOR_LOST} value={forLost} onChange={setForLost} />
+          </div>
+        </Card>
+      )}
+      {undecided.length > 0 && (
+        <Card title="Some positions could not be checked" lead="They stay in the list, but pupils will need tables.">
+          <ul>
+            {undecided.map((entry) => (
+              <Finding key={entry.place} entry={entry}>
+                It was not solved in time, and may be lost for the pupil.
+              </Finding>
+            ))}
+          </ul>
+        </Card>
+      )}
+      <div class="row">
+        <Button kind="primary" disabled={positions.length === 0} onClick={() => onAccept(positions)}>
+          Go on with {plural(positions.length, 'position')}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function Finding({ entry: { place, title, fen }, children }: { entry: Checked; children: ComponentChildren }) {
+  return (
+    <li>
+      <a href={exploreLink(fen)}>{title ? `${place}, ${title}` : place}</a>: {children}
+    </li>
   );
 }

@@ -1,4 +1,5 @@
-import { fenForLink, link } from '../app/route';
+import { useState } from 'preact/hooks';
+import { link } from '../app/route';
 import { sideToMove } from '../explore/setup';
 import { Button } from '../ui/controls';
 import { plural } from '../ui/format';
@@ -7,13 +8,10 @@ import { Tile } from '../ui/tile';
 import { chapters, lessons } from './course';
 import type { Lesson } from './course/lesson';
 import { StandingTag } from './exercise';
-import { listLink, savedLists } from './lists';
-import { dueExercises, type Exercise, progress } from './progress';
+import { type List, listLink, save, savedLists } from './lists';
+import { dueExercises, exerciseLink, progress } from './progress';
 
 const isSolved = ({ id }: Lesson) => progress.value[id]?.solved;
-
-const exerciseLink = ({ id, title, fen }: Exercise) =>
-  id === fen ? link('train/position', { fen: fenForLink(fen), title }) : link(`train/${id}`);
 
 export function Overview() {
   const next = lessons.find((lesson) => !isSolved(lesson));
@@ -84,24 +82,44 @@ export function Overview() {
 
 function SavedLists() {
   const lists = savedLists.value;
-  return lists.length === 0 ? null : (
-    <ul class="rows">
-      {lists.map((list) => (
-        <li key={listLink(list)}>
-          <div>
-            <a href={listLink(list)}>
-              {list.name} ({plural(list.positions.length, 'position')})
-            </a>
-            <Button
-              kind="small"
-              label={`Remove ${list.name}`}
-              onClick={() => (savedLists.value = lists.filter((other) => other !== list))}
-            >
-              Remove
-            </Button>
-          </div>
-        </li>
-      ))}
-    </ul>
+  const [removed, setRemoved] = useState<List>();
+
+  function remove(list: List) {
+    savedLists.value = lists.filter((other) => other !== list);
+    setRemoved(list);
+  }
+
+  function restore(list: List) {
+    save(list);
+    setRemoved(undefined);
+  }
+
+  return (
+    <>
+      {lists.length > 0 && (
+        <ul class="rows">
+          {lists.map((list) => (
+            <li key={listLink(list)}>
+              <div>
+                <a class="breakable" href={listLink(list)}>
+                  {list.name} ({plural(list.positions.length, 'position')})
+                </a>
+                <Button kind="small" label={`Remove ${list.name}`} onClick={() => remove(list)}>
+                  Remove
+                </Button>
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+      {removed && (
+        <div class="row apart notice breakable" role="status">
+          {removed.name} is removed.
+          <Button kind="small" onClick={() => restore(removed)}>
+            Undo
+          </Button>
+        </div>
+      )}
+    </>
   );
 }

@@ -2,10 +2,12 @@ import { fenFromLink, link, route } from '../app/route';
 import { Heading, NotFound } from '../ui/page';
 import { lessons } from './course';
 import { DrillPage } from './drill';
-import { ExerciseBoard } from './exercise';
+import { ExerciseBoard, PositionBoard } from './exercise';
 import { ListPage } from './list';
+import { asTitle } from './lists';
 import { NewListPage } from './new-list';
 import { Overview } from './overview';
+import { dueExercises, exerciseLink } from './progress';
 
 export function TrainPage() {
   const { topic, query } = route.value;
@@ -19,7 +21,12 @@ export function TrainPage() {
     case 'new-list':
       return <NewListPage />;
     case 'position':
-      return <PositionPage fen={fenFromLink(query.get('fen') ?? '')} title={query.get('title') ?? 'Your position'} />;
+      return (
+        <PositionPage
+          fen={fenFromLink(query.get('fen') ?? '')}
+          title={asTitle(query.get('title') ?? '') || 'Your position'}
+        />
+      );
     default:
       return <LessonPage id={topic} />;
   }
@@ -31,16 +38,18 @@ function LessonPage({ id }: { id: string }) {
   if (!lesson) return <NotFound />;
   return (
     <>
-      <Heading title={lesson.title} lead={`Position ${index + 1} of ${lessons.length} in the course`}>
-        <a class="button" href={link('train')}>
-          All positions
-        </a>
-      </Heading>
+      <Heading
+        title={lesson.title}
+        lead={`Position ${index + 1} of ${lessons.length}`}
+        back={{ href: link('train'), text: 'All positions' }}
+      />
       <ExerciseBoard
-        key={id}
+        key={route.value.entry}
         exercise={lesson}
         goal={lesson.goal}
+        task={lesson.task}
         idea={lesson.idea}
+        line={lesson.line}
         next={next && link(`train/${next.id}`)}
       />
     </>
@@ -48,14 +57,11 @@ function LessonPage({ id }: { id: string }) {
 }
 
 function PositionPage({ fen, title }: { fen: string; title: string }) {
+  const next = dueExercises().find(({ id }) => id !== fen);
   return (
     <>
-      <Heading title={title} lead="Play it out against the tablebase.">
-        <a class="button" href={link('train')}>
-          Back to training
-        </a>
-      </Heading>
-      <ExerciseBoard key={fen} exercise={{ id: fen, title, fen }} />
+      <Heading title={title} back={{ href: link('train'), text: 'Back to training' }} />
+      <PositionBoard key={route.value.entry} title={title} fen={fen} next={next && exerciseLink(next)} />
     </>
   );
 }

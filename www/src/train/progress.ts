@@ -1,3 +1,4 @@
+import { fenForLink, link } from '../app/route';
 import { isRecord, storedSignal } from '../app/stored';
 import { type Attempted, afterAttempt } from './schedule';
 
@@ -12,7 +13,7 @@ function isAttempted(value: unknown): value is Attempted {
   );
 }
 
-/** By lesson id, or by FEN for positions from drills and lists. */
+/** The pupil's record of each exercise. The key is a lesson's id, or the FEN of a position from a drill or a list. */
 export const progress = storedSignal<Record<string, Attempted>>('progress', {}, (value) => {
   const entries = Object.entries(isRecord(value) ? value : {});
   return Object.fromEntries(entries.filter((entry): entry is [string, Attempted] => isAttempted(entry[1])));
@@ -23,6 +24,9 @@ export interface Exercise {
   title: string;
   fen: string;
 }
+
+export const exerciseLink = ({ id, title, fen }: Exercise) =>
+  id === fen ? link('train/position', { fen: fenForLink(fen), title }) : link(`train/${id}`);
 
 export function record({ id, title, fen }: Exercise, clean: boolean): void {
   const standing = afterAttempt(progress.value[id], clean, Date.now());

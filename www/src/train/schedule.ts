@@ -6,7 +6,7 @@ const PAUSES_IN_DAYS = [1, 3, 7];
 export interface Standing {
   /** Whether the last attempt reached the goal with no mistake and no hint. */
   solved: boolean;
-  /** Clean solutions since the last failure. */
+  /** How often it has been solved with no mistake and no hint since the last failure. */
   streak: number;
   /** When it comes back, or `null` once it is learnt. */
   due: number | null;
@@ -20,7 +20,7 @@ export interface Attempted extends Standing {
 export function afterAttempt(before: Standing | undefined, clean: boolean, now: number): Standing {
   if (!clean) return { solved: false, streak: 0, due: now };
   if (!before || before.due === null) return { solved: true, streak: 0, due: null };
-  // Solving it again the same afternoon says nothing about remembering it.
+  // Solving an exercise before it is due does not show that it is remembered, so the schedule stays.
   if (before.due > now) return { solved: true, streak: before.streak, due: before.due };
   const pause = PAUSES_IN_DAYS[before.streak];
   const due = pause === undefined ? null : now + pause * DAY_MS;

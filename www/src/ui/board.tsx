@@ -8,16 +8,20 @@ type Handlers = {
 
 interface BoardProps
   extends Handlers,
-    Partial<Pick<EndgameBoard, 'mode' | 'orientation' | 'goal' | 'metric' | 'rule50' | 'acceptCost'>> {
-  fen: string;
+    Partial<
+      Pick<
+        EndgameBoard,
+        'fen' | 'mode' | 'orientation' | 'goal' | 'task' | 'pgn' | 'metric' | 'showDtz' | 'hideBoard' | 'rule50'
+      >
+    > {
   labels?: readonly SquareLabel[];
   element?: RefObject<EndgameBoard | null>;
   children?: ComponentChildren;
 }
 
-/** `<endgame-board>`, typed for Preact. Whoever comes to this site has asked for tables, so it builds unasked. */
+/** `<endgame-board>`, typed for Preact. */
 export function Board({ element, ...props }: BoardProps) {
-  return h('endgame-board', { acceptCost: true, ...props, ref: element ?? null });
+  return h('endgame-board', { ...props, ref: element ?? null });
 }
 
 /** Page-wide keys, by `KeyboardEvent.key`. They leave alone whatever a control would do with the key. */

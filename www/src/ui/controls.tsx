@@ -18,18 +18,20 @@ interface Input<T> {
   onChange: (value: T) => void;
 }
 
-export function TextField(props: Input<string> & { placeholder?: string; type?: 'number' }) {
+export function TextField(props: Input<string> & { placeholder?: string; type?: 'number' | 'color' | 'url' }) {
   const { label, onChange, type, ...rest } = props;
+  // A URL is reported only when it is complete, so that nothing is fetched from half an address.
+  const event = type === 'url' ? 'onChange' : 'onInput';
   return (
     <Field label={label}>
       {(id) => (
         <input
           id={id}
           {...rest}
-          {...(type ? { type, min: 0 } : { type: 'text' })}
+          {...(type === 'number' ? { type, min: 0 } : type === 'color' ? { type } : { type: 'text' })}
           spellcheck={false}
           autocapitalize="off"
-          onInput={(event) => onChange(event.currentTarget.value)}
+          {...{ [event]: ({ currentTarget }: { currentTarget: HTMLInputElement }) => onChange(currentTarget.value) }}
         />
       )}
     </Field>
@@ -98,17 +100,24 @@ export function Form(props: { class?: string; onSubmit: () => void; children: Co
   );
 }
 
-export function FileButton(props: { label: string; multiple?: boolean; onFiles: (files: File[]) => void }) {
+export function FileButton(props: {
+  kind?: 'small';
+  label: string;
+  multiple?: boolean;
+  folder?: boolean;
+  onFiles: (files: File[]) => void;
+}) {
   return (
-    <label class="button">
+    <label class={`button ${props.kind ?? ''}`}>
       {props.label}
       <input
         class="unseen"
         type="file"
         multiple={props.multiple ?? false}
+        ref={(input) => void input?.toggleAttribute('webkitdirectory', props.folder ?? false)}
         onChange={({ currentTarget: input }) => {
           if (input.files?.length) props.onFiles([...input.files]);
-          // Or choosing the same file again would go unnoticed.
+          // The input is cleared so that choosing the same file again fires another event.
           input.value = '';
         }}
       />
@@ -116,7 +125,7 @@ export function FileButton(props: { label: string; multiple?: boolean; onFiles: 
   );
 }
 
-function CopyButton({ label, text }: { label: string; text: string }) {
+export function CopyButton({ label, text }: { label: string; text: string }) {
   const [said, say] = useState('');
   useEffect(() => {
     const timer = setTimeout(() => say(''), 2000);
@@ -138,7 +147,7 @@ function CopyButton({ label, text }: { label: string; text: string }) {
   );
 }
 
-/** Text to take elsewhere. */
+/** Shows read-only text with a button that copies it. */
 export function Copyable(props: { label: string; text: string; rows?: number; children?: ComponentChildren }) {
   const { label, text, rows = 1 } = props;
   return (

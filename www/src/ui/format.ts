@@ -15,7 +15,7 @@ export function duration(seconds: number): string {
   return plural(Math.round(seconds / 3600), 'hour');
 }
 
-/** A share that is not nothing never reads as 0%, nor one that is not everything as 100%. */
+/** Writes a share as a percentage. Rounding never turns a small share into 0% or a large one into 100%. */
 export function percent(part: number, whole: number): string {
   const share = whole > 0 ? (100 * part) / whole : 0;
   if (share > 0 && share < 0.1) return '<0.1%';

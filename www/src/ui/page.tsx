@@ -7,8 +7,14 @@ interface HeadingProps {
   children?: ComponentChildren;
 }
 
+/** A link up to the list that a page belongs to. */
+interface Back {
+  href: string;
+  text: string;
+}
+
 /** The top of a page. It names the browser's tab too. */
-export function Heading({ title, lead, children }: HeadingProps) {
+export function Heading({ title, lead, back, children }: HeadingProps & { back?: Back }) {
   useEffect(() => {
     document.title = `${title} · Endgame Tablebase`;
   }, [title]);
@@ -16,7 +22,17 @@ export function Heading({ title, lead, children }: HeadingProps) {
     <div class="heading">
       <div>
         <h1>{title}</h1>
-        {lead && <p class="muted">{lead}</p>}
+        {(lead || back) && (
+          <p class="muted">
+            {lead}
+            {lead && back && ' · '}
+            {back && (
+              <a class="whole" href={back.href}>
+                {back.text}
+              </a>
+            )}
+          </p>
+        )}
       </div>
       {children && <div class="row">{children}</div>}
     </div>

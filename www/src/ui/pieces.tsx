@@ -1,7 +1,7 @@
 import { read } from '@lichess-org/chessground/fen';
 import type { Piece, Role } from '@lichess-org/chessground/types';
 import { h } from 'preact';
-import { FILES, setupOf } from '../explore/setup';
+import { FILES } from '../explore/setup';
 
 export const ROLES: Record<string, Role> = {
   K: 'king',
@@ -25,7 +25,7 @@ export function PieceIcon({ piece }: { piece: Piece }) {
 export function Diagram({ fen }: { fen: string }) {
   return (
     <span class="diagram" aria-hidden="true">
-      {[...read(setupOf(fen).placement)].map(([square, piece]) => (
+      {[...read(fen)].map(([square, piece]) => (
         <span
           key={square}
           style={{ gridColumn: `${FILES.indexOf(square.charAt(0)) + 1}`, gridRow: `${9 - Number(square[1])}` }}

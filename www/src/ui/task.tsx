@@ -2,9 +2,10 @@ import type { Progress } from 'endgame-tablebase';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { Button } from './controls';
 import { capitalised, duration, messageOf } from './format';
+import { NeedsAgreement } from './large-tables';
 import { Problem } from './page';
 
-/** What the library's slow methods take. */
+/** The options through which a slow method of the library reports progress and is cancelled. */
 export interface Watch {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
@@ -19,6 +20,8 @@ interface TaskState<T> {
   value?: T;
   error?: string;
   cancelled?: boolean;
+  /** A cost that the work waits for the visitor to agree to. */
+  question?: NeedsAgreement;
   progress?: Progress;
 }
 
@@ -28,6 +31,11 @@ export interface Task<T> extends TaskState<T> {
   retry: () => void;
   cancel: () => void;
   reset: () => void;
+}
+
+function endedBy(error: unknown) {
+  if (error instanceof NeedsAgreement) return { question: error };
+  return isCancellation(error) ? { cancelled: true } : { error: messageOf(error) };
 }
 
 /** One piece of slow work, cancelled when its component leaves the page. */
@@ -50,8 +58,7 @@ export function useTask<T>(): Task<T> {
     };
     work({ signal, onProgress: (progress) => show({ running: true, progress }) }).then(
       (value) => show({ running: false, value }),
-      (error: unknown) =>
-        show(isCancellation(error) ? { running: false, cancelled: true } : { running: false, error: messageOf(error) }),
+      (error: unknown) => show({ running: false, ...endedBy(error) }),
     );
   }
 
@@ -69,18 +76,44 @@ export function useTask<T>(): Task<T> {
 /** A task that starts by itself, and again whenever one of `inputs` changes. */
 export function useQuery<T>(work: Work<T>, inputs: unknown[]): Task<T> {
   const task = useTask<T>();
-  useEffect(() => task.run(work), inputs);
-  return task;
+  const started = useRef<unknown[]>(null);
+  useEffect(() => {
+    started.current = inputs;
+    task.run(work);
+  }, inputs);
+  // Until the effect has run, the task still has the answer to the inputs before.
+  const { run, retry, cancel, reset } = task;
+  const isCurrent = started.current?.every((input, index) => Object.is(input, inputs[index]));
+  return isCurrent ? task : { running: true, run, retry, cancel, reset };
+}
+
+/** A query whose answers are kept in `cache`, so that a page is whole at once when the visitor comes back to it. */
+export function useCachedQuery<T>(cache: Map<string, T>, key: string, work: Work<T>): Task<T> {
+  const task = useQuery(
+    async (watch) => {
+      const value = cache.get(key) ?? (await work(watch));
+      cache.set(key, value);
+      return value;
+    },
+    [key],
+  );
+  const value = cache.get(key);
+  return value === undefined ? task : { ...task, running: false, value };
 }
 
 /** A task's progress with a way to stop it, or its error. Nothing once it has succeeded. */
 export function TaskStatus<T>({ task, doing }: { task: Task<T>; doing: string }) {
-  if (task.cancelled) {
+  const { question } = task;
+  if (question || task.cancelled) {
+    const goOn = () => {
+      question?.agree();
+      task.retry();
+    };
     return (
-      <div class="row apart notice">
-        Cancelled. Finished tables are kept.
-        <Button kind="small" onClick={task.retry}>
-          Start again
+      <div class="row apart notice" role="status">
+        {question?.message ?? 'Cancelled. Finished tables are kept.'}
+        <Button kind="small" onClick={goOn}>
+          {question ? 'Get the tables' : 'Start again'}
         </Button>
       </div>
     );
@@ -96,9 +129,11 @@ export function TaskStatus<T>({ task, doing }: { task: Task<T>; doing: string })
   );
 }
 
+const WAITING = { mirror: 'waiting for the mirror', network: 'paused until the mirror can be reached' };
+
 export function Meter(props: {
   label: string;
-  progress: Pick<Progress, 'fraction' | 'secondsLeft'> | undefined;
+  progress: Pick<Progress, 'fraction' | 'secondsLeft' | 'waitingFor'> | undefined;
   onCancel: () => void;
 }) {
   const { label, progress } = props;
@@ -107,7 +142,11 @@ export function Meter(props: {
       <div>
         <p class="row apart">
           {label}
-          {progress && <span class="hint">about {duration(progress.secondsLeft)} left</span>}
+          {progress && (
+            <span class="hint">
+              {progress.waitingFor ? WAITING[progress.waitingFor] : `about ${duration(progress.secondsLeft)} left`}
+            </span>
+          )}
         </p>
         <progress aria-label={label} value={progress?.fraction ?? 0} />
       </div>

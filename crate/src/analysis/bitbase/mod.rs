@@ -1,23 +1,25 @@
 //! Endings unpacked in memory, for engines that ask millions of times a second.
 
 mod men;
-mod planes;
+mod results;
+mod runs;
 
 use super::grid::Grid;
 use crate::answer::{after, legal_position, read_fen};
-use crate::{Ending, Error, ErrorCode, Metric, Result, Shelf, Wdl};
+use crate::{Ending, Error, ErrorCode, Metric, Result, TableFiles, Wdl};
 use arrayvec::ArrayVec;
-use men::{Men, material};
-use planes::Planes;
+use men::{MOST_MEN, Men};
+use results::Results;
+use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Color, Piece, Position, Rank, Role, Setup, Square, attacks};
 
 /// Gives the result of a position in five classes, with the clock at zero. It is `Sync`, and answers through `&self`.
 ///
 /// ```
-/// use endgame_tablebase::{Shelf, Wdl, analysis::Bitbase};
+/// use endgame_tablebase::{TableFiles, Wdl, analysis::Bitbase};
 /// use shakmaty::{Color::{Black, White}, Square};
 ///
-/// let bitbase = Bitbase::build(&mut Shelf::default(), &["KPvK".parse()?])?;
+/// let bitbase = Bitbase::build(&mut TableFiles::default(), &["KPvK".parse()?])?;
 ///
 /// // . . . k . . . .
 /// // . . . P . . . .
@@ -30,25 +32,25 @@ use shakmaty::{Chess, Color, Piece, Position, Rank, Role, Setup, Square, attacks
 /// ```
 #[derive(Default)]
 pub struct Bitbase {
-    endings: Vec<Planes>,
-    /// In order of material, with each ending there twice: once for each side that may be the stronger.
-    directory: Vec<Entry>,
+    endings: Vec<Results>,
+    /// By material. Each ending is there twice: once for each side that may be the stronger.
+    directory: FxHashMap<u32, Entry>,
 }
 
-#[derive(Clone, Copy)]
 struct Entry {
-    material: u32,
     ending: usize,
     colors_swapped: bool,
+    /// For each axis of the ending's grid, the place of its man among the sorted men.
+    places: [u8; MOST_MEN],
 }
 
 impl Bitbase {
-    /// Unpacks these endings, first building whatever the shelf lacks.
-    pub fn build(shelf: &mut Shelf, endings: &[Ending]) -> Result<Bitbase> {
+    /// Unpacks these endings, first building whatever `tables` lacks.
+    pub fn build(tables: &mut TableFiles, endings: &[Ending]) -> Result<Bitbase> {
         let mut bitbase = Bitbase::default();
         for ending in Bitbase::endings(endings)? {
-            shelf.ensure(&[ending.table(Metric::Wdl)])?;
-            bitbase.insert(Bitbase::unpack(shelf, ending)?)?;
+            tables.ensure(&[ending.table(Metric::Wdl)])?;
+            bitbase.insert(Bitbase::unpack(tables, ending)?)?;
         }
         Ok(bitbase)
     }
@@ -75,34 +77,41 @@ impl Bitbase {
         Ok(all)
     }
 
-    /// One ending as bytes for [`Bitbase::insert`]. The shelf holds what its WDL table `needs()`.
-    pub fn unpack(shelf: &Shelf, ending: Ending) -> Result<Vec<u8>> {
-        Planes::unpack(shelf, ending)
+    /// One ending as bytes for [`Bitbase::insert`]. `tables` must hold what its WDL table `needs()`.
+    pub fn unpack(tables: &TableFiles, ending: Ending) -> Result<Vec<u8>> {
+        Results::unpack(tables, ending)
     }
 
     /// Takes over the bytes of an unpacked ending without copying them.
     pub fn insert(&mut self, unpacked: Vec<u8>) -> Result<()> {
-        let planes = Planes::from_bytes(unpacked)?;
-        if self.endings.iter().any(|held| held.ending == planes.ending) {
+        let results = Results::from_bytes(unpacked)?;
+        if self.endings.iter().any(|held| held.ending == results.ending) {
             return Ok(());
         }
         for colors_swapped in [false, true] {
-            let material = material(planes.grid.pieces.iter().map(|piece| piece.role.of(piece.color ^ colors_swapped)));
-            if let Err(place) = self.directory.binary_search_by_key(&material, |entry| entry.material) {
-                self.directory.insert(place, Entry { material, ending: self.endings.len(), colors_swapped });
-            }
+            // Each man is put on the square with the number of its axis, to see where sorting takes it.
+            let axes = results.grid.pieces.iter().copied().chain(Color::ALL.map(Color::king));
+            let pieces = axes.map(|piece| piece.role.of(piece.color ^ colors_swapped));
+            let (men, mut places) = (Men::sorted(&Square::ALL.into_iter().zip(pieces).collect::<Vec<_>>()), [0; _]);
+            men.iter().zip(0..).for_each(|((axis, _), place)| places[usize::from(axis)] = place);
+            self.directory.entry(men.material()).or_insert(Entry {
+                ending: self.endings.len(),
+                colors_swapped,
+                places,
+            });
         }
-        self.endings.push(planes);
+        self.endings.push(results);
         Ok(())
     }
 
     /// The memory that the endings take.
     pub fn bytes(&self) -> usize {
-        self.endings.iter().map(Planes::bytes).sum()
+        self.endings.iter().map(Results::bytes).sum()
     }
 
     /// The result for the side to move. The men may come in any order. `en_passant` is the square that a pawn has
     /// just passed over; as in a FEN, it is ignored if no capture is possible there.
+    #[inline]
     pub fn probe(&self, men: &[(Square, Piece)], turn: Color, en_passant: Option<Square>) -> Result<Wdl> {
         let checked = Men::new(men, turn)?;
         let may_capture = |passed: &Square| {
@@ -110,7 +119,7 @@ impl Bitbase {
             passed.rank() == turn.relative_rank(Rank::Sixth)
                 && men.iter().any(|&(square, piece)| piece == turn.pawn() && pawns.contains(square))
         };
-        let without = self.look_up(checked)?;
+        let without = self.look_up(&checked, turn)?;
         let Some(passed) = en_passant.filter(may_capture) else { return Ok(without) };
         let setup = Setup { board: men.iter().copied().collect(), turn, ep_square: Some(passed), ..Setup::empty() };
         self.with_en_passant(&legal_position(setup)?, without)
@@ -122,7 +131,7 @@ impl Bitbase {
             return Err(Error::new(ErrorCode::Unsupported, "A bitbase holds no positions with castling rights."));
         }
         let men: ArrayVec<_, 64> = position.board().iter().collect();
-        self.with_en_passant(position, self.look_up(Men::new(&men, position.turn())?)?)
+        self.with_en_passant(position, self.look_up(&Men::new(&men, position.turn())?, position.turn())?)
     }
 
     pub fn probe_fen(&self, fen: &str) -> Result<Wdl> {
@@ -135,7 +144,7 @@ impl Bitbase {
         if captures.is_empty() {
             return Ok(without);
         }
-        // With no other move the capture is forced, and the stalemate that the planes hold does not count.
+        // With no other move the capture is forced, and the stalemate that the bitbase holds does not count.
         let mut best = if captures.len() == position.legal_moves().len() { Wdl::Loss } else { without };
         for capture in captures {
             best = best.max(-self.probe_position(&after(position, capture))?);
@@ -143,21 +152,23 @@ impl Bitbase {
         Ok(best)
     }
 
-    fn look_up(&self, mut men: Men) -> Result<Wdl> {
-        if men.others.is_empty() {
-            return Ok(Wdl::Draw);
-        }
-        let Ok(found) = self.directory.binary_search_by_key(&material(men.pieces()), |entry| entry.material) else {
-            let message = format!("This bitbase does not hold {}.", ending_of(men.pieces())?);
-            return Err(Error::new(ErrorCode::MissingTable, message));
-        };
-        let Entry { ending, colors_swapped, .. } = self.directory[found];
-        if colors_swapped {
-            men.swap_colors();
-        }
-        let (planes, turn, kings) = (&self.endings[ending], men.turn, men.kings);
-        Ok(planes.wdl(turn, planes.grid.cell(&men.squares(&planes.grid.pieces), kings)))
+    #[inline]
+    fn look_up(&self, men: &Men, turn: Color) -> Result<Wdl> {
+        let Some(entry) = self.directory.get(&men.material()) else { return not_held(men) };
+        let (results, flip) = (&self.endings[entry.ending], if entry.colors_swapped { 56 } else { 0 });
+        let squares = entry.places.map(|place| Square::new(u32::from(men.square(place.into())) ^ flip));
+        Ok(results.wdl(turn ^ entry.colors_swapped, &squares[..results.grid.pieces.len() + 2]))
     }
+}
+
+/// Two bare kings need no table.
+#[cold]
+fn not_held(men: &Men) -> Result<Wdl> {
+    if men.iter().count() == 2 {
+        return Ok(Wdl::Draw);
+    }
+    let ending = ending_of(men.iter().map(|(_, piece)| piece).filter(|piece| piece.role != Role::King))?;
+    Err(Error::new(ErrorCode::MissingTable, format!("This bitbase does not hold {ending}.")))
 }
 
 fn ending_of(pieces: impl Iterator<Item = Piece>) -> Result<Ending> {

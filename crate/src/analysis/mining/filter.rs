@@ -1,8 +1,8 @@
 //! What a search asks for, and the positions of a row that have it.
 
-use super::{only_move, row};
-use crate::rows::EMPTY;
-use crate::{Ending, Error, ErrorCode, Metric, Placement, Reader, Result, Row, answer::Side};
+use super::{long_rows::LongRows, only_move};
+use crate::rows::{EMPTY, both, except};
+use crate::{Ending, Error, ErrorCode, Metric, Placement, Result, Row, RowReader, answer::Side};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, Piece, Role, Square};
 use std::ops::RangeInclusive;
@@ -96,6 +96,12 @@ impl Filter {
         self.distance.map(|range| range.min.unwrap_or(0)..=range.max.unwrap_or(u32::MAX))
     }
 
+    /// The least DTZ that it asks for, if it asks only for results that the 50-move rule allows.
+    fn least_clean_dtz(&self) -> Option<u32> {
+        let is_clean = self.rule50() && matches!(self.outcome, Some(Outcome::Win | Outcome::Loss));
+        self.distance?.min.filter(|_| is_clean && self.metric == Some(Metric::Dtz))
+    }
+
     pub(super) fn fixed_men(&self, ending: Ending) -> Result<Board> {
         let mut spare = [ending.pieces(), Color::ALL.map(Color::king).to_vec()].concat();
         let mut board = Board::empty();
@@ -121,25 +127,33 @@ impl Filter {
     }
 
     /// The positions of a row that match.
-    pub(super) fn select(&self, reader: &Reader, placement: &Placement, turn: Color) -> Result<Row> {
-        if self.turn.is_some_and(|side| side != turn.into()) {
+    pub(super) fn select(
+        &self,
+        reader: &RowReader,
+        long: &LongRows,
+        placement: &Placement,
+        turn: Color,
+    ) -> Result<Row> {
+        if self.turn.is_some_and(|side| side != turn.into())
+            || !long.may_reach(reader, placement, turn, self.least_clean_dtz().unwrap_or(0))?
+        {
             return Ok(EMPTY);
         }
         let scores = reader.scores(placement, turn, Metric::Wdl)?;
         let cursed = if self.rule50() { scores.at_least(1) } else { EMPTY };
         let mut picked = match self.outcome {
             None => scores.legal(),
-            Some(Outcome::Win) => row::without(&scores.won(), &cursed),
-            Some(Outcome::CursedWin) => row::and(&scores.won(), &cursed),
-            Some(Outcome::Draw) => row::without(&scores.legal(), &scores.at_least(0)),
-            Some(Outcome::BlessedLoss) => row::and(&scores.lost(), &cursed),
-            Some(Outcome::Loss) => row::without(&scores.lost(), &cursed),
+            Some(Outcome::Win) => except(&scores.won(), &cursed),
+            Some(Outcome::CursedWin) => both(&scores.won(), &cursed),
+            Some(Outcome::Draw) => except(&scores.legal(), &scores.at_least(0)),
+            Some(Outcome::BlessedLoss) => both(&scores.lost(), &cursed),
+            Some(Outcome::Loss) => except(&scores.lost(), &cursed),
         };
         if let (Some(plies), Some(metric), false) = (self.plies(), self.distance_metric(), picked == EMPTY) {
             let distances = reader.scores(placement, turn, metric)?;
             let at_least = |plies: u32| u16::try_from(plies).map_or(EMPTY, |plies| distances.at_least(plies));
-            let in_range = row::without(&at_least(*plies.start()), &at_least(plies.end().saturating_add(1)));
-            picked = row::and(&picked, &in_range);
+            let in_range = except(&at_least(*plies.start()), &at_least(plies.end().saturating_add(1)));
+            picked = both(&picked, &in_range);
         }
         if self.only_move && picked != EMPTY {
             picked = only_move::with_only_move(reader, placement, turn, &picked)?;

@@ -1,6 +1,7 @@
 //! Finds positions in a whole ending, testing 4096 at a time.
 
 mod filter;
+mod long_rows;
 mod only_move;
 mod row;
 mod scan;

@@ -1,9 +1,9 @@
 //! A walk over an ending, row by row, that meets each class of symmetric positions once.
 
 use super::row;
-use crate::rows::EMPTY;
+use crate::rows::{EMPTY, both};
 use crate::{Ending, Placement, Result, Row, parallel};
-use crate::{analysis::symmetries, board::Symmetry};
+use crate::{analysis::symmetries, chess::Symmetry};
 use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Role, Square};
 use std::collections::{BTreeSet, VecDeque};
 
@@ -138,7 +138,7 @@ impl Scan {
         let allowed = |color| self.fixed.king_of(color).map_or(Bitboard::FULL, Bitboard::from);
         let (white, black) = (allowed(Color::White), allowed(Color::Black));
         let kings = Square::ALL.map(|square| if white.contains(square) { black.0 } else { 0 });
-        let rows = select(&placement)?.map(|picked| row::and(&picked, &kings));
+        let rows = select(&placement)?.map(|picked| both(&picked, &kings));
         if rows.iter().all(|picked| *picked == EMPTY) {
             return Ok(None);
         }

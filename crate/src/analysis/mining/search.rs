@@ -2,18 +2,21 @@
 
 use super::{
     Filter, Outcome, epd,
+    long_rows::LongRows,
     only_move::keeping_move,
     row,
     scan::{RANDOM_ROWS, Scan, below},
 };
 use crate::analysis::{NamedMove, distinct, tables_for_moves};
 use crate::answer::write_fen;
-use crate::{Ending, Metric, Placement, Prober, Reader, Result, Row, Shelf, TableId};
+use crate::storage::RecentRows;
+use crate::{Ending, Metric, Placement, Prober, Result, Row, RowReader, TableFiles, TableId};
 use serde::Serialize;
 use shakmaty::{ByColor, Chess, Color, Position};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Found {
     pub fen: String,
@@ -31,6 +34,9 @@ pub struct Search {
     ending: Ending,
     filter: Filter,
     scan: Scan,
+    long: LongRows,
+    /// Kept from one batch to the next, since they read much the same rows.
+    recent: Arc<RecentRows>,
     /// How many more positions the limit allows.
     allowed: usize,
 }
@@ -39,10 +45,11 @@ impl Search {
     pub fn new(ending: Ending, filter: &Filter) -> Result<Search> {
         filter.check()?;
         let allowed = filter.limit.map_or(usize::MAX, |limit| limit as usize);
-        Ok(Search { ending, filter: filter.clone(), scan: Scan::new(ending, filter.fixed_men(ending)?), allowed })
+        let (scan, long, recent) = (Scan::new(ending, filter.fixed_men(ending)?), LongRows::new(), RecentRows::many());
+        Ok(Search { ending, filter: filter.clone(), scan, long, recent, allowed })
     }
 
-    /// The tables that the shelf must hold.
+    /// The tables that it reads.
     pub fn needs(&self) -> Vec<TableId> {
         let mut tables = self.ending.table(self.filter.distance_metric().unwrap_or(Metric::Wdl)).needs();
         if self.filter.only_move {
@@ -57,15 +64,15 @@ impl Search {
     }
 
     /// A batch may be empty; `None` is the end.
-    pub fn next_batch(&mut self, shelf: &Shelf) -> Result<Option<Vec<Found>>> {
+    pub fn next_batch(&mut self, tables: &TableFiles) -> Result<Option<Vec<Found>>> {
         if self.allowed == 0 {
             return Ok(None);
         }
-        let (reader, filter) = (Reader::new(shelf), &self.filter);
-        let Some(positions) = self.scan.next_positions(&|placement| select(filter, &reader, placement))? else {
+        let (reader, filter, long) = (RowReader::remembering(tables, self.recent.clone()), &self.filter, &self.long);
+        let Some(positions) = self.scan.next_positions(&|placement| select(filter, &reader, long, placement))? else {
             return Ok(None);
         };
-        let mut prober = Prober::over(shelf);
+        let mut prober = Prober::over(tables);
         let found = positions.iter().take(self.allowed).map(|position| self.describe(&reader, &mut prober, position));
         let found: Vec<Found> = found.collect::<Result<_>>()?;
         self.allowed -= found.len();
@@ -74,8 +81,8 @@ impl Search {
 
     /// A matching position in which there is a move to play, always the same for one seed.
     /// `None` only if the ending has no such position.
-    pub fn sample(&self, shelf: &Shelf, seed: u64) -> Result<Option<Found>> {
-        let (reader, mut prober) = (Reader::new(shelf), Prober::over(shelf));
+    pub fn sample(&self, tables: &TableFiles, seed: u64) -> Result<Option<Found>> {
+        let (reader, mut prober) = (RowReader::new(tables), Prober::over(tables));
         if !self.distance_occurs(&mut prober)? {
             return Ok(None);
         }
@@ -83,7 +90,9 @@ impl Search {
         let mut scan = self.scan.shuffled(&mut rng);
         // Most filters are met in the first row or two. One that is not gets all the threads.
         for rows in std::iter::repeat_n(1, RANDOM_ROWS).chain(std::iter::repeat(256)) {
-            let Some(batch) = scan.next_hits(rows, &|placement| select(&self.filter, &reader, placement))? else {
+            let Some(batch) =
+                scan.next_hits(rows, &|placement| select(&self.filter, &reader, &self.long, placement))?
+            else {
                 break;
             };
             for hits in batch {
@@ -104,7 +113,7 @@ impl Search {
         Ok(distances.any(|&distance| plies.contains(&distance.into())))
     }
 
-    fn describe(&self, reader: &Reader, prober: &mut Prober, position: &Chess) -> Result<Found> {
+    fn describe(&self, reader: &RowReader, prober: &mut Prober, position: &Chess) -> Result<Found> {
         let value =
             |metric| Ok(row::value(&*reader.scores(&Placement::of(position), position.turn(), metric)?, position));
         let (sign, cursed) = value(Metric::Wdl)?;
@@ -128,7 +137,7 @@ impl Search {
     }
 }
 
-fn select(filter: &Filter, reader: &Reader, placement: &Placement) -> Result<ByColor<Row>> {
-    let white = filter.select(reader, placement, Color::White)?;
-    Ok(ByColor { white, black: filter.select(reader, placement, Color::Black)? })
+fn select(filter: &Filter, reader: &RowReader, long: &LongRows, placement: &Placement) -> Result<ByColor<Row>> {
+    let white = filter.select(reader, long, placement, Color::White)?;
+    Ok(ByColor { white, black: filter.select(reader, long, placement, Color::Black)? })
 }

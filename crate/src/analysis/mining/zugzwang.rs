@@ -2,8 +2,8 @@
 
 use super::{epd, row, scan::Scan};
 use crate::answer::write_fen;
-use crate::rows::EMPTY;
-use crate::{Ending, Metric, Placement, Reader, Result, Row, Shelf, TableId};
+use crate::rows::{EMPTY, both, either, except};
+use crate::{Ending, Metric, Placement, Result, Row, RowReader, TableFiles, TableId};
 use serde::Serialize;
 use shakmaty::{Board, ByColor, Chess, Color};
 
@@ -37,7 +37,7 @@ impl Zugzwangs {
         Zugzwangs { ending, scan: Scan::new(ending, Board::empty()).without_color_twins() }
     }
 
-    /// The tables that the shelf must hold.
+    /// The tables that it reads.
     pub fn needs(&self) -> Vec<TableId> {
         self.ending.table(Metric::Wdl).needs()
     }
@@ -48,8 +48,8 @@ impl Zugzwangs {
     }
 
     /// A batch may be empty; `None` is the end.
-    pub fn next_batch(&mut self, shelf: &Shelf) -> Result<Option<Vec<Zugzwang>>> {
-        let reader = Reader::new(shelf);
+    pub fn next_batch(&mut self, tables: &TableFiles) -> Result<Option<Vec<Zugzwang>>> {
+        let reader = RowReader::new(tables);
         let select = |placement: &Placement| Ok(ByColor { white: zugzwangs(&reader, placement)?, black: EMPTY });
         let positions = self.scan.next_positions(&select)?;
         positions.map(|positions| positions.iter().map(|position| describe(&reader, position)).collect()).transpose()
@@ -57,14 +57,14 @@ impl Zugzwangs {
 }
 
 /// Neither side wins with the move, and at least one loses with it.
-fn zugzwangs(reader: &Reader, placement: &Placement) -> Result<Row> {
+fn zugzwangs(reader: &RowReader, placement: &Placement) -> Result<Row> {
     let white = reader.scores(placement, Color::White, Metric::Wdl)?;
     let black = reader.scores(placement, Color::Black, Metric::Wdl)?;
-    let lost = row::and(&row::and(&white.legal(), &black.legal()), &row::or(&white.lost(), &black.lost()));
-    Ok(row::without(&lost, &row::or(&white.won(), &black.won())))
+    let lost = both(&both(&white.legal(), &black.legal()), &either(&white.lost(), &black.lost()));
+    Ok(except(&lost, &either(&white.won(), &black.won())))
 }
 
-fn describe(reader: &Reader, position: &Chess) -> Result<Zugzwang> {
+fn describe(reader: &RowReader, position: &Chess) -> Result<Zugzwang> {
     let placement = Placement::of(position);
     let loses = |turn| Ok(row::value(&*reader.scores(&placement, turn, Metric::Wdl)?, position).0 < 0);
     let (kind, words) = match (loses(Color::White)?, loses(Color::Black)?) {

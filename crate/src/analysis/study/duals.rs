@@ -5,7 +5,10 @@
 
 use super::{Aim, AlternativeKind, Check};
 use crate::{Ending, Metric, Placement, Result, solve_with_draws};
-use crate::{analysis::symmetries, answer::after, board::Symmetry};
+use crate::{
+    analysis::symmetries,
+    chess::{Symmetry, after},
+};
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 
 /// How many of the defender's moves to try in search of a way back into the main line. This finds the
@@ -13,10 +16,15 @@ use shakmaty::{Chess, Color, EnPassantMode, Move, Position};
 const REJOIN_DEPTH: usize = 2;
 
 impl Check<'_> {
-    /// The kind of each of `others`: moves that keep the aim, in place of the main line's at this ply.
+    /// Gives the kind of each of `others`, which are moves that work in place of the main line's at this ply.
     pub(super) fn classify(&mut self, ply: usize, others: &[Move]) -> Result<Vec<AlternativeKind>> {
         let positions = &self.study.line.positions;
         let position = &positions[ply];
+        let real = if ply < 2 { AlternativeKind::Cook } else { AlternativeKind::Dual };
+        // A mate in so many moves has no time to waste, so every other way to it is a fault.
+        if self.study.mate_in.is_some() {
+            return Ok(vec![real; others.len()]);
+        }
         let mut kinds = vec![None; others.len()];
         let reached: Vec<Chess> = others.iter().map(|&other| after(position, other)).collect();
         if self.aim == Aim::Win {
@@ -30,7 +38,6 @@ impl Check<'_> {
         if self.aim == Aim::Win {
             self.mark_forced(positions, &reached, &mut kinds, AlternativeKind::Rejoins)?;
         }
-        let real = if ply < 2 { AlternativeKind::Cook } else { AlternativeKind::Dual };
         Ok(kinds.into_iter().map(|kind| kind.unwrap_or(real)).collect())
     }
 
@@ -55,7 +62,7 @@ impl Check<'_> {
                 continue;
             }
             let asked: Vec<Chess> = together.iter().map(|&i| reached[i].clone()).collect();
-            let distances = solve_with_draws(self.shelf, around, Metric::Dtz, &drawn, &asked)?;
+            let distances = solve_with_draws(self.tables, around, Metric::Dtz, &drawn, &asked)?;
             for (i, dtz) in together.into_iter().zip(distances) {
                 let too_slow = self.judge.rule50 && dtz.unsigned_abs().saturating_add(reached[i].halfmoves()) > 100;
                 if dtz >= 0 || too_slow {
@@ -102,7 +109,7 @@ fn same_slice(a: &Chess, b: &Chess) -> bool {
     a.board().material() == b.board().material() && Placement::of(a).fixed_men() == Placement::of(b).fixed_men()
 }
 
-/// Mirror images are the same position.
+/// Whether two positions are the same, or mirror images of each other.
 fn same_position(a: &Chess, b: &Chess) -> bool {
     let squares = |p: &Chess| {
         [p.board().king_of(Color::White), p.board().king_of(Color::Black), p.ep_square(EnPassantMode::Legal)]

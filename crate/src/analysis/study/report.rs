@@ -1,6 +1,6 @@
 //! What a study check finds.
 
-use crate::{analysis::NamedMove, answer::Side};
+use crate::{answer::Side, notation::NamedMove};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,18 +12,19 @@ pub enum Aim {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct StudyReport {
     pub title: String,
     pub fen: String,
+    /// A mate in so many moves is a `win`.
     pub aim: Aim,
-    /// Whose aim it is: White's, unless the result is 0-1.
+    /// The side that solves the study.
     pub side: Side,
-    /// The aim holds and there is no cook and no real dual. Null if no fault was found, but the study starts with
-    /// more men than the tables cover.
+    /// Whether the aim holds with no cook and no real dual. It is null if no fault was found, but the study starts
+    /// with more men than the tables cover.
     pub sound: Option<bool>,
-    /// The aim can be reached, and no move of the main line gives it away.
+    /// Whether the aim can be reached, and no move of the main line gives it away.
     pub holds: bool,
     /// How many plies of the main line come before the first position that the tables cover.
     pub unchecked_plies: usize,
@@ -36,12 +37,12 @@ pub struct StudyReport {
 
 /// The first point of the main line at which the aim is out of reach.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Refutation {
     /// How many plies of the main line lead to `fen`, where the defender is to move.
     pub ply: usize,
     pub fen: String,
-    /// A move that refutes the study. Null if the game is already over.
+    /// A move that refutes the study. There is none if the game is already over.
     pub defence: Option<NamedMove>,
 }
 
@@ -51,7 +52,7 @@ pub struct StudyMove {
     /// How many plies of the main line lead to `fen`, in which the move is played.
     pub ply: usize,
     pub fen: String,
-    /// Like `3. Kd6`.
+    /// The move with its number, like `3. Kd6`.
     pub r#move: String,
     pub san: String,
     pub uci: String,
@@ -85,10 +86,14 @@ pub enum AlternativeKind {
 
 impl StudyReport {
     /// Sets `sound` and `summary` from what was found.
-    pub(super) fn conclude(&mut self) {
-        let aim = if self.aim == Aim::Win { "win" } else { "draw" };
+    pub(super) fn conclude(&mut self, mate_in: Option<u32>) {
+        let (aim, does_it) = match (mate_in, self.aim) {
+            (Some(moves), _) => (format!("mate in {moves}"), "mates in time"),
+            (None, Aim::Win) => ("win".into(), "wins"),
+            (None, Aim::Draw) => ("draw".into(), "draws"),
+        };
         let side = if self.side == Side::White { "White" } else { "Black" };
-        let fault = if self.holds { self.second_solution(aim) } else { Some(self.failure(side, aim)) };
+        let fault = if self.holds { self.second_solution(does_it) } else { Some(self.failure(side, &aim)) };
         let minor = self.moves.iter().map(|step| step.alternatives.len()).sum::<usize>();
         let findings = match minor {
             0 => format!("{side} can {aim}, and no other move works at any point."),
@@ -101,12 +106,12 @@ impl StudyReport {
         };
     }
 
-    fn second_solution(&self, aim: &str) -> Option<String> {
+    fn second_solution(&self, does_it: &str) -> Option<String> {
         self.moves.iter().find_map(|step| {
             let is_real = |other: &&Alternative| matches!(other.kind, AlternativeKind::Cook | AlternativeKind::Dual);
             let other = step.alternatives.iter().find(is_real)?;
             let name = if other.kind == AlternativeKind::Cook { "a cook" } else { "a dual" };
-            Some(format!("{name}. In place of {}, {} also {aim}s.", step.r#move, other.san))
+            Some(format!("{name}. In place of {}, {} also {does_it}.", step.r#move, other.san))
         })
     }
 

@@ -2,36 +2,38 @@ import { read } from '@lichess-org/chessground/fen';
 import type { Key } from '@lichess-org/chessground/types';
 import { h } from 'preact';
 import type { Side } from '../../index.js';
-import type { Step } from '../game.js';
+import type { Controller } from '../controller.js';
+import { placementIn } from '../men.js';
 import type { SquareLabel } from '../types.js';
 import type { Wording } from '../wording.js';
 
 const PROMOTIONS = { q: 'queen', r: 'rook', b: 'bishop', n: 'knight' } as const;
-const ROLES = ['king', 'queen', 'rook', 'bishop', 'knight', 'pawn'] as const;
 
-/** The position in words, for those who cannot see it. */
-export function describeBoard(step: Step | undefined, wording: Wording): string {
-  if (!step) return wording.say('emptyBoard');
-  const pieces = [...read(step.position.fen)];
-  const men = (side: Side) =>
-    ROLES.flatMap((role) =>
-      pieces
-        .filter(([, piece]) => piece.color === side && piece.role === role)
-        .map(([square]) => `${wording.say(role)} ${square}`),
-    ).join(', ');
-  return wording.about(step.position.turn, 'board', { white: men('white'), black: men('black') });
+/** Puts the men and the author's marks into words, for a screen reader. */
+export function describeBoard({ game, settings, wording, authorMarks }: Controller): string {
+  const position = game?.step?.position;
+  const diagram = settings.diagram && placementIn(settings.fen);
+  const men = position
+    ? wording.about(position.turn, 'board', wording.men(position.fen))
+    : diagram && wording.say('diagram', wording.men(diagram));
+  if (!men) return wording.say('emptyBoard');
+  const marks = authorMarks.map(({ squares }) => {
+    const [from, to] = [squares.slice(0, 2), squares.slice(2)];
+    return to ? wording.say('arrow', { from, to }) : wording.say('markedSquare', { square: from });
+  });
+  return [men, ...marks].join(' ');
 }
 
 export function Labels({
   labels,
-  step,
+  fen,
   orientation,
 }: {
   labels: readonly SquareLabel[];
-  step: Step | undefined;
+  fen: string;
   orientation: Side;
 }) {
-  const pieces = read(step?.position.fen ?? '');
+  const pieces = read(fen);
   const cells = labels
     .filter(({ square }) => /^[a-h][1-8]$/.test(square))
     .map(({ square, text, tone }) => {

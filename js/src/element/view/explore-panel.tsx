@@ -1,10 +1,12 @@
 import type { ComponentChildren } from 'preact';
-import type { Explore } from '../explore.js';
+import { type Explore, provedBest } from '../explore.js';
+import type { Mark } from '../marks.js';
 import type { Settings } from '../settings.js';
-import type { TextName } from '../texts.js';
+import { fullAnswer } from '../step.js';
+import type { TextName } from '../texts/english.js';
+import { movesTo } from '../tree.js';
 import type { Summary, Wording } from '../wording.js';
-import type { Mark } from './ground.js';
-import { Line, Moves } from './moves.js';
+import { answerRows, Line, Moves } from './moves.js';
 
 const MOST_ARROWS = 3;
 
@@ -18,18 +20,37 @@ const ICONS = {
   flip: 'M8 20V5L4 9M16 4v15l4-4',
 } satisfies Partial<Record<TextName, string>>;
 
-export function exploreVerdict({ step }: Explore, settings: Settings, wording: Wording): Summary | undefined {
+/** The solution of the position shown, unless the tables have more to say. */
+function solutionOf({ step }: Explore) {
+  const solution = step?.solution;
+  if (!solution || fullAnswer(step)) return undefined;
+  return solution.stopped === 'too-complex' && step.answer ? undefined : solution;
+}
+
+export function exploreVerdict(game: Explore, settings: Settings, wording: Wording): Summary | undefined {
+  const { step, solver } = game;
+  const solution = solutionOf(game);
+  const proved = solution && step && solver?.views.summary(solution, step.position.turn, wording);
   const verdict = step?.answer ?? step?.verdict;
+  // "Not in the tables" is no verdict while the solver may yet find one.
+  if (proved || (verdict?.category === 'unknown' && step?.solution?.stopped !== 'too-complex' && solver)) return proved;
   if (!step || !verdict) return undefined;
   const { turn, halfmoves } = step.position;
-  return wording.verdict(verdict, turn, settings.metric, settings.rule50 ? 100 - halfmoves : Infinity);
+  return wording.verdict(verdict, turn, settings, settings.rule50 ? 100 - halfmoves : Infinity);
 }
 
 /** Arrows for the best moves, unless there are so many that they would say nothing. */
-export function exploreMarks({ step }: Explore): Mark[] {
+export function exploreMarks(game: Explore): Mark[] {
+  const { step } = game;
+  if (step && solutionOf(game)) {
+    const best = step.solution?.category === 'win' && provedBest(step);
+    return best ? [{ squares: best, brush: 'green' }] : [];
+  }
   const best = step?.answer?.moves.filter(({ note, outcome }) => note === '!' && outcome !== 'unknown') ?? [];
   const shown =
-    best.length <= MOST_ARROWS ? best : best.slice(0, step?.complete && step.answer?.category !== 'draw' ? 1 : 0);
+    best.length <= MOST_ARROWS
+      ? best
+      : best.slice(0, (step?.complete || step?.hasDtz) && step.answer?.category !== 'draw' ? 1 : 0);
   return shown.map(({ uci }, index) => ({ squares: uci, brush: index ? 'paleGreen' : 'green' }));
 }
 
@@ -45,8 +66,10 @@ interface Props {
 }
 
 export function ExplorePanel({ game, settings, wording, waiting, flip, point, children }: Props) {
-  const { step, line, ply } = game;
-  const hasBest = !!step?.position.moves.length && !waiting && step.answer?.moves[0]?.outcome !== 'unknown';
+  const { step, line, ply, root, chapter, solver, Variations } = game;
+  const solution = solutionOf(game);
+  const hasAnswer = (!waiting || !!step?.hasDtz) && step?.answer?.moves[0]?.outcome !== 'unknown';
+  const hasBest = !!step?.position.moves.length && (solution ? !!provedBest(step) : hasAnswer);
   const control = (name: keyof typeof ICONS, enabled: boolean, action: () => unknown) => (
     <button
       type="button"
@@ -61,6 +84,17 @@ export function ExplorePanel({ game, settings, wording, waiting, flip, point, ch
       </svg>
     </button>
   );
+  const tree = Variations && root && (
+    <Variations
+      root={root}
+      current={step?.node}
+      isLesson={!!chapter}
+      wording={wording}
+      choose={(node) => game.goToLine(movesTo(node))}
+    />
+  );
+  const moves =
+    tree || (line.length > 1 && <Line line={line} ply={ply} wording={wording} goTo={(to) => game.goTo(to)} />);
   return (
     <>
       <div class="controls" part="controls">
@@ -72,20 +106,26 @@ export function ExplorePanel({ game, settings, wording, waiting, flip, point, ch
         {control('flip', true, flip)}
       </div>
       {children}
-      {step?.answer?.category === 'unknown' && step.position.uncovered && (
-        <p class="notice" part="notice">
-          {wording.error('too-many-men', step.position.uncovered)}
-        </p>
-      )}
+      {chapter && moves}
+      {step?.answer?.category === 'unknown' &&
+        step.position.uncovered &&
+        (!solver || step.solution?.stopped === 'too-complex') && (
+          <p class="notice" part="notice">
+            {wording.error('too-many-men', step.position.uncovered)}
+          </p>
+        )}
       <Moves
         key={step}
-        moves={step?.answer?.moves ?? []}
-        metric={settings.metric}
+        moves={
+          solution && solver
+            ? solver.views.rows(solution, wording)
+            : answerRows(step?.answer?.moves ?? [], settings, wording)
+        }
         wording={wording}
         play={(uci) => game.play(uci)}
         point={point}
       />
-      {line.length > 1 && <Line line={line} ply={ply} wording={wording} goTo={(to) => game.goTo(to)} />}
+      {!chapter && moves}
     </>
   );
 }

@@ -1,19 +1,22 @@
 import type { Controller } from '../controller.js';
 import { Explore } from '../explore.js';
+import type { Mark } from '../marks.js';
+import { placementIn } from '../men.js';
 import { Practice } from '../practice.js';
 import type { Summary } from '../wording.js';
 import { opposite } from '../wording.js';
 import { describeBoard, Labels, Promotion } from './board.js';
 import { ExplorePanel, exploreMarks, exploreVerdict } from './explore-panel.js';
-import type { Mark } from './ground.js';
-import { FaultNotice, Heading, SupplyNotice } from './notices.js';
+import { CostNotice, ErrorNotice, Heading } from './notices.js';
 import { feedback, PracticePanel, practiceMarks, practiceVerdict } from './practice-panel.js';
 
-export function marksOf({ game, pointed, labels }: Controller): Mark[] {
-  if (game instanceof Practice) return practiceMarks(game);
-  if (!(game instanceof Explore) || labels.length) return [];
-  if (!pointed || pointed.step !== game.step) return exploreMarks(game);
-  const others = exploreMarks(game).filter(({ squares }) => squares.slice(0, 4) !== pointed.uci.slice(0, 4));
+/** The arrows and rings to draw. The arrows for the best moves give way to the author's marks and to labels. */
+export function marksOf({ game, pointed, labels, authorMarks }: Controller): Mark[] {
+  if (game instanceof Practice) return [...authorMarks, ...practiceMarks(game)];
+  if (!(game instanceof Explore) || labels.length) return authorMarks;
+  const marks = authorMarks.length ? authorMarks : exploreMarks(game);
+  if (!pointed || pointed.step !== game.step) return marks;
+  const others = marks.filter(({ squares }) => squares.slice(0, 4) !== pointed.uci.slice(0, 4));
   return [...others, { squares: pointed.uci, brush: 'blue' }];
 }
 
@@ -22,20 +25,29 @@ function verdictOf({ game, settings, wording }: Controller): Summary | undefined
   return game instanceof Explore ? exploreVerdict(game, settings, wording) : undefined;
 }
 
+/** Whether tables are wanted only for their distances, because the result is known or the solver is finding it. */
+function needsOnlyDistances({ game }: Controller): boolean {
+  const { step, solver } = game ?? {};
+  const hasGivenUp = !!solver?.status && 'stopped' in solver.status;
+  return !!(step?.answer || step?.solution?.exact || (solver && !hasGivenUp));
+}
+
 /** What a screen reader says as things change. */
 function announcement(controller: Controller, verdict: Summary | undefined): string {
-  const { game, wording, supply } = controller;
+  const { game, wording, gate } = controller;
   if (!game?.step || !controller.engaged) return '';
-  const { move, position, end } = game.step;
+  const { move, position, end, node } = game.step;
   const parts = move ? [wording.about(opposite(position.turn), 'played', { move: wording.san(move.san) })] : [];
   if (verdict && (game instanceof Explore || !move || end)) parts.push(`${verdict.headline}.`);
   if (game instanceof Practice && game.goal) {
     const { text, more } = feedback(game, wording);
-    parts.push(text, more ?? '');
-  }
-  if (supply.status && 'offer' in supply.status)
-    parts.push(wording.say(game.step.answer ? 'needsDistances' : 'needsTables'));
-  return parts.join(' ').trim();
+    parts.push(text, more ?? '', ...(game.lesson?.views.remarks(game, wording) ?? []));
+  } else parts.push(node?.preface ?? '', node?.comment ?? '');
+  if (gate.status && 'offer' in gate.status)
+    parts.push(wording.say(needsOnlyDistances(controller) ? 'needsDistances' : 'needsTables'));
+  const { solver } = game;
+  if (solver?.status && 'stopped' in solver.status) parts.push(solver.views.statusText(solver.status, wording));
+  return parts.filter(Boolean).join(' ');
 }
 
 function MoveEntry({ controller }: { controller: Controller }) {
@@ -74,31 +86,59 @@ function MoveEntry({ controller }: { controller: Controller }) {
   );
 }
 
-function Panel({ controller }: { controller: Controller }) {
-  const { game, settings, wording, supply } = controller;
+interface Props {
+  controller: Controller;
+  /** Whether the element's children are shown. They are not if they are the text of a PGN. */
+  hasCaption: boolean;
+}
+
+function Warnings({ controller: { game, warnings, wording } }: { controller: Controller }) {
+  const mistakes = (game?.chapter && game.lesson?.mistakesIn(game.chapter)) ?? [];
+  return (
+    <>
+      {[...warnings, ...mistakes].map((error) => (
+        <ErrorNotice key={error} error={error} wording={wording} />
+      ))}
+    </>
+  );
+}
+
+function Panel({ controller, hasCaption }: Props) {
+  const { game, settings, wording, gate } = controller;
   const step = game?.step;
   const verdict = verdictOf(controller);
-  const warnings = controller.warnings.map((fault) => <FaultNotice key={fault} fault={fault} wording={wording} />);
+  const { lesson } = controller;
+  const solver = game?.solver;
+  const hasNextChapter = settings.chapter < (lesson?.chapters.length ?? 0);
   const notices = (
     <>
-      {warnings}
-      {game?.fault && <FaultNotice fault={game.fault} fen={step ? undefined : settings.fen} wording={wording} />}
-      {supply.status && <SupplyNotice status={supply.status} answered={!!step?.answer} wording={wording} />}
+      <Warnings controller={controller} />
+      {game?.error && <ErrorNotice error={game.error} fen={step ? undefined : settings.fen} wording={wording} />}
+      {solver?.status && <solver.views.Notice status={solver.status} wording={wording} />}
+      {gate.status && <CostNotice status={gate.status} answered={needsOnlyDistances(controller)} wording={wording} />}
     </>
   );
   const pending: Summary = step
     ? { headline: wording.about(step.position.turn, 'toMove'), side: step.position.turn }
-    : { headline: wording.say(game?.fault ? 'noPosition' : 'loading') };
+    : { headline: wording.say(game?.error ? 'noPosition' : 'loading') };
   return (
     <div class="panel" part="panel">
-      <Heading verdict={verdict ?? pending} />
+      {lesson && (
+        <lesson.views.Chapters
+          chapters={lesson.chapters}
+          current={settings.chapter}
+          wording={wording}
+          choose={(chapter) => controller.showChapter(chapter)}
+        />
+      )}
+      <Heading verdict={verdict ?? pending} isLive={settings.hideBoard} />
       {!step && notices}
       {step && game instanceof Explore && (
         <ExplorePanel
           game={game}
           settings={settings}
           wording={wording}
-          waiting={!!supply.status || !!game.fault}
+          waiting={!!gate.status || !!game.error}
           flip={() => controller.flip()}
           point={(uci) => controller.point(uci)}
         >
@@ -106,38 +146,61 @@ function Panel({ controller }: { controller: Controller }) {
         </ExplorePanel>
       )}
       {step && game instanceof Practice && (
-        <PracticePanel game={game} wording={wording} restart={() => controller.restart()}>
+        <PracticePanel
+          game={game}
+          wording={wording}
+          restart={() => controller.restart()}
+          next={hasNextChapter ? () => controller.showChapter(settings.chapter + 1) : undefined}
+        >
           {notices}
         </PracticePanel>
       )}
       {step && (game instanceof Explore || verdict) && <MoveEntry controller={controller} />}
-      <slot />
+      {hasCaption && <slot />}
     </div>
   );
 }
 
-/** The whole of a board, as a function of its controller. Chessground fills `.squares`. */
-export function Frame({ controller }: { controller: Controller }) {
+function Board({ controller }: { controller: Controller }) {
   const { game, settings, wording, labels, orientation, promoting } = controller;
   const step = game?.step;
+  const fen = step?.position.fen ?? placementIn(settings.fen) ?? '';
   return (
-    <div class={`root ${settings.theme}`}>
-      <div class="frame" part="frame" tabIndex={-1}>
-        <div class="board" part="board">
-          <div class="squares cg-wrap" role="img" aria-label={describeBoard(step, wording)} />
-          {labels.length > 0 && <Labels labels={labels} step={step} orientation={orientation} />}
-          <div class="overlay">
-            <slot name="overlay" />
-          </div>
-          {promoting && step && (
-            <Promotion side={step.position.turn} wording={wording} choose={(letter) => controller.promote(letter)} />
-          )}
-          <p class="unseen" role="status">
-            {announcement(controller, verdictOf(controller))}
-          </p>
-        </div>
-        <Panel controller={controller} />
+    <div class="board" part="board">
+      <div class="squares cg-wrap" role="img" aria-label={describeBoard(controller)} />
+      {labels.length > 0 && <Labels labels={labels} fen={fen} orientation={orientation} />}
+      <div class="overlay">
+        <slot name="overlay" />
       </div>
+      {promoting && step && (
+        <Promotion side={step.position.turn} wording={wording} choose={(letter) => controller.promote(letter)} />
+      )}
+      <p class="unseen" role="status">
+        {announcement(controller, verdictOf(controller))}
+      </p>
     </div>
+  );
+}
+
+/** Draws the whole element from its controller, except for the men: chessground draws those into `.squares`. */
+export function Frame({ controller, hasCaption }: Props) {
+  const { settings } = controller;
+  return (
+    <>
+      <div class="sizer" />
+      <div class={`root ${settings.theme}`}>
+        <div class={settings.diagram ? 'frame diagram' : 'frame'} part="frame" tabIndex={-1}>
+          {(settings.diagram || !settings.hideBoard) && <Board controller={controller} />}
+          {settings.diagram ? (
+            <div class="caption" part="caption">
+              <Warnings controller={controller} />
+              <slot />
+            </div>
+          ) : (
+            <Panel controller={controller} hasCaption={hasCaption} />
+          )}
+        </div>
+      </div>
+    </>
   );
 }

@@ -1,9 +1,10 @@
-import type { Category, DistanceMetric, MoveAnswer } from '../../index.js';
-import type { Step } from '../game.js';
-import type { TextName } from '../texts.js';
-import { signOf, type Wording } from '../wording.js';
+import type { Category, MoveAnswer } from '../../index.js';
+import { POINTS, points, rangeOf } from '../results.js';
+import type { Step } from '../step.js';
+import type { TextName } from '../texts/english.js';
+import { type Distances, numbered, signOf, type Wording } from '../wording.js';
 
-const GROUPS: Record<Category, TextName> = {
+export const GROUPS: Record<Category, TextName> = {
   win: 'winningMoves',
   'syzygy-win': 'roundedMoves',
   'cursed-win': 'cursedMoves',
@@ -17,28 +18,61 @@ const GROUPS: Record<Category, TextName> = {
 const NOTES: Record<string, TextName> = { '!': 'bestMove', '*': 'goodMove', '?': 'badMove' };
 const TONES = ['loss', 'draw', 'win'];
 
-/** The list is one tab stop; the up and down keys move within it. */
-function rove(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+/** A list of moves is one tab stop, and the up and down keys move the focus within it. */
+export function moveFocus(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (!step) return;
-  const buttons = [...(event.currentTarget.closest('.moves')?.querySelectorAll<HTMLElement>('.move') ?? [])];
+  const buttons = [...(event.currentTarget.closest('.moves, .tree')?.querySelectorAll<HTMLElement>('button') ?? [])];
   buttons[buttons.indexOf(event.currentTarget) + step]?.focus();
   event.preventDefault();
 }
 
+/** `!` is for a move that stands out: a distance sets it apart from others, or it alone keeps the result. */
+function noteOf({ note, outcome, checkmate, dtz, dtm, dtc }: MoveAnswer, moves: MoveAnswer[]): MoveAnswer['note'] {
+  if (note === '?') return note;
+  if (points(outcome) !== POINTS.draw) {
+    const best = moves.filter((other) => other.note === '!').length;
+    const standsOut = checkmate || (best < moves.length && (best === 1 || dtz || dtm || dtc));
+    return note === '!' && !standsOut ? null : note;
+  }
+  const losing = moves.filter((other) => rangeOf(other.outcome).most === POINTS.loss);
+  return losing.length > 0 && losing.length === moves.length - 1 ? '!' : null;
+}
+
+/** One legal move in the list, whether it comes from the tables or from the solver. */
+export interface MoveRow extends Pick<MoveAnswer, 'uci' | 'san' | 'outcome' | 'note'> {
+  /** The heading under which it is listed. */
+  group: string;
+  distance: string;
+  /** The column beside the distance, if the board has one. */
+  dtz?: string | undefined;
+}
+
+export function answerRows(moves: MoveAnswer[], { metric, showDtz }: Distances, wording: Wording): MoveRow[] {
+  const isMissing = metric !== 'wdl' && moves.every((move) => !move[metric]);
+  const hasColumn = showDtz && !isMissing && metric !== 'dtz' && metric !== 'wdl' && moves.some(({ dtz }) => dtz);
+  return moves.map((move) => ({
+    ...move,
+    note: noteOf(move, moves),
+    group: wording.say(GROUPS[move.outcome]),
+    distance: wording.distance(move, isMissing ? 'dtz' : metric),
+    dtz: hasColumn ? (move.dtz && !move.checkmate ? wording.distance(move, 'dtz') : '') : undefined,
+  }));
+}
+
 interface MovesProps {
-  moves: MoveAnswer[];
-  metric: DistanceMetric;
+  moves: MoveRow[];
   wording: Wording;
   play(uci: string): void;
   point(uci: string | undefined): void;
 }
 
 /** Every legal move, best first, grouped by what it gets the side that plays it. */
-export function Moves({ moves, metric, wording, play, point }: MovesProps) {
-  const row = (move: MoveAnswer) => {
+export function Moves({ moves, wording, play, point }: MovesProps) {
+  const row = (move: MoveRow) => {
     const tone = TONES[signOf(move.outcome) + 1];
-    const meaning = NOTES[move.note ?? ''];
+    const { note } = move;
+    const meaning = NOTES[note ?? ''];
     return (
       <li key={move.uci}>
         <button
@@ -47,7 +81,7 @@ export function Moves({ moves, metric, wording, play, point }: MovesProps) {
           part={`move move-${move.outcome}`}
           tabIndex={move === moves[0] ? 0 : -1}
           onClick={() => play(move.uci)}
-          onKeyDown={rove}
+          onKeyDown={moveFocus}
           onMouseEnter={() => point(move.uci)}
           onFocus={() => point(move.uci)}
           onMouseLeave={() => point(undefined)}
@@ -56,38 +90,32 @@ export function Moves({ moves, metric, wording, play, point }: MovesProps) {
           <span class="san">{wording.san(move.san)}</span>
           {meaning && (
             <span class="note" role="img" aria-label={wording.say(meaning)} title={wording.say(meaning)}>
-              {move.note}
+              {note}
             </span>
           )}
-          <span class="distance">{wording.distance(move, metric)}</span>
+          <span class="distance">{move.distance}</span>
+          {move.dtz !== undefined && <span class="dtz">{move.dtz}</span>}
         </button>
       </li>
     );
   };
   return (
     <div class="moves" part="moves">
-      {[...new Set(moves.map(({ outcome }) => outcome))].map((outcome) => (
-        <div key={outcome}>
-          <p class="group" id={outcome}>
-            {wording.say(GROUPS[outcome])}
+      {[...new Set(moves.map(({ group }) => group))].map((group, index) => (
+        <div key={group}>
+          <p class="group" id={`group-${index}`}>
+            {group}
           </p>
-          <ul aria-labelledby={outcome}>{moves.filter((move) => move.outcome === outcome).map(row)}</ul>
+          <ul aria-labelledby={`group-${index}`}>{moves.filter((move) => move.group === group).map(row)}</ul>
         </div>
       ))}
     </div>
   );
 }
 
-/** `4.Kb2` or `4…Kb2` for a move played from `fen`. Black's goes bare unless it starts a line. */
-export function numbered(fen: string, san: string, first: boolean): string {
-  const [, turn, , , , number] = fen.split(' ');
-  if (turn === 'w') return `${number}.${san}`;
-  return first ? `${number}…${san}` : san;
-}
-
-/** Scrolls the list alone: `scrollIntoView` would move the host's page too. */
-function reveal(move: HTMLElement | null): void {
-  const list = move?.parentElement;
+/** Scrolls a move into the middle of its list. `scrollIntoView` would scroll the host's page too. */
+export function reveal(move: HTMLElement | null): void {
+  const list = move?.closest('.line');
   if (move && list) list.scrollTop = move.offsetTop - (list.clientHeight - move.offsetHeight) / 2;
 }
 

@@ -1,10 +1,10 @@
-import type { Fault } from '../game.js';
-import type { Status } from '../supply.js';
-import type { Summary, Wording } from '../wording.js';
+import type { Status } from '../cost-gate.js';
+import type { BoardError, Summary, Wording } from '../wording.js';
 
-export function Heading({ verdict }: { verdict: Summary }) {
+/** With `isLive`, a screen reader says each new verdict. That is otherwise left to the board. */
+export function Heading({ verdict, isLive }: { verdict: Summary; isLive: boolean }) {
   return (
-    <div class="verdict" part="verdict">
+    <div class="verdict" part="verdict" aria-live={isLive ? 'polite' : undefined}>
       <span class={`disc ${verdict.side ?? ''}`} />
       <div>
         <p class="headline" part="headline">
@@ -38,18 +38,26 @@ export function Button({ label, primary, enabled = true, action }: ButtonProps) 
   );
 }
 
-export function FaultNotice({ fault, fen, wording }: { fault: Fault; fen?: string | undefined; wording: Wording }) {
+export function ErrorNotice({
+  error,
+  fen,
+  wording,
+}: {
+  error: BoardError;
+  fen?: string | undefined;
+  wording: Wording;
+}) {
   return (
     <div class="notice bad" part="error" role="alert">
-      <strong>{fault.message(wording)}</strong>
+      <strong>{error.message(wording)}</strong>
       {fen && <code>{fen.length > 120 ? `${fen.slice(0, 120)}…` : fen}</code>}
-      {fault.retry && <Button label={wording.say('retry')} action={fault.retry} />}
+      {error.retry && <Button label={wording.say('retry')} action={error.retry} />}
     </div>
   );
 }
 
 /** What tables would cost, or how far they have come. `answered` if only distances are missing. */
-export function SupplyNotice({ status, answered, wording }: { status: Status; answered: boolean; wording: Wording }) {
+export function CostNotice({ status, answered, wording }: { status: Status; answered: boolean; wording: Wording }) {
   if ('offer' in status) {
     return (
       <div class="notice" part="cost">
@@ -58,12 +66,12 @@ export function SupplyNotice({ status, answered, wording }: { status: Status; an
       </div>
     );
   }
-  const { table, phase, fraction, secondsLeft, bytesDone, bytesTotal } = status.progress;
+  const { table, phase, fraction, secondsLeft, bytesDone, bytesTotal, waitingFor } = status.progress;
   const percent = Math.round(fraction * 100);
   const sizes = { done: wording.size(bytesDone), total: wording.size(bytesTotal) };
   return (
     <div class="notice" part="progress">
-      <p>{wording.say('progress', { table, phase: wording.say(phase, sizes) })}</p>
+      <p>{wording.say('progress', { table, phase: wording.say(waitingFor ? 'waitingForMirror' : phase, sizes) })}</p>
       <div class="bar" role="progressbar" aria-label={wording.say('progressBar')} aria-valuenow={percent}>
         <div style={{ width: `${percent}%` }} />
       </div>

@@ -2,26 +2,36 @@ import { read } from '@lichess-org/chessground/fen';
 import type { Key } from '@lichess-org/chessground/types';
 import type { ComponentChildren } from 'preact';
 import type { Category } from '../../index.js';
+import type { Mark } from '../marks.js';
 import type { Practice } from '../practice.js';
 import type { Settings } from '../settings.js';
-import type { TextName } from '../texts.js';
+import type { TextName } from '../texts/english.js';
 import { opposite, type Summary, type Wording } from '../wording.js';
-import type { Mark } from './ground.js';
 import { Line } from './moves.js';
 import { Button } from './notices.js';
 
 const MISTAKES: Partial<Record<Category, TextName>> = {
+  win: 'mistakeSlow',
   'cursed-win': 'mistakeFifty',
   'syzygy-loss': 'mistakeLoses',
   loss: 'mistakeLoses',
 };
 
 export function practiceVerdict(game: Practice, settings: Settings, wording: Wording): Summary | undefined {
-  const { goal, pupil, result, step } = game;
+  const { goal, task, pupil, result, step } = game;
   if (!goal || !step) return undefined;
+  if (result?.reason === 'task')
+    return {
+      headline: wording.assuming(game.isAssumed, wording.say(result.success ? 'taskDone' : 'taskFailed')),
+      side: pupil,
+    };
   if (result) return wording.ending(result.reason, step.position.turn);
   const text = settings.hideGoal ? 'goalHidden' : goal === 'win' ? 'goalWin' : 'goalDraw';
-  return { headline: wording.about(pupil, text), side: pupil };
+  return {
+    headline: wording.assuming(game.isAssumed, wording.about(pupil, text)),
+    detail: task?.describe(wording, game.line),
+    side: pupil,
+  };
 }
 
 export function practiceMarks({ mistake, hinted }: Practice): Mark[] {
@@ -45,15 +55,21 @@ export function feedback(game: Practice, wording: Wording): Feedback {
     const line = refutation.map(({ san }) => wording.san(san)).join(' ');
     return {
       tone: 'bad',
-      text: wording.about(opposite(pupil), text, { move: wording.san(mistake.move.san) }),
+      text: wording.assuming(
+        game.isAssumed,
+        wording.about(opposite(pupil), text, { move: wording.san(mistake.move.san) }),
+      ),
       more: line && wording.say('refutation', { line }),
     };
   }
   if (result) {
-    const praise = result.reason === 'checkmate' ? 'won' : 'held';
+    const praise = result.reason === 'task' ? 'wellDone' : result.reason === 'checkmate' ? 'won' : 'held';
     const more = wording.say('score', { moves: Math.ceil(game.ply / 2), ...game.score });
     return { tone: result.success ? 'good' : 'bad', text: wording.say(result.success ? praise : 'failed'), more };
   }
+  if (game.undecided) return { tone: '', text: wording.say('undecided', { move: wording.san(step?.move?.san ?? '') }) };
+  if (game.solver && game.pupilToMove && !game.movable) return { tone: '', text: wording.say('proving') };
+  if (step && game.unhintable === step) return { tone: '', text: wording.say('noHint') };
   if (hinted?.step === 2) return { tone: '', text: wording.say('hintMove', { move: wording.san(hinted.san) }) };
   if (hinted && step) {
     const square = hinted.uci.slice(0, 2) as Key;
@@ -70,21 +86,27 @@ interface Props {
   game: Practice;
   wording: Wording;
   restart(): void;
+  /** Opens the next chapter, if there is one. */
+  next: (() => void) | undefined;
   children: ComponentChildren;
 }
 
-export function PracticePanel({ game, wording, restart, children }: Props) {
-  const { mistake, result, hinted, ply } = game;
+export function PracticePanel({ game, wording, restart, next, children }: Props) {
+  const { mistake, result, hinted, ply, lesson } = game;
+  const goesOn = result?.success && next;
   if (!game.goal) return <>{children}</>;
   const { tone, text, more } = feedback(game, wording);
   return (
     <>
+      {lesson && <lesson.views.Remarks game={game} wording={wording} />}
       <div class={`notice feedback ${tone}`} part="feedback">
         <p>{tone ? <strong>{text}</strong> : text}</p>
         {more && <p>{more}</p>}
       </div>
       <div class="actions" part="controls">
-        {mistake ? (
+        {goesOn ? (
+          <Button primary label={wording.say('nextChapter')} action={goesOn} />
+        ) : mistake || game.undecided ? (
           <Button label={wording.say('playOn')} enabled={!result} action={() => game.playOn()} />
         ) : (
           <Button
@@ -94,7 +116,12 @@ export function PracticePanel({ game, wording, restart, children }: Props) {
           />
         )}
         <Button primary={!!mistake} label={wording.say('takeBack')} enabled={ply > 0} action={() => game.back()} />
-        <Button primary={!!result && !mistake} label={wording.say('restart')} enabled={ply > 0} action={restart} />
+        <Button
+          primary={!!result && !mistake && !goesOn}
+          label={wording.say('restart')}
+          enabled={ply > 0}
+          action={restart}
+        />
       </div>
       {children}
       {ply > 0 && <Line line={game.line} ply={ply} wording={wording} />}

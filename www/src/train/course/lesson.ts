@@ -7,8 +7,15 @@ export interface Lesson {
   title: string;
   fen: string;
   goal: Goal;
+  /** What ends the exercise, as the board's `task` attribute writes it. */
+  task: string;
   /** The idea to look for. */
   idea: string;
+  /**
+   * The main line as PGN moves, with comments, and with `?` on the wrong ones. The opponent follows it. Lessons of
+   * five men or more have one, since the solver that judges them has no distances by which to defend stubbornly.
+   */
+  line?: string;
 }
 
 export interface Chapter {

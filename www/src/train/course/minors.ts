@@ -9,6 +9,7 @@ export const minors: Chapter = {
       title: 'The wrong bishop',
       fen: '8/4k3/8/6KP/8/8/4B3/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'The bishop cannot attack h8. Reach that corner and nothing will drive you out.',
     },
     {
@@ -16,6 +17,7 @@ export const minors: Chapter = {
       title: 'The wrong bishop: bar the corner',
       fen: '4k3/8/8/5K1P/8/8/2B5/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'You win only if the black king never gets to h8. Build a barrier from king, bishop and pawn.',
     },
     {
@@ -23,6 +25,7 @@ export const minors: Chapter = {
       title: 'The right bishop',
       fen: '7k/8/8/6KP/8/8/3B4/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'This bishop does attack the corner. Check the king out of it, and beware of stalemate.',
     },
     {
@@ -30,6 +33,7 @@ export const minors: Chapter = {
       title: 'Bishop against rook: the safe corner',
       fen: '7k/R7/6K1/8/8/1b6/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'Stay in the corner that your bishop cannot reach. When it blocks a check on g8, White’s waiting moves are stalemate.',
     },
     {
@@ -37,6 +41,7 @@ export const minors: Chapter = {
       title: 'Rook against bishop: the dangerous corner',
       fen: '6k1/5R2/6K1/8/8/8/8/6b1 w - - 0 1',
       goal: 'win',
+      task: 'material',
       idea: 'Chase the bishop out from behind the kings. Then attack it and threaten mate with the same move.',
     },
     {
@@ -44,6 +49,7 @@ export const minors: Chapter = {
       title: 'Knight against rook',
       fen: '4k1n1/R7/4K3/8/8/8/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'Keep king and knight together, and keep both out of the corner.',
     },
     {
@@ -51,6 +57,7 @@ export const minors: Chapter = {
       title: 'Knight against a rook pawn',
       fen: 'K7/8/8/3N4/8/6kp/8/8 w - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'A knight stops this pawn alone if it can control h2. Forks keep the king from chasing it away.',
     },
     {
@@ -58,6 +65,7 @@ export const minors: Chapter = {
       title: 'Stamma’s mate',
       fen: '8/8/8/8/8/p7/2K1N3/k7 w - - 0 1',
       goal: 'win',
+      task: 'mate',
       idea: 'A lone knight can mate when the pawn takes its own king’s last square. Leave Black nothing but that pawn move.',
     },
   ],

@@ -9,6 +9,7 @@ export const pawns: Chapter = {
       title: 'The square of the pawn',
       fen: '8/8/8/8/8/6k1/P7/K7 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'A king catches a pawn if it can step into the square whose side runs from the pawn to its last rank. Count before you bring your own king.',
     },
     {
@@ -16,6 +17,7 @@ export const pawns: Chapter = {
       title: 'Take the opposition',
       fen: '8/8/4k3/8/3K4/8/4P3/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'Face the other king with one square between you, and it has to give way. Keep the pawn’s moves for later.',
     },
     {
@@ -23,6 +25,7 @@ export const pawns: Chapter = {
       title: 'Key squares',
       fen: '8/4k3/8/8/3K4/4P3/8/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'The three squares two ranks ahead of this pawn are its key squares. Put your king on any of them and the pawn cannot be stopped.',
     },
     {
@@ -30,6 +33,7 @@ export const pawns: Chapter = {
       title: 'King on the sixth rank',
       fen: '4k3/8/4K3/4P3/8/8/8/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'In front of its pawn on the sixth rank, the king wins whoever is to move. Let the pawn reach the seventh rank without giving check.',
     },
     {
@@ -37,6 +41,7 @@ export const pawns: Chapter = {
       title: 'Head for the far key square',
       fen: '5k2/8/8/8/1P6/8/8/3K4 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'The key squares are a6, b6 and c6. Go for the one that the black king needs longest to defend.',
     },
     {
@@ -44,6 +49,7 @@ export const pawns: Chapter = {
       title: 'The knight pawn’s trap',
       fen: '8/7k/5K2/6P1/8/8/8/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'So near the corner, a hasty push ends in stalemate. Improve the king first.',
     },
     {
@@ -51,6 +57,7 @@ export const pawns: Chapter = {
       title: 'Hold the opposition',
       fen: '8/4k3/8/8/4K3/4P3/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'Keep the white king off d5, e5 and f5 by standing opposite it every time it moves.',
     },
     {
@@ -58,6 +65,7 @@ export const pawns: Chapter = {
       title: 'Retreat straight back',
       fen: '8/4k3/4P3/3K4/8/8/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 5',
       idea: 'Step back on the pawn’s file. Whichever side the white king then chooses, you can face it.',
     },
     {
@@ -65,6 +73,7 @@ export const pawns: Chapter = {
       title: 'Distant opposition',
       fen: '4k3/8/8/8/3KP3/8/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'Do not rush forward. Stand on the same file as the white king with an odd number of squares between you, and meet it when it advances.',
     },
     {
@@ -72,6 +81,7 @@ export const pawns: Chapter = {
       title: 'Against a rook pawn',
       fen: '8/8/4k3/1K6/P7/8/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 10',
       idea: 'You do not need the corner. From c8 or c7 your king either gets there or shuts the white king in front of its own pawn.',
     },
     {
@@ -79,6 +89,7 @@ export const pawns: Chapter = {
       title: 'Mind the stalemate',
       fen: '8/k1P5/2K5/8/8/8/8/8 w - - 0 1',
       goal: 'win',
+      task: 'mate 2',
       idea: 'Look at the black king’s moves before you take a queen. A smaller piece is quicker here.',
     },
     {
@@ -86,6 +97,7 @@ export const pawns: Chapter = {
       title: 'Pawns that guard each other',
       fen: '8/8/8/8/1k6/8/P1P5/6K1 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'When the king attacks one pawn, the other runs far enough to punish the capture. That buys the time to bring your king.',
     },
     {
@@ -93,6 +105,7 @@ export const pawns: Chapter = {
       title: 'Mined squares',
       fen: '8/8/2K5/4p3/4P1k1/8/8/8 w - - 0 1',
       goal: 'win',
+      task: 'material',
       idea: 'Whoever attacks the enemy pawn while guarding their own too early ends up in zugzwang. Attack from a square that keeps the last step in hand.',
     },
     {
@@ -100,6 +113,7 @@ export const pawns: Chapter = {
       title: 'Lose the pawn, keep the draw',
       fen: '8/8/3k4/4pK2/4P3/8/8/8 b - - 0 1',
       goal: 'draw',
+      task: 'hold 6',
       idea: 'Your pawn is lost. Choose the square from which you take the opposition as soon as White captures it.',
     },
     {
@@ -107,6 +121,7 @@ export const pawns: Chapter = {
       title: 'Shouldering',
       fen: '8/p4K2/P7/8/8/8/1k6/8 w - - 0 1',
       goal: 'win',
+      task: 'promote',
       idea: 'Many routes reach a7 in five moves. Take the one that also keeps the black king away from c7.',
     },
     {
@@ -114,6 +129,7 @@ export const pawns: Chapter = {
       title: 'Réti’s diagonal',
       fen: '7K/8/k1P5/7p/8/8/8/8 w - - 0 1',
       goal: 'draw',
+      task: 'hold 6',
       idea: 'Your king is too late to catch the pawn and too late to support its own. On the diagonal it heads for both at once.',
     },
   ],

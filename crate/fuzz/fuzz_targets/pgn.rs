@@ -1,0 +1,27 @@
+//! Reads arbitrary bytes as PGN and annotates them. What is written must read back as the same games.
+#![no_main]
+
+use endgame_tablebase::Prober;
+use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions, Study, StudyOptions};
+use endgame_tablebase_fuzz::THREE_MEN;
+
+/// `None` if a game reaches a table with castling rights, which is not at hand.
+fn annotate(pgn: &Pgn) -> Option<Vec<GameReview>> {
+    let options = ReviewOptions { men: Some(3), ..ReviewOptions::default() };
+    let mut prober = Prober::over(&THREE_MEN);
+    (0..pgn.len()).map(|index| pgn.annotate(index, &mut prober, &options).ok()).collect()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(pgn) = Pgn::from_bytes(bytes) else { return };
+    assert_eq!(pgn.start_positions().len(), pgn.len());
+    _ = Study::new(&pgn, 0, &StudyOptions::default());
+
+    let Some(games) = annotate(&pgn) else { return };
+    let written: String = games.iter().map(|game| game.pgn.as_str()).collect();
+    let again = Pgn::from_bytes(written.as_bytes()).ok().and_then(|pgn| annotate(&pgn)).unwrap_or_default();
+    let play = |games: &[GameReview]| -> Vec<_> {
+        games.iter().filter(|game| !game.positions.is_empty()).map(|game| game.positions.clone()).collect()
+    };
+    assert!(play(&games) == play(&again), "{written}");
+});

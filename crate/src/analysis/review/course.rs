@@ -1,0 +1,195 @@
+//! The course of a game: the result of each position of its main line, and the moves that changed it.
+
+use super::evidence::{Evidence, Purpose, half_points};
+use crate::answer::Category;
+use crate::chess::{FIFTY_MOVES, after};
+use crate::notation::{self, NamedMove, pgn::Line, write_fen};
+use crate::probe::gather;
+use crate::{Metric, Result};
+use serde::Serialize;
+use shakmaty::{Chess, Color, Move, Position};
+
+/// A position with more men than this is no endgame, and the solver is not asked about it.
+const MOST_MEN_TO_SOLVE: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ReviewedPosition {
+    /// How many plies of the PGN lead here.
+    pub ply: usize,
+    pub fen: String,
+    /// The move that led here, like `41... Kd7`.
+    pub r#move: Option<String>,
+    pub uci: Option<String>,
+    /// The result for White, with the game's clock.
+    pub result: Category,
+    /// The distance for the side to move, if a table gives it. It is 0 in a draw and when mated.
+    pub dtz: Option<i32>,
+}
+
+pub struct Course<'a> {
+    pub line: &'a Line,
+    /// The result of each position for the side to move, which may be `Unknown`.
+    pub results: Vec<Category>,
+    /// The moves that gave up half a point or more, in the order of the game.
+    pub turns: Vec<Turn>,
+    /// Whether the game ended in a draw by threefold repetition.
+    pub is_repeated: bool,
+}
+
+/// A move that changed the result.
+pub struct Turn {
+    /// The index of the move, and of the position in which it was made.
+    pub ply: usize,
+    /// The results for the player of the move.
+    pub before: Category,
+    pub after: Category,
+    /// If the move only failed by allowing a repetition, a move that wins and avoids it.
+    pub avoids_repetition: Option<Move>,
+}
+
+impl<'a> Course<'a> {
+    /// `result` is that of the game, as PGN spells it. On `Lacking`, the pages of the whole game have been asked for.
+    pub fn of(line: &'a Line, result: &str, evidence: &mut Evidence) -> Result<Course<'a>> {
+        let looked_up = line.positions.iter().map(|position| match evidence.may_look_up(position) {
+            true => evidence.judge.position(position),
+            false => Ok(Category::Unknown),
+        });
+        let mut course = Course { line, results: gather(looked_up)?, turns: Vec::new(), is_repeated: false };
+        course.solve_backwards(evidence);
+        course.is_repeated = course.ends_in_repetition(result);
+        let repetition = if course.is_repeated { course.repetition(evidence)? } else { None };
+
+        let end = repetition.as_ref().map_or(line.moves.len(), |turn| turn.ply);
+        for ply in 0..end {
+            let (before, after) = (course.results[ply], course.outcome(ply, evidence));
+            if half_points(after).end() < half_points(before).start() {
+                course.turns.push(Turn { ply, before, after, avoids_repetition: None });
+            }
+        }
+        if let Some(turn) = repetition {
+            course.results[turn.ply + 1..].fill(Category::Draw);
+            course.turns.push(turn);
+        }
+        Ok(course)
+    }
+
+    /// The result of the move at this ply, for its player.
+    fn outcome(&self, ply: usize, evidence: &Evidence) -> Category {
+        let outcome = -self.results[ply + 1];
+        // A draw that could be claimed before the move is not undone by it.
+        let is_too_late = evidence.judge.rule50 && self.line.positions[ply].halfmoves() >= u32::from(FIFTY_MOVES);
+        if is_too_late { outcome.too_late() } else { outcome }
+    }
+
+    /// Fills in results from proofs. It starts at the last move, because each position leads to the slices of those
+    /// after it, which the solver then still has.
+    fn solve_backwards(&mut self, evidence: &mut Evidence) {
+        let pieces = |position: &Chess| (position.board().occupied() ^ position.board().pawns()).count();
+        // Once a position has proved too hard, only one with fewer pieces is worth a try: one before a promotion.
+        let mut too_many_pieces = usize::MAX;
+        for (ply, position) in self.line.positions.iter().enumerate().rev() {
+            if position.board().occupied().count() > MOST_MEN_TO_SOLVE || !evidence.may_solve(position) {
+                break;
+            } else if self.results[ply] != Category::Unknown {
+                continue;
+            } else if ply < self.line.moves.len() && self.outcome(ply, evidence) == Category::Win {
+                // The move that was played wins, and that is proof enough.
+                self.results[ply] = Category::Win;
+            } else if pieces(position) < too_many_pieces {
+                let mut earlier = self.line.positions[..ply].iter();
+                let follows_promotion = earlier.any(|earlier| pieces(earlier) < pieces(position));
+                let purpose = if follows_promotion { Purpose::ResultAfterPromotion } else { Purpose::Result };
+                let Some(proof) = evidence.proof(position, purpose) else { break };
+                self.results[ply] = proof.result();
+                if proof.result() == Category::Unknown {
+                    too_many_pieces = pieces(position);
+                }
+            }
+        }
+    }
+
+    /// How often a position has occurred up to this ply, the ply included.
+    fn occurrences(&self, position: &Chess, ply: usize) -> usize {
+        let since_last_capture_or_push = self.line.positions[ply].halfmoves() as usize;
+        self.line.positions[ply.saturating_sub(since_last_capture_or_push)..=ply]
+            .iter()
+            .filter(|earlier| *earlier == position)
+            .count()
+    }
+
+    /// Whether the last position has occurred three times or, in a drawn game, the player to move could claim that.
+    fn ends_in_repetition(&self, result: &str) -> bool {
+        let ply = self.line.moves.len();
+        let last = &self.line.positions[ply];
+        let can_claim = || {
+            self.results[ply] == Category::Loss
+                && last.legal_moves().into_iter().any(|play| self.occurrences(&after(last, play), ply) >= 2)
+        };
+        match result {
+            "1/2-1/2" => self.occurrences(last, ply) >= 3 || can_claim(),
+            "*" => self.occurrences(last, ply) >= 3,
+            _ => false,
+        }
+    }
+
+    /// Whether a move from the position at this ply repeats a position for the third time, or lets the reply do so.
+    fn allows_repetition(&self, ply: usize, play: Move) -> bool {
+        let is_third = |position: &Chess| self.occurrences(position, ply) >= 2;
+        let next = after(&self.line.positions[ply], play);
+        is_third(&next) || next.legal_moves().into_iter().any(|reply| is_third(&after(&next, reply)))
+    }
+
+    /// Finds the move with which the winning side let the game end in a repetition.
+    ///
+    /// That is the first move of the closing run of moves that allow one. If no winning move avoided it there, the
+    /// player had run into it a move earlier.
+    fn repetition(&self, evidence: &mut Evidence) -> Result<Option<Turn>> {
+        let winner_plies = (0..self.line.moves.len()).rev().take(2).find(|&ply| self.results[ply] == Category::Win);
+        let Some(last) = winner_plies else { return Ok(None) };
+        let mut plies = (0..=last).rev().step_by(2).take_while(|&ply| self.results[ply] == Category::Win);
+        let run = plies.clone().take_while(|&ply| self.allows_repetition(ply, self.line.moves[ply])).count();
+        for ply in plies.by_ref().skip(run.saturating_sub(1)).take(2) {
+            let position = &self.line.positions[ply];
+            let avoids = |play: Move| play != self.line.moves[ply] && !self.allows_repetition(ply, play);
+            let moves = evidence.moves(position, Purpose::AllMoves)?;
+            if let Some((play, _)) = moves.into_iter().find(|(play, points)| *points.start() == 2 && avoids(*play)) {
+                return Ok(Some(Turn {
+                    ply,
+                    before: Category::Win,
+                    after: Category::Draw,
+                    avoids_repetition: Some(play),
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The move at this ply with its number, and in both notations.
+    pub fn named(&self, ply: usize) -> (String, NamedMove) {
+        let name = NamedMove::new(&self.line.positions[ply], self.line.moves[ply]);
+        (notation::numbered(notation::ply(&self.line.positions[ply]), &name.san), name)
+    }
+
+    pub fn result_for_white(&self, ply: usize) -> Category {
+        if self.line.positions[ply].turn() == Color::White { self.results[ply] } else { -self.results[ply] }
+    }
+
+    /// The plies of the positions whose result is known.
+    pub fn known(&self) -> impl Iterator<Item = usize> {
+        (0..self.results.len()).filter(|&ply| self.results[ply] != Category::Unknown)
+    }
+
+    pub fn position(&self, ply: usize, evidence: &mut Evidence) -> Result<ReviewedPosition> {
+        let position = &self.line.positions[ply];
+        let (r#move, uci) = ply.checked_sub(1).map(|ply| self.named(ply)).map(|(text, name)| (text, name.uci)).unzip();
+        let dtz = match self.results[ply] {
+            result if result == Category::Draw || position.is_checkmate() => Some(0),
+            _ if evidence.is_in_tables(position)? => {
+                evidence.judge.values.distance(position, Metric::Dtz)?.map(|dtz| dtz.plies)
+            }
+            _ => None,
+        };
+        Ok(ReviewedPosition { ply, fen: write_fen(position), r#move, uci, result: self.result_for_white(ply), dtz })
+    }
+}

@@ -1,0 +1,144 @@
+//! What the full review of a game gives.
+
+use super::{EndingKind, ReviewedPosition};
+use crate::answer::{Category, Side};
+use crate::notation::{GameError, NamedMove, PgnTag};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Review {
+    /// The game's place in the file, counted from 1, broken games included.
+    pub number: usize,
+    pub title: String,
+    pub tags: Vec<PgnTag>,
+    pub white: Option<String>,
+    pub black: Option<String>,
+    /// `1-0`, `0-1`, `1/2-1/2`, or `*` if the game does not say.
+    pub result: String,
+    pub status: ReviewStatus,
+    /// A sentence that says where the game became a known win or draw, or else why it did not.
+    pub summary: String,
+    /// Why the game could not be read to its end. The moves before the fault are still reviewed.
+    pub error: Option<GameError>,
+    /// The main line from its first position with a known result. A later result may again be `unknown`.
+    pub positions: Vec<ReviewedPosition>,
+    /// The endings that those positions pass through.
+    pub stages: Vec<Stage>,
+    pub mistakes: Vec<Finding>,
+    pub only_moves: Vec<OnlyMove>,
+    /// The game with all of this written in, and the text around it. Those of all the games, joined, make the file.
+    pub pgn: String,
+}
+
+/// Whether a game has a verdict, or else why not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ReviewStatus {
+    /// The result of at least one position is known.
+    Reviewed,
+    /// The game could not be read as far as a position with a known result.
+    #[default]
+    Unreadable,
+    /// The game ended with more men than the tables cover or the solver takes on.
+    TooManyMen,
+    /// The solver ran out of time.
+    Time,
+    /// The solver ran out of memory.
+    Memory,
+}
+
+/// A part of a game in which the material stays the same, from its first position with a known result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Stage {
+    pub ply: usize,
+    /// The men on the board, White's first, like `KRvKRPP`.
+    pub material: String,
+    pub ending: EndingKind,
+    /// What that position is worth to White.
+    pub result: Category,
+}
+
+/// A move or a decision that gave up half a point or more.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// The player at fault.
+    pub side: Side,
+    /// The `ply` of the position in which it happened.
+    pub ply: usize,
+    pub fen: String,
+    /// The men on the board, White's first.
+    pub material: String,
+    pub ending: EndingKind,
+    /// The move with its number, like `41... Kd7`. There is none if the fault was to end the game.
+    pub r#move: Option<String>,
+    /// What happened, in a sentence.
+    pub text: String,
+    /// Best play from `fen`, which keeps the result.
+    pub right: Variation,
+    /// The move that was played and best play after it. It is empty if the fault was to end the game.
+    pub refutation: Variation,
+    /// There is none if the right line has no move by the player at fault.
+    pub exercise: Option<Exercise>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    WinToDraw,
+    WinToLoss,
+    DrawToLoss,
+    /// The position is still won, but not within the 50-move rule.
+    TooSlow,
+    /// The move let a won game be drawn by threefold repetition.
+    Repetition,
+    /// The player lost a game that was not lost on the board.
+    Resigned,
+    /// The player agreed a draw in a won position.
+    AgreedDraw,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Variation {
+    pub moves: Vec<NamedMove>,
+    /// The moves with their numbers, like `41... Ke7 42. Kd5`.
+    pub text: String,
+}
+
+/// A mistake as a position to practise, with the player at fault to move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Exercise {
+    pub title: String,
+    pub fen: String,
+    /// The same as a game whose moves are the right line.
+    pub pgn: String,
+}
+
+/// A move that was played, and was the only one to keep the win or the draw.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct OnlyMove {
+    /// The `ply` of the position in which it was made.
+    pub ply: usize,
+    pub side: Side,
+    /// The move with its number, like `41... Kd7`.
+    pub r#move: String,
+    /// What it achieved, in a sentence.
+    pub text: String,
+}

@@ -1,0 +1,40 @@
+//! Proves the result of one position, from only the slices that it needs. `docs/solving.md` tells it with an example.
+//!
+//! A result is pinned between two claims, such as "White at least draws" and "Black at least draws". Each claim (a
+//! `goal`) is tried in a `game` of its own: chess changed to the harm of the side that makes the claim, until it is
+//! small enough to solve (`horizon`, `assumptions`). So whatever a game proves is true, however early the work stops.
+//!
+//! A game starts with no slices, and with a guess for each that it lacks (`hope`, `guess`). A `round` follows the best
+//! play down to the guesses that it rests on (`wanted`), solves those slices (`visit`), and carries what it has learnt
+//! back up. The `values` of any row are read from the rules, a table, a solved slice or a guess.
+//!
+//! The [`Prover`] takes the position apart into its moves (`question`, `node`), and shares the work among the games
+//! (`attempt`, `turns`) until the bounds meet.
+
+mod assumptions;
+mod attempt;
+mod bounds;
+mod exits;
+mod game;
+mod goal;
+mod guess;
+mod hope;
+mod horizon;
+mod node;
+mod packed;
+mod prover;
+mod question;
+mod round;
+mod tables;
+mod turns;
+mod values;
+mod visit;
+mod wanted;
+
+pub use assumptions::Assumptions;
+pub use bounds::{Bounds, MoveBounds};
+#[cfg(feature = "full")]
+pub(crate) use packed::Packed;
+pub use prover::{Prover, Stopped};
+pub use question::SolveOptions;
+pub use tables::useful_tables;

@@ -1,0 +1,179 @@
+//! Single positions, and how they stand in a game.
+//!
+//! Rows know nothing of the clock or of a right to take en passant. So the position that was asked about is taken apart
+//! into its moves, until every branch ends in a position that is over or that a row can speak for.
+
+use shakmaty::{ByColor, Chess, Color, Position, Square};
+
+use super::assumptions::Labels;
+use super::hope::Hope;
+use super::values::{GameValues, Source};
+use super::wanted::Wanted;
+use crate::chess::{FIFTY_MOVES, Placement, after, kings};
+use crate::rows::{RowValues, contains, only};
+use crate::{Metric, Result};
+
+pub struct Node {
+    turn: Color,
+    /// Whether a draw could be claimed here or on the way here, under the 50-move rule.
+    is_late: bool,
+    state: State,
+}
+
+enum State {
+    Mated,
+    Drawn,
+    /// There are more men than a row holds.
+    TooLarge,
+    InRow {
+        row: Placement,
+        kings: ByColor<Square>,
+        clock: u32,
+        is_timed: bool,
+    },
+    /// Each move, and whether it resets the clock.
+    Moves(Vec<(Node, bool)>),
+}
+
+/// How near the prover is to its goal, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Failed,
+    /// The attacker's win is proved, but it comes too late for the clock.
+    TooSlow,
+    Hopeful(Hope),
+    Proved,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub standing: Standing,
+    /// If the attacker wins, the plies that it takes to reset the clock or to mate.
+    pub plies: u16,
+}
+
+impl Node {
+    /// The position after a move. `clock` is the number of plies on the clock before it.
+    pub fn after(position: &Chess, labels: Labels, played: shakmaty::Move, clock: u32) -> Node {
+        let (position, labels) = (after(position, played), labels.after(played));
+        let (was_late, clock) =
+            (clock >= FIFTY_MOVES.into(), if played.is_zeroing() { 0 } else { clock.saturating_add(1) });
+        let moves = position.legal_moves();
+        let state = match moves.is_empty() {
+            true if position.is_check() => State::Mated,
+            true => State::Drawn,
+            false if position.is_insufficient_material() && !labels.has_handicaps => State::Drawn,
+            false if position.board().occupied().count() > Placement::MOST_MEN + 2 => State::TooLarge,
+            false if moves.iter().any(|played| played.is_en_passant()) => State::Moves(
+                moves.iter().map(|&reply| (Node::after(&position, labels, reply, clock), reply.is_zeroing())).collect(),
+            ),
+            false => State::InRow {
+                row: labels.placement(&position),
+                kings: kings(&position),
+                clock,
+                is_timed: !played.is_zeroing(),
+            },
+        };
+        let last_clean_clock = u32::from(FIFTY_MOVES) - u32::from(!matches!(state, State::Mated));
+        Node { turn: position.turn(), is_late: was_late || clock > last_clean_clock, state }
+    }
+
+    pub fn is_mate(&self) -> bool {
+        matches!(self.state, State::Mated)
+    }
+
+    /// The rows of the positions whose distances are needed, because the clock is running in them.
+    pub fn timed_rows(&self, rows: &mut Vec<(Placement, Color, ByColor<Square>)>) {
+        match &self.state {
+            State::InRow { row, kings, is_timed: true, .. } => rows.push((*row, self.turn, *kings)),
+            State::Moves(moves) => moves.iter().for_each(|(node, _)| node.timed_rows(rows)),
+            _ => {}
+        }
+    }
+
+    pub fn verdict(&self, values: &GameValues) -> Result<Verdict> {
+        let goal = values.game.goal;
+        let sure = |attacker_wins: bool, plies, is_in_time: bool| {
+            let standing =
+                match (goal.prover_attacks(), attacker_wins, is_in_time && !(self.is_late && goal.is_timed())) {
+                    (true, true, true) | (false, false, _) | (false, true, false) => Standing::Proved,
+                    (true, true, false) => Standing::TooSlow,
+                    (true, false, _) | (false, true, true) => Standing::Failed,
+                };
+            Verdict { standing, plies }
+        };
+        Ok(match &self.state {
+            State::Mated => sure(self.turn != goal.attacker(), 0, true),
+            State::Drawn => sure(false, 0, true),
+            State::TooLarge => sure(!goal.prover_attacks(), 0, true),
+            &State::InRow { ref row, kings, clock, is_timed } => {
+                let values = values.timed(is_timed);
+                let (classes, source) = (values.scores(row, self.turn, Metric::Wdl)?, values.source(row, self.turn));
+                let (attacker_wins, class) = (contains(classes.decisive(), kings), classes.plies(kings));
+                let hopeful = |hope| Verdict { standing: Standing::Hopeful(hope), plies: 0 };
+                if attacker_wins && class > 0 {
+                    return Ok(hopeful(Hope::of_class(goal, class)));
+                }
+                let verdict = if attacker_wins && is_timed && goal.needs_distances() {
+                    let distances = values.scores(row, self.turn, Metric::Dtm)?;
+                    let plies = distances.plies(kings);
+                    sure(contains(distances.decisive(), kings), plies, goal.is_in_time(plies, clock))
+                } else {
+                    sure(attacker_wins, 0, true)
+                };
+                let is_open =
+                    matches!(source, Source::Unsolved(_)) || (attacker_wins && values.lacks_distances(&source));
+                if is_open && !values.game.is_guided && verdict.standing != Standing::Proved {
+                    hopeful(Hope(0))
+                } else {
+                    verdict
+                }
+            }
+            State::Moves(moves) => {
+                let verdicts = moves.iter().map(|(node, zeroing)| Ok(node.verdict(values)?.after_move(*zeroing)));
+                let verdicts = verdicts.collect::<Result<Vec<_>>>()?.into_iter();
+                let merit = |verdict: &Verdict| verdict.merit(goal.prover_attacks());
+                let best =
+                    if self.turn == goal.prover { verdicts.max_by_key(merit) } else { verdicts.min_by_key(merit) };
+                let best = best.expect("there is a move");
+                match best.standing {
+                    Standing::Proved if goal.prover_attacks() => sure(true, best.plies, true),
+                    Standing::Failed if !goal.prover_attacks() => sure(true, best.plies, true),
+                    _ => best,
+                }
+            }
+        })
+    }
+
+    /// Adds the positions that this one waits for. It must be hopeful.
+    pub fn want(&self, values: &GameValues, wanted: &mut Vec<Wanted>) -> Result<()> {
+        match &self.state {
+            State::InRow { row, kings, is_timed, .. } if values.game.is_guided => {
+                values.timed(*is_timed).want((row, self.turn, &only(*kings)), wanted)?;
+            }
+            State::InRow { row, is_timed, .. } => values.timed(*is_timed).want_slice(row, self.turn, wanted),
+            State::Moves(moves) => {
+                let standing = self.verdict(values)?.standing;
+                for (node, _) in moves {
+                    if node.verdict(values)?.standing == standing {
+                        node.want(values, wanted)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Verdict {
+    /// The verdict on a move, from that on the position after it.
+    pub fn after_move(self, is_zeroing: bool) -> Verdict {
+        Verdict { plies: if is_zeroing { 1 } else { self.plies + 1 }, ..self }
+    }
+
+    /// Sorts verdicts from the worst for the prover to the best.
+    pub fn merit(&self, prover_attacks: bool) -> (Standing, i32) {
+        (self.standing, i32::from(self.plies) * if prover_attacks { -1 } else { 1 })
+    }
+}

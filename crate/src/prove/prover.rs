@@ -1,0 +1,227 @@
+//! Shares the time and the memory among the games that can answer a question.
+
+use shakmaty::{Chess, Color, Position};
+
+use super::assumptions::Handicaps;
+use super::attempt::Attempt;
+use super::bounds::{Bounds, MoveBounds};
+use super::game::Game;
+use super::goal::Goal;
+use super::horizon::Horizon;
+use super::question::{Question, SolveOptions, Task};
+use super::tables::Tables;
+use super::turns::next_turn;
+use crate::{Error, ErrorCode, Result, TableFiles, Wdl};
+
+const GUIDED_GOALS: [Wdl; 2] = [Wdl::Win, Wdl::Draw];
+
+/// The goals that are tried without guesses, in two stages, each with the rows of its largest slice.
+const UNGUIDED_GOALS: [(&[Wdl], usize); 2] =
+    [(&[Wdl::BlessedLoss], 64 * 64), (&[Wdl::Win, Wdl::BlessedLoss, Wdl::CursedWin, Wdl::Draw], usize::MAX)];
+
+/// The rows that a slice may have, and the memory that this takes: three pieces without pawns, two, two bishops, one.
+const LARGEST_SLICES: [(usize, usize); 4] =
+    [(1 << 15, 320 << 20), (1 << 12, 64 << 20), (1 << 10, 16 << 20), (64, 1 << 20)];
+
+/// Why the work ended before all was proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Stopped {
+    /// The caller said that the time was up.
+    Time,
+    Memory,
+    /// What is left to prove needs slices that are too large to solve.
+    TooComplex,
+}
+
+/// Proves bounds for one position after another, and keeps the slices that it has solved from each to the next.
+pub struct Prover {
+    tables: Tables,
+    question: Option<Question>,
+    attempts: Vec<Attempt>,
+    /// The games of earlier questions that the present one has not needed.
+    kept: Vec<Game>,
+    /// Whether the games have slices that were solved for earlier questions.
+    has_earlier_slices: bool,
+    handicaps: Handicaps,
+    stopped: Option<Stopped>,
+}
+
+impl Prover {
+    /// The tables only save work. Any that are missing are made up for by solving.
+    pub fn new(tables: TableFiles) -> Prover {
+        Prover {
+            tables: Tables::new(tables),
+            question: None,
+            attempts: Vec::new(),
+            kept: Vec::new(),
+            has_earlier_slices: false,
+            handicaps: Handicaps::none(),
+            stopped: None,
+        }
+    }
+
+    pub fn set_tables(&mut self, tables: TableFiles) {
+        self.tables = Tables::new(tables);
+    }
+
+    /// Puts a new question. Call [`step`](Prover::step) to work on it.
+    pub fn start(&mut self, position: &Chess, options: &SolveOptions) -> Result<()> {
+        let (handicaps, labels) = Handicaps::new(&options.assume, position)?;
+        let mut question = Question::new(position, &handicaps, labels, options);
+        let earlier: Vec<_> = self.attempts.drain(..).map(|attempt| attempt.game).chain(self.kept.drain(..)).collect();
+        // What any earlier game has proved counts at once, or a line of play could leave the proof that it began in.
+        for game in earlier.into_iter().filter(|game| game.horizon.handicaps == handicaps && !game.is_empty()) {
+            self.kept.push(Attempt::new(game, &mut question, &self.tables)?.game);
+        }
+        self.has_earlier_slices = !self.kept.is_empty();
+        (self.question, self.handicaps, self.stopped) = (Some(question), handicaps, None);
+        self.add_attempts(&GUIDED_GOALS, true, usize::MAX)
+    }
+
+    /// Does some milliseconds of work, or one large slice, and says whether there is more to do. `is_time_up` is called
+    /// often, from any thread. Once it says so, the work on this question ends.
+    pub fn step(&mut self, is_time_up: &(dyn Fn() -> bool + Sync)) -> Result<bool> {
+        if self.stopped.is_some() || self.question.as_ref().is_none_or(Question::is_answered) {
+            return Ok(false);
+        }
+        let Some((index, task)) = self.next_task()? else {
+            self.stopped = (!self.question().is_answered()).then(|| self.why_no_task());
+            return Ok(false);
+        };
+        let question = self.question.as_ref().expect("there is a question");
+        let needed = self.attempts[index].prepare(&task, question, &self.tables)?;
+        let Some(spare_bytes) = self.make_room(needed, index) else {
+            self.give_up_or_start_again(index)?;
+            return Ok(true);
+        };
+        let interrupted = Error::new(ErrorCode::Lacking, "The time is up.");
+        let check = || if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
+        let question = self.question.as_mut().expect("there is a question");
+        match check().and_then(|()| self.attempts[index].step(question, &self.tables, spare_bytes, &check)) {
+            Err(error) if error == interrupted => self.stopped = Some(Stopped::Time),
+            result => result?,
+        }
+        Ok(self.stopped.is_none() && !self.question().is_answered())
+    }
+
+    /// The bounds of the position so far, for the side to move.
+    ///
+    /// # Panics
+    /// If no question has been put. So do the methods below.
+    pub fn bounds(&self) -> Bounds {
+        self.question().bounds()
+    }
+
+    /// Every legal move, best first.
+    pub fn moves(&self) -> Vec<MoveBounds> {
+        self.question().moves()
+    }
+
+    pub fn position(&self) -> &Chess {
+        &self.question().position
+    }
+
+    /// `None` while the work goes on, and once all that was asked for is proved.
+    pub fn stopped(&self) -> Option<Stopped> {
+        self.stopped
+    }
+
+    /// Whether the bounds rest on the assumptions, and so need not hold in real chess.
+    pub fn is_assumed(&self) -> bool {
+        self.question().is_assumed()
+    }
+
+    /// The memory that the tables and the solved slices take.
+    pub fn bytes(&self) -> usize {
+        let games = self.attempts.iter().map(|attempt| &attempt.game).chain(&self.kept);
+        self.tables.bytes() + games.map(Game::bytes).sum::<usize>()
+    }
+
+    /// How many rows have been solved for this question. A row is 4096 positions for each side to move.
+    pub fn rows_solved(&self) -> usize {
+        self.attempts.iter().map(|attempt| attempt.work).sum()
+    }
+
+    fn question(&self) -> &Question {
+        self.question.as_ref().expect("a question has been put")
+    }
+
+    /// The guided games come first. They cannot show that a win is too slow for the 50-move rule, and they hold pieces
+    /// that may be needed. So where it can pay, they are followed by games that solve all that can be reached.
+    fn next_task(&mut self) -> Result<Option<(usize, Task)>> {
+        if self.question().is_hopeless() {
+            return Ok(None);
+        }
+        for (goals, most_rows) in UNGUIDED_GOALS {
+            let question = self.question();
+            let can_pay = question.position.board().occupied().count() <= 5 || question.turns_on_the_clock();
+            match next_turn(&self.attempts, question) {
+                None if can_pay => self.add_attempts(goals, false, most_rows)?,
+                turn => return Ok(turn),
+            }
+        }
+        Ok(next_turn(&self.attempts, self.question()))
+    }
+
+    fn why_no_task(&self) -> Stopped {
+        let question = self.question();
+        // With more than three pieces, no memory would have been enough.
+        let could_fit = !question.is_hopeless() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
+        if could_fit || self.attempts.iter().any(|attempt| attempt.is_out_of_memory) {
+            Stopped::Memory
+        } else {
+            Stopped::TooComplex
+        }
+    }
+
+    /// The rows of the largest slice that there is memory for.
+    fn largest_slice(&self) -> usize {
+        let room = self.question().options.memory_bytes.saturating_sub(self.tables.bytes());
+        LARGEST_SLICES.into_iter().find(|&(_, bytes)| bytes <= room).map_or(1, |(rows, _)| rows)
+    }
+
+    /// Takes up the games for these goals of both sides, unless that has been done.
+    fn add_attempts(&mut self, goals: &[Wdl], is_guided: bool, most_rows: usize) -> Result<()> {
+        let most_rows = most_rows.min(self.largest_slice());
+        let question = self.question.as_mut().expect("there is a question");
+        for goal in goals.iter().flat_map(|&least| Color::ALL.map(|prover| Goal { prover, least })) {
+            let (holder, holds_gladly) = (is_guided.then_some(goal.prover), !goal.prover_attacks());
+            let horizon = Horizon { holder, holds_gladly, most_rows, handicaps: self.handicaps.clone() };
+            let is_it = |game: &Game| (game.goal, &game.horizon, game.is_guided) == (goal, &horizon, is_guided);
+            if self.attempts.iter().any(|attempt| is_it(&attempt.game)) {
+                continue;
+            }
+            let game = match self.kept.iter().position(is_it) {
+                Some(index) => self.kept.swap_remove(index),
+                None => Game::new(goal, horizon, is_guided),
+            };
+            self.attempts.push(Attempt::new(game, question, &self.tables)?);
+        }
+        Ok(())
+    }
+
+    /// Frees memory until so much more fits: first from the games that the question has not needed, then from those
+    /// that can do no more for it. Gives what is then left over, or `None` if that was not enough.
+    fn make_room(&mut self, needed: usize, working: usize) -> Option<usize> {
+        let spare = |prover: &Prover| prover.question().options.memory_bytes.checked_sub(prover.bytes() + needed);
+        while spare(self).is_none() && self.kept.pop().is_some() {}
+        for index in (0..self.attempts.len()).filter(|&index| index != working) {
+            if spare(self).is_none() && self.attempts[index].task(self.question()).is_none() {
+                self.attempts[index].forget();
+            }
+        }
+        spare(self)
+    }
+
+    /// Slices of earlier questions must not crowd out an answer that a new prover would have found room for.
+    fn give_up_or_start_again(&mut self, without_room: usize) -> Result<()> {
+        if std::mem::take(&mut self.has_earlier_slices) {
+            self.attempts.clear();
+            return self.add_attempts(&GUIDED_GOALS, true, usize::MAX);
+        }
+        self.attempts[without_room].is_out_of_memory = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! The full review of a game, from tables and from proofs.
+
+use crate::{after, ending, position, shelf_with_moves};
+use endgame_tablebase::analysis::{
+    EndingKind, FindingKind, MoveProof, Pgn, Proof, Purpose, Question, Review, ReviewOptions, ReviewStatus, Variation,
+};
+use endgame_tablebase::answer::{Category, ProbeOptions, Side, probe, read_move, verdict};
+use endgame_tablebase::{Metric, Prober, TableFiles, Wdl};
+use std::sync::LazyLock;
+
+static TABLES: LazyLock<TableFiles> =
+    LazyLock::new(|| shelf_with_moves(ending("KPvK"), &[Metric::Wdl, Metric::Dtz, Metric::Dtm]));
+
+/// White finds the only moves Ke4 and e3, and throws the win away with e4. Black then hands it back.
+const GAME: &str = "[FEN \"8/8/4k3/8/3K4/8/4P3/8 w - - 0 1\"]\n1. Ke4 Kd6 2. Kd4 Ke6 3. e4 Kf6 4. Kd5 Ke7 5. Ke5 Kd7 *";
+
+fn options() -> ProbeOptions {
+    ProbeOptions { metrics: vec![Metric::Dtz], ..ProbeOptions::default() }
+}
+
+/// What a solver that never runs out of time would answer.
+fn solved(question: Question) -> Proof {
+    let answer = probe(&mut Prober::over(&TABLES), &position(&question.fen), &options()).unwrap();
+    let wdl = |category| Wdl::ALL.into_iter().find(|&wdl| Category::from(wdl) == category).unwrap();
+    let moves = answer.moves.iter().map(|step| MoveProof {
+        uci: step.uci.clone(),
+        least: wdl(step.outcome),
+        most: wdl(step.outcome),
+    });
+    let result = wdl(answer.verdict.category);
+    Proof { question, least: result, most: result, moves: moves.collect(), stopped: None }
+}
+
+fn unsolved(question: Question) -> Proof {
+    Proof { question, least: Wdl::Loss, most: Wdl::Win, moves: Vec::new(), stopped: Some("time".into()) }
+}
+
+/// Reviews a game with the tables of up to this many men, and gives the questions that `solve` was asked.
+fn review(text: &str, men: u32, mut solve: impl FnMut(Question) -> Proof) -> (Review, Vec<Question>) {
+    let (pgn, options) = (Pgn::from_bytes(text.as_bytes()).unwrap(), ReviewOptions { men: Some(men), rule50: None });
+    let (mut prober, mut proofs) = (Prober::over(&TABLES), Vec::new());
+    loop {
+        match pgn.game(0).unwrap().review(&mut prober, &options, &proofs).unwrap() {
+            (_, Some(question)) => proofs.push(solve(question)),
+            (review, None) => return (review, proofs.into_iter().map(|proof| proof.question).collect()),
+        }
+    }
+}
+
+fn from_tables(text: &str) -> Review {
+    review(text, 3, unsolved).0
+}
+
+/// The result for White after each move of a line.
+fn results_along(fen: &str, line: &Variation) -> Vec<Category> {
+    let mut now = position(fen);
+    let results = line.moves.iter().map(|name| {
+        now = after(&now, read_move(&now, &name.uci).unwrap());
+        let result = verdict(&mut Prober::over(&TABLES), &now, &options()).unwrap().category;
+        if shakmaty::Position::turn(&now).is_white() { result } else { -result }
+    });
+    results.collect()
+}
+
+#[test]
+fn tables_and_proofs_give_the_same_verdicts_with_sound_lines() {
+    let (tables, (proofs, questions)) = (from_tables(GAME), review(GAME, 2, solved));
+    for review in [&tables, &proofs] {
+        assert_eq!(review.summary, "From the start it is a known win for White (KPvK).");
+        let found: Vec<_> =
+            review.mistakes.iter().map(|found| (found.r#move.as_deref().unwrap(), found.kind, found.ending)).collect();
+        assert_eq!(
+            found,
+            [
+                ("3. e4", FindingKind::WinToDraw, EndingKind::Pawn),
+                ("3... Kf6", FindingKind::DrawToLoss, EndingKind::Pawn)
+            ]
+        );
+        for (found, (kept, lost)) in
+            review.mistakes.iter().zip([(Category::Win, Category::Draw), (Category::Draw, Category::Win)])
+        {
+            assert_eq!(results_along(&found.fen, &found.right), [kept; 8]);
+            assert_eq!(results_along(&found.fen, &found.refutation), [lost; 8]);
+            assert!(review.pgn.replace('\n', " ").contains(&format!("({})", found.right.text)), "{}", review.pgn);
+        }
+        assert_eq!(review.only_moves[0].r#move, "1. Ke4");
+        assert!(review.pgn.contains("1. Ke4 $1 { The only move that wins. }"), "{}", review.pgn);
+    }
+    assert_eq!(tables.only_moves, proofs.only_moves);
+
+    // The solver starts at the end, and is not asked about a position from which a proved win was kept.
+    let asked: Vec<_> = questions.iter().filter(|question| question.purpose == Purpose::Result).collect();
+    let ply = |question: &&Question| proofs.positions.iter().position(|reviewed| reviewed.fen == question.fen).unwrap();
+    let plies: Vec<_> = asked.iter().map(ply).collect();
+    assert!(plies[0] == 10 && plies.is_sorted_by(|a, b| a > b) && !plies.contains(&8), "{plies:?}");
+    assert_eq!(from_tables(&tables.pgn).pgn, tables.pgn);
+}
+
+#[test]
+fn nothing_is_said_that_was_not_proved() {
+    let (silent, questions) = review(GAME, 2, unsolved);
+    assert_eq!((silent.status, questions.len(), silent.mistakes.len()), (ReviewStatus::Time, 1, 0));
+    assert!(!silent.pgn.contains(['{', '$']));
+
+    // Before 3. e4 only a draw is proved, so that move may have been as good as any.
+    let (partial, _) = review(GAME, 2, |question| match question.fen.contains("4P3/8 ") {
+        true => Proof { least: Wdl::Draw, ..unsolved(question) },
+        false => solved(question),
+    });
+    assert_eq!(partial.summary, "After 3. e4 it is a known draw (KPvK).");
+    assert_eq!(partial.mistakes.iter().map(|found| found.side).collect::<Vec<_>>(), [Side::Black]);
+
+    let (opening, questions) = review("1. e4 e5 1-0", 3, solved);
+    assert_eq!((opening.status, questions.len()), (ReviewStatus::TooManyMen, 0));
+    assert_eq!(from_tables("1. e5 *").status, ReviewStatus::Unreadable);
+}
+
+#[test]
+fn says_when_a_game_ended_for_less_than_it_was_worth() {
+    let ending = |tags: &str, moves: &str| {
+        let review = from_tables(&format!("{tags}[FEN \"8/8/4k3/8/4K3/8/4P3/8 w\"] {moves}"));
+        review.mistakes.into_iter().find(|found| found.r#move.is_none())
+    };
+    let text = |tags, moves| ending(tags, moves).map(|found| found.text);
+    assert_eq!(text("", "1. e3 1/2-1/2").unwrap(), "White agreed a draw in a won position.");
+    assert_eq!(text("", "1. Kd3 Kd5 2. e4+ 1-0").unwrap(), "Black resigned, or lost on time, in a drawn position.");
+    assert_eq!(text("[Termination \"Normal\"]", "1. e3 0-1").unwrap(), "White resigned in a won position.");
+    assert_eq!(text("[Termination \"Time forfeit\"]", "1. e3 1/2-1/2"), None);
+    for moves in ["1. e3 1-0", "1. e3 *", "1. e3 -- 1/2-1/2", "1. e3 Ka1 1/2-1/2"] {
+        assert_eq!(text("", moves), None, "{moves}");
+    }
+
+    // The exercise starts with the move of the player who gave up.
+    let exercise = ending("", "1. e3 1/2-1/2").unwrap().exercise.unwrap();
+    let [start] = &Pgn::from_bytes(exercise.pgn.as_bytes()).unwrap().start_positions()[..] else { panic!() };
+    assert!(exercise.fen.contains(" w ") && start.fen == Some(exercise.fen));
+}

@@ -1,0 +1,172 @@
+// Answers by a deadline, for the server and the engine. It tries the stored tables, a mirror's pages, a quick build
+// and `solve` in that order, and leaves the rest to the background.
+import { LRUCache } from 'lru-cache';
+import { lichessMainline } from '../../api/lichess-moves.js';
+import { hasCode } from '../../errors.js';
+import type { Answer, Mainline, Metric, Missing, OpenOptions, Solution, Tablebase } from '../../node.js';
+import { openTablebase } from '../../node.js';
+import { ignore, withSignal } from '../../util/async.js';
+import { explain } from '../session.js';
+import { Deadline } from './deadline.js';
+import { answerFromSolution } from './from-solution.js';
+import { Jobs } from './jobs.js';
+import { Proofs } from './proofs.js';
+import { NotReadyError, Readers } from './readers.js';
+import { TableJobs, type TableState } from './table-jobs.js';
+
+const KEPT_ANSWERS = 4000;
+/** The share of the time left that a mirror, or a build, may take. `solve` gets the rest. */
+const SHARE_FOR_TABLES = 0.6;
+const DTZ: readonly Metric[] = ['dtz'];
+
+export interface AnswerSettings extends Pick<OpenOptions, 'dir' | 'threads' | 'mirror' | 'syzygy'> {
+  missing?: Missing | undefined;
+  /** No table is added to a folder of this size. */
+  budgetBytes: number;
+  /** For `solve`. */
+  memoryBytes?: number | undefined;
+  /** How many probes run side by side. */
+  readers: number;
+  /** Hears of failures in the background. */
+  note(text: string): void;
+}
+
+export interface Question {
+  fen: string;
+  metrics: readonly Metric[];
+  deadline: Deadline;
+  /** Whom the background work is counted against. Without a client there is none. */
+  client: string | undefined;
+  /** Which moves to prove, where tables do not answer: `all` by default. */
+  moves?: 'all' | 'best';
+}
+
+export interface Known {
+  answer: Answer;
+  /** The bounds, if `solve` was needed. */
+  solution?: Solution | undefined;
+}
+
+export const isDecided = ({ category, moves }: Answer): boolean =>
+  category !== 'unknown' && moves.every((move) => move.category !== 'unknown');
+
+function unlessMissing(error: unknown): undefined {
+  if (!hasCode(error, 'missing-table')) throw error;
+}
+
+export class Answers {
+  private readonly readers: Readers;
+  private readonly jobs: Jobs;
+  private readonly tableJobs: TableJobs;
+  private readonly proofs: Proofs;
+  private readonly kept = new LRUCache<string, Answer>({ max: KEPT_ANSWERS });
+
+  private constructor(
+    private readonly settings: AnswerSettings,
+    /** It builds and solves. It has no budget, since that would make it evict the user's tables. */
+    readonly tablebase: Tablebase,
+    /** These only read. Their budget limits the pages that they keep from a mirror. */
+    private readonly readOnly: Tablebase[],
+  ) {
+    this.readers = new Readers(readOnly);
+    this.jobs = new Jobs((error) => settings.note(explain(error).message));
+    this.tableJobs = new TableJobs(tablebase, this.jobs, settings);
+    this.proofs = new Proofs(tablebase, settings.memoryBytes);
+  }
+
+  static async open(settings: AnswerSettings): Promise<Answers> {
+    const { dir, threads, mirror, syzygy, budgetBytes } = settings;
+    const openReader = () => openTablebase({ dir, mirror, syzygy, budgetBytes });
+    const readers = await Promise.all(Array.from({ length: settings.readers }, openReader));
+    return new Answers(settings, await openTablebase({ dir, threads, mirror }), readers);
+  }
+
+  /** All that is known of a position by the deadline. */
+  async answer(question: Question): Promise<Known> {
+    const probed = await this.fromTables(question);
+    if (probed && isDecided(probed)) return { answer: probed };
+    const position = await this.tablebase.describe(question.fen);
+    const solution = await this.proofs.now(position.fen, question.moves ?? 'all', question.deadline);
+    return { answer: await answerFromSolution(this.tablebase, position, solution, probed), solution };
+  }
+
+  /** Has a position's tables made, or else goes on with its proof. It gives `false` if there are too many jobs. */
+  async queue(fen: string, client: string): Promise<boolean> {
+    const position = await this.tablebase.describe(fen);
+    const state = await this.tableJobs.get({ subject: fen, metrics: DTZ, client, deadline: new Deadline(0) });
+    if (position.ending && state !== 'refused') return state !== 'full';
+    if (this.proofs.isFinished(position.fen)) return true;
+    return this.jobs.start(position.fen, client, () => this.proofs.later(position.fen)) !== undefined;
+  }
+
+  /** The answer of the tables that can be had in time, which may lack some distances or some moves. */
+  async fromTables({ fen, metrics, deadline, client }: Question): Promise<Answer | undefined> {
+    const key = `${metrics} ${fen}`;
+    const probe = (wanted: readonly Metric[]) => (reader: Tablebase, missing: Missing, signal?: AbortSignal) =>
+      reader.probe(fen, { metrics: wanted, partial: true, missing, signal });
+    const stored = (wanted: readonly Metric[]) =>
+      this.readers.ask(deadline, (reader) => probe(wanted)(reader, 'fail')).catch(unlessMissing);
+
+    const kept = this.kept.get(key);
+    if (kept) return kept;
+    const whole = await stored(metrics);
+    if (whole) this.kept.set(key, whole);
+    const answer = whole ?? (await this.fromPages(deadline, probe(metrics)));
+    if (answer) return answer;
+
+    // The results and DTZ are enough to play by, so they are got first.
+    const [stages, tablesDue] = [metrics.includes('dtm') ? [DTZ, metrics] : [metrics], deadline.part(SHARE_FOR_TABLES)];
+    const lesser = stages.length > 1 ? await stored(DTZ) : undefined;
+    let ready: readonly Metric[] | undefined;
+    for (const stage of client === undefined ? [] : stages.slice(lesser ? 1 : 0)) {
+      const state = await this.tableJobs.get({
+        subject: fen,
+        metrics: stage,
+        client: client ?? '',
+        deadline: tablesDue,
+      });
+      if (state !== 'stored') break;
+      ready = stage;
+    }
+    return (ready && (await stored(ready))) ?? lesser;
+  }
+
+  /** The line by DTZ. Only tables give one. */
+  async mainline(fen: string, deadline: Deadline, client: string): Promise<Mainline> {
+    const line = (reader: Tablebase, missing: Missing, signal?: AbortSignal) =>
+      lichessMainline(reader, fen, { missing, signal });
+    for (const tried = new Set<string>(); ; ) {
+      try {
+        return await this.readers.ask(deadline, (reader) => line(reader, 'fail'));
+      } catch (error) {
+        if (!hasCode(error, 'missing-table') || !error.table || tried.has(error.table)) throw error;
+        const paged = tried.size === 0 && (await this.fromPages(deadline, line));
+        if (paged) return paged;
+        tried.add(error.table);
+        const state: TableState = await this.tableJobs.get({ subject: error.table, metrics: [], client, deadline });
+        if (state === 'refused' && !(this.usesPages && deadline.secondsLeft > 0)) throw error;
+        if (state !== 'stored') throw new NotReadyError(`The table ${error.table} is not here yet.`);
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.tablebase, ...this.readOnly].map((tablebase) => tablebase.close()));
+  }
+
+  private get usesPages(): boolean {
+    const { mirror, missing = 'auto' } = this.settings;
+    return mirror !== undefined && (missing === 'auto' || missing === 'pages');
+  }
+
+  /** It waits for the network and not for a core, so it takes no turn among the readers. */
+  private async fromPages<T>(
+    deadline: Deadline,
+    ask: (reader: Tablebase, missing: Missing, signal: AbortSignal) => Promise<T>,
+  ): Promise<T | undefined> {
+    const [reader] = this.readOnly;
+    if (!reader || !this.usesPages) return undefined;
+    const due = deadline.part(SHARE_FOR_TABLES);
+    return withSignal([], (signal) => due.wait(ask(reader, 'pages', signal))).catch(ignore);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Answer, Assumptions, Description, LegalMove, Solution, Verdict } from '../index.js';
+import { isAssuming } from './assumptions.js';
+import type { MoveNode } from './tree.js';
+import type { EndReason } from './types.js';
+
+/** One position of the line, with what is known of it so far. */
+export interface Step {
+  position: Description;
+  /** Why a game would end here, given the steps before. */
+  end: EndReason | undefined;
+  /** The move that led here. */
+  move?: LegalMove;
+  /** The result alone, which may be known before the moves are. */
+  verdict?: Verdict | undefined;
+  /** What the tables say. */
+  answer?: Answer | undefined;
+  /** Whether `answer` has all the distances that the board shows. */
+  complete?: boolean;
+  /** Whether `answer` has DTZ while it waits for another distance. That is enough for a move that makes progress. */
+  hasDtz?: boolean;
+  /** What `solve` has proved. It is asked where the tables are not at hand, or there are assumptions. */
+  solution?: Solution | undefined;
+  /** The board's assumptions, with the men named by their squares in this position. */
+  assume?: Assumptions | undefined;
+  /** The same position in the tree. In `practice` there is one only while the line follows the author's moves. */
+  node?: MoveNode | undefined;
+  /** In `practice`, after a move of the pupil's: whether that move is proved to keep the goal. */
+  kept?: boolean;
+}
+
+/** The answer of the tables, if it settles every move of the position and no assumption changes the question. */
+export const fullAnswer = ({ answer, position, assume }: Step): Answer | undefined =>
+  isAssuming(assume) || (position.uncovered && position.moves.length) ? undefined : answer;
+
+export const squaresOf = (uci: string) => [uci.slice(0, 2), uci.slice(2, 4)] as const;

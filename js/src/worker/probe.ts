@@ -1,0 +1,152 @@
+// Questions about positions. Rust never waits: it says which pages it lacks, and is asked again when it has them.
+import type { GameReview, ProbeWorker } from '../../wasm/threaded/tablebase.js';
+import type * as Rpc from '../rpc/protocol.js';
+import { limiter } from '../util/async.js';
+import type { Bytes } from '../util/bytes.js';
+import { distinct, type TableId } from '../util/table-id.js';
+import { using, wasm } from './module.js';
+
+const CACHED_PAGE_BYTES = 64 * 1024 * 1024;
+/** Other calls get their turn between batches. */
+const GAMES_A_BATCH = 32;
+const LACKING = Symbol();
+
+function attempt<T>(question: () => T): T | typeof LACKING {
+  try {
+    return question();
+  } catch (thrown) {
+    if ((thrown as { code?: unknown }).code === 'lacking') return LACKING;
+    throw thrown;
+  }
+}
+
+export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
+  let instance: ProbeWorker | undefined;
+  const prober = (): ProbeWorker => (instance ??= new wasm.ProbeWorker());
+  const supplied = new Set<TableId>();
+  const inTurn = limiter(1);
+
+  function supply(ranges: Rpc.RangeRead[]): void {
+    for (const { table, start, end, bytes } of ranges) {
+      prober().supply(table, start, end, bytes);
+      supplied.add(table);
+    }
+  }
+
+  /** The answer, or else the wants that the device cannot meet. */
+  async function answerFromDevice<T>(read: Rpc.ReadPages, question: () => T | typeof LACKING) {
+    for (;;) {
+      // Bytes that an earlier question wanted and then did without must not make this one fetch or build.
+      prober().takeWants();
+      const result = attempt(question);
+      if (result !== LACKING) {
+        onUsed(prober().takeUsed());
+        prober().trim(CACHED_PAGE_BYTES);
+        return { result };
+      }
+      const wants = prober().takeWants();
+      if (wants.length === 0) throw new Error('the prober lacks something, and wants nothing.');
+      const ranges = await read(wants);
+      if (!ranges) return { wants };
+      supply(ranges);
+    }
+  }
+
+  /**
+   * Questions take turns, so that each finds the pages that those before it read, and a thousand at once cost what
+   * they would one by one. A question that must wait for a build or for the network does so outside its turn.
+   */
+  async function answer<T>(
+    read: Rpc.ReadPages,
+    question: () => T | typeof LACKING,
+    wantAhead?: () => void,
+  ): Promise<T> {
+    for (;;) {
+      const outcome = await inTurn(() => answerFromDevice(read, question));
+      if (!outcome.wants) return outcome.result;
+      wantAhead?.();
+      supply((await read(outcome.wants, prober().takeWants())) ?? []);
+    }
+  }
+
+  return {
+    wdl: (fen: string, read: Rpc.ReadPages) => answer(read, () => prober().wdl(fen)),
+    stats: (table: TableId, read: Rpc.ReadPages) => answer(read, () => prober().stats(table)),
+    verdict: (fen: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages) =>
+      answer(
+        read,
+        () => prober().verdict(fen, settings),
+        () => prober().wantAhead(fen, settings),
+      ),
+    probe: (fen: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages) =>
+      answer(
+        read,
+        () => prober().probe(fen, settings),
+        () => prober().wantAhead(fen, settings),
+      ),
+    bestMove: (fen: string, settings: Rpc.BestMoveSettings, read: Rpc.ReadPages) =>
+      answer(
+        read,
+        () => prober().bestMove(fen, settings),
+        () => prober().wantAhead(fen, settings),
+      ),
+    heatmap: (fen: string, square: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages) =>
+      answer(read, () => prober().heatmap(fen, square, settings)),
+    mainline: (fen: string, settings: Rpc.MainlineSettings, read: Rpc.ReadPages) =>
+      using(new wasm.Line(fen, settings), (line) => answer(read, () => prober().mainline(line))),
+    mainlinePgn: (fen: string, settings: Rpc.MainlineSettings, read: Rpc.ReadPages) =>
+      using(new wasm.Line(fen, settings), (line) => answer(read, () => prober().mainlinePgn(line))),
+
+    review: (game: Rpc.GameText, settings: Rpc.ReviewSettings, proofs: Rpc.Proof[], read: Rpc.ReadPages) =>
+      answer(read, () => prober().review(game, settings, proofs)),
+
+    annotate: (pgn: Bytes, settings: Rpc.ReviewSettings, read: Rpc.ReadPages, advance: (fraction: number) => unknown) =>
+      using(new wasm.Games(pgn), async (games) => {
+        const count = games.count();
+        const reviews: GameReview[] = [];
+        for (let start = 0; start < count; start += GAMES_A_BATCH) {
+          const batch: (GameReview | typeof LACKING)[] = Array(Math.min(GAMES_A_BATCH, count - start)).fill(LACKING);
+          // Every game of the batch is tried before any pages are read, so that one round serves them all.
+          await answer(read, () => {
+            for (const [index, review] of batch.entries()) {
+              if (review === LACKING) batch[index] = attempt(() => prober().annotate(games, start + index, settings));
+            }
+            return batch.includes(LACKING) ? LACKING : undefined;
+          });
+          await advance(reviews.push(...(batch as GameReview[])) / count);
+        }
+        return reviews;
+      }),
+
+    /** These tables are new, or gone, or may be damaged. */
+    noteTables(tables: { table: TableId; isStored: boolean }[]): void {
+      for (const { table, isStored } of tables) {
+        if (supplied.delete(table)) prober().forget(table);
+        // The plain module reads no Syzygy files, so it need not know what is stored.
+        prober().setStored?.(table, isStored);
+      }
+    },
+
+    /** Whether it is a Syzygy table by its name. */
+    addSyzygy: (file: Rpc.SyzygyFile): boolean => prober().addSyzygy(file.name, file.size, file.source),
+
+    // The rest need no table.
+    canonical: (ending: string) => wasm.canonicalEnding(ending),
+    facts: (tables: readonly TableId[]): Rpc.TableFacts[] => tables.map((table) => wasm.tableFacts(table)),
+    check: (read: Rpc.ReadPart) =>
+      using(new wasm.FileCheck(), async (check) => {
+        for (let index = 0, part = await read(0); part; part = await read(++index)) check.add(part);
+        return check.finish();
+      }),
+    describe: (fen: string) => wasm.describe(fen),
+    parseMove: (fen: string, text: string) => wasm.parseMove(fen, text),
+    startPositions: (pgn: Bytes) => using(new wasm.Games(pgn), (games) => games.startPositions()),
+    readGames: (pgn: Bytes, fen?: string) => using(new wasm.Games(pgn), (games) => games.trees(fen)),
+    pgnWarnings: (pgn: Bytes) => using(new wasm.Games(pgn), (games) => games.warnings()),
+    gameTexts: (pgn: Bytes, only?: number) => using(new wasm.Games(pgn), (games) => games.texts(only)),
+    tablesToProbe: (fen: string, settings: Rpc.ProbeSettings) => wasm.tablesTouched(fen, settings),
+    tablesToAnnotate: (pgn: Bytes, settings: Rpc.ReviewSettings) =>
+      using(new wasm.Games(pgn), (games) => games.needs(settings)),
+    bitbaseEndings: (endings: string[]) => distinct(endings.flatMap((ending) => wasm.Bitbase.endings(ending))),
+  };
+}

@@ -1,0 +1,30 @@
+// The folder of tables that the Rust and TypeScript tests share, so that each table is solved once.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { cache, root } from './shell.js';
+
+const FOLDERS_KEPT = 2;
+
+/** Another clone may still be testing with a folder that was used this recently. */
+const IN_USE_MS = 3_600_000;
+
+/** A folder of the cache for the modules that are in `dist/`, so that no test reads what another solver wrote. */
+export function testTablesFolder() {
+  const hash = createHash('sha256');
+  for (const module of ['plain.wasm', 'threaded.wasm']) hash.update(readFileSync(join(root, 'dist', module)));
+  const folders = join(cache, 'test-tables');
+  const current = join(folders, hash.digest('hex').slice(0, 16));
+  const now = new Date();
+  mkdirSync(current, { recursive: true });
+  utimesSync(current, now, now);
+
+  const newestFirst = readdirSync(folders)
+    .map((name) => join(folders, name))
+    .map((path) => ({ path, used: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.used - a.used);
+  for (const { path, used } of newestFirst.slice(FOLDERS_KEPT)) {
+    if (used < now.getTime() - IN_USE_MS) rmSync(path, { recursive: true, force: true });
+  }
+  return current;
+}
