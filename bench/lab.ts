@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type * as Library from 'endgame-tablebase';
 import { type Metric, openTablebase, type Tablebase } from 'endgame-tablebase';
 import type { Page } from 'playwright-core';
@@ -15,13 +16,29 @@ declare global {
   }
 }
 
+/** The kinds of real positions: by their number of men, and pawn endings of six to ten. */
+export const KINDS = ['5', 'pawns', '6', '7', '8'] as const;
+export type Kind = (typeof KINDS)[number];
+
 export interface Settings {
   threads: number;
   /** Tables that a benchmark needs but does not time are built here, once, and the page fetches them. */
   dir: string;
   endings?: string[];
   syzygy?: string;
+  prophet?: string;
   subtables: string;
+  /** The `dist/` folder of another build, which is timed in turn with this one. */
+  beside?: string;
+  rounds: number;
+  /** Which real positions `solve` is timed on, and where. */
+  kinds: Kind[];
+  every: number;
+  places: ('chromium' | 'node')[];
+  /** A PGN file of real games. */
+  games?: string;
+  /** The solving times for one game with which they are reviewed. */
+  seconds: number[];
 }
 
 export interface Visit {
@@ -29,6 +46,8 @@ export interface Visit {
   isolated?: boolean;
   /** Another build of the package. */
   from?: string;
+  /** Whether a timed build is done a second time in the same page. */
+  isRepeated?: boolean;
   /** Tables that are in the page's storage at the start. Nothing else is. */
   stored?: string[];
 }
@@ -38,12 +57,17 @@ const PAGE = `<!doctype html><script type="module">
   window.library = library;
 </script>`;
 
+/** A new browser keeps a core busy for a while with its own windows, which must not be timed. */
+const BROWSER_START_MS = 1500;
+
 /** Runs `work` with a new Chromium profile, whose storage is on disk and empty. */
 export async function inNewProfile<Result>(work: (page: Page) => Promise<Result>): Promise<Result> {
   const profile = scratchFolder();
   const browser = await launchChromiumProfile(profile.path, ['--enable-blink-features=ForceEagerMeasureMemory']);
   try {
-    return await work(await browser.newPage());
+    const page = await browser.newPage();
+    await sleep(BROWSER_START_MS);
+    return await work(page);
   } finally {
     await browser.close();
     profile.remove();

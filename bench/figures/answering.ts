@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import type { Lab } from '../lab.ts';
+import type { Lab, Visit } from '../lab.ts';
 import { randomGame, randomPositions, seeded } from '../positions.ts';
 import { mebibytes, median, quantile, table } from '../report.ts';
 import { ENDINGS } from './building.ts';
@@ -29,22 +29,27 @@ function timeProbes(page: Page, fens: string[], cold: boolean): Promise<number[]
   );
 }
 
+/** Milliseconds for each cold and each warm probe of an ending. The positions are the same every time. */
+export async function timeEndingProbes(lab: Lab, ending: string, visit: Visit = {}) {
+  const fens = await lab.inNode((tablebase) => randomPositions(tablebase, [ending], COLD_PROBES + 2 * PROBES));
+  return lab.visit({ ...visit, stored: await lab.tablesFor([ending], ['dtz', 'dtm']) }, async (page) => {
+    const cold = await timeProbes(page, fens.splice(0, COLD_PROBES), true);
+    // Other positions bring the files' pages into memory. No position is asked twice, which would time only a cache.
+    await timeProbes(page, fens.splice(0, PROBES), false);
+    return { cold, warm: await timeProbes(page, fens, false) };
+  });
+}
+
 export async function probeLatency(lab: Lab): Promise<void> {
   const row = table('Ending', 'Cold, median ms', 'Cold, 90%', 'Warm, median ms', 'Warm, 90%');
   const report = (name: string, cold: number[], warm: number[]) =>
     row(name, median(cold), quantile(cold, 0.9), median(warm), quantile(warm, 0.9));
   const all = { cold: [] as number[], warm: [] as number[] };
   for (const ending of lab.settings.endings ?? ENDINGS) {
-    const fens = await lab.inNode((tablebase) => randomPositions(tablebase, [ending], COLD_PROBES + 2 * PROBES));
-    await lab.visit({ stored: await lab.tablesFor([ending], ['dtz', 'dtm']) }, async (page) => {
-      const cold = await timeProbes(page, fens.splice(0, COLD_PROBES), true);
-      // Other positions bring the files' pages into memory. No position is asked twice, which would time only a cache.
-      await timeProbes(page, fens.splice(0, PROBES), false);
-      const warm = await timeProbes(page, fens, false);
-      report(ending, cold, warm);
-      all.cold.push(...cold);
-      all.warm.push(...warm);
-    });
+    const { cold, warm } = await timeEndingProbes(lab, ending);
+    report(ending, cold, warm);
+    all.cold.push(...cold);
+    all.warm.push(...warm);
   }
   report('All', all.cold, all.warm);
 }

@@ -41,25 +41,48 @@ export async function fourMen(lab: Lab): Promise<void> {
   }
 }
 
+const TELL_WHEN_SOLVED = `addEventListener('endgame-answer', ({ detail }) => {
+  if (detail.complete && detail.answer.dtm) requestAnimationFrame(() => console.log('solved'));
+})`;
+
 export async function firstScreen(): Promise<void> {
   const row = table('Host', 'Median, s', 'Slowest, s');
   for (const isolated of [true, false]) {
     const server = await serve({ root: site, isolated });
     const times = await repeat(5, () =>
       inNewProfile(async (page) => {
-        // Timed from outside, since the service worker may reload the page.
+        // Timed from outside, since the service worker may reload the page. The page tells, as polling would be late.
+        await page.addInitScript(TELL_WHEN_SOLVED);
+        const solved = page.waitForEvent('console', (message) => message.text() === 'solved');
         const start = performance.now();
         await page.goto(server.url, { waitUntil: 'commit' });
-        await page
-          .locator('endgame-board')
-          .getByText(/mates in \d/)
-          .first()
-          .waitFor();
+        await solved;
         return (performance.now() - start) / 1000;
       }),
     ).finally(server.close);
     row(isolated ? 'With headers' : 'Without', median(times), Math.max(...times));
   }
+}
+
+/** Seconds from the moment when the script has run until the first of twelve boards shows a verdict. */
+export async function twelveBoards(): Promise<void> {
+  const fens = ['8/8/4k3/8/3K4/8/4P3/8 w - - 0 1', ...Object.values(FOUR_MEN)];
+  const boards = fens.flatMap((fen) =>
+    ['explore', 'practice'].map((mode) => `<endgame-board fen="${fen}" mode="${mode}"></endgame-board>`),
+  );
+  const script = `import './element.js';
+    const start = performance.now();
+    window.seconds = new Promise((done) => addEventListener('endgame-answer', () => done((performance.now() - start) / 1000)));`;
+  const page = `<!doctype html><script type="module">${script}</script>
+    <body style="display: grid; grid-template-columns: repeat(12, 1fr)">${boards.join('')}`;
+  const server = await serve({ root: dist, pages: { 'index.html': page } });
+  const times = await repeat(5, () =>
+    inNewProfile(async (tab) => {
+      await tab.goto(server.url);
+      return tab.evaluate<number>('seconds');
+    }),
+  ).finally(server.close);
+  table('Boards in view', 'Median, s', 'Slowest, s')(`${boards.length}`, median(times), Math.max(...times));
 }
 
 export function downloadSize(): void {

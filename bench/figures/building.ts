@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Metric } from 'endgame-tablebase';
 import { root } from '../../tests/support/paths.ts';
 import type { Lab, Visit } from '../lab.ts';
-import { busySeconds, geometricMean, mebibytes, percent, table } from '../report.ts';
+import { busySeconds, geometricMean, mebibytes, median, percent, table } from '../report.ts';
 import { SyzygyGenerator } from '../syzygy.ts';
 
 export const ENDINGS = ['KRBvKR', 'KQRvKQ', 'KRRvKN', 'KBBvKN', 'KQRBvK', 'KRPvKR', 'KNNvKP'];
@@ -12,7 +12,7 @@ const BLOCKED_PAWNS = '6k1/8/r7/4p3/4P3/8/1R6/6K1 w - - 0 1';
 
 interface Build {
   seconds: number;
-  /** The same build once more in the same tab, whose code is by then compiled. Only for WDL and DTZ. */
+  /** The same build once more in the same tab, whose code is by then compiled. Only if `isRepeated`. */
   secondsAgain: number;
   /** Summed over the cores of the whole machine. */
   busySeconds: number;
@@ -54,7 +54,7 @@ async function timeEnsure(
       memory: tb.peakMemoryBytes,
     }));
     const bytes = stored.filter((file) => timed.includes(file.table)).reduce((sum, file) => sum + file.bytes, 0);
-    const isRepeated = metrics === WDL_AND_DTZ && !visit.from;
+    const isRepeated = visit.isRepeated === true;
     if (isRepeated) await page.evaluate((timed) => tb.remove(timed), timed);
     return { seconds, secondsAgain: isRepeated ? await time() : Number.NaN, busySeconds: busy, memory, bytes };
   });
@@ -62,23 +62,32 @@ async function timeEnsure(
 
 const measured = new Map<string, Build>();
 
+/** Times the tables of one ending in these metrics. */
+export function timeEnding(lab: Lab, ending: string, metrics: Metric[], visit: Visit): Promise<Build> {
+  return timeEnsure(lab, ending, metrics, (id) => metrics.some((metric) => id === `${ending}.${metric}`), visit);
+}
+
 /** Several figures compare with the same build, which is timed once in a run. */
 async function timeBuild(lab: Lab, ending: string, metrics: Metric[], visit: Visit = {}): Promise<Build> {
   const key = JSON.stringify([ending, metrics, visit]);
-  const isTimed = (id: string) => metrics.some((metric) => id === `${ending}.${metric}`);
-  const build = measured.get(key) ?? (await timeEnsure(lab, ending, metrics, isTimed, visit));
+  const build = measured.get(key) ?? (await timeEnding(lab, ending, metrics, visit));
   measured.set(key, build);
   return build;
 }
 
 export async function wholeBuilds(lab: Lab): Promise<void> {
-  const { endings = ENDINGS, syzygy, subtables, threads } = lab.settings;
+  const { endings = ENDINGS, syzygy, subtables, threads, rounds } = lab.settings;
   const generator = syzygy === undefined ? undefined : new SyzygyGenerator(syzygy, subtables, threads);
   const row = table('Ending', 'Seconds', 'Peak MiB', 'Stored MiB', ...(generator ? ['Syzygy, s', 'Times faster'] : []));
   const ratios: number[] = [];
   for (const ending of endings) {
-    const { seconds, memory, bytes } = await timeBuild(lab, ending, WDL_AND_DTZ);
-    const theirs = generator?.time(ending) ?? Number.NaN;
+    const { seconds: first, memory, bytes } = await timeBuild(lab, ending, WDL_AND_DTZ);
+    const [ourTimes, theirTimes] = [[first], generator ? [generator.time(ending)] : []];
+    while (generator && ourTimes.length < rounds) {
+      ourTimes.push((await timeEnding(lab, ending, WDL_AND_DTZ, {})).seconds);
+      theirTimes.push(generator.time(ending));
+    }
+    const [seconds, theirs] = [median(ourTimes), median(theirTimes)];
     ratios.push(theirs / seconds);
     row(ending, seconds, mebibytes(memory), mebibytes(bytes), theirs, theirs / seconds);
   }
@@ -111,8 +120,8 @@ export async function threadScaling(lab: Lab): Promise<void> {
   const row = table('Ending', 'One thread, s', `${threads} threads, s`, 'Speed-up', 'Second build', 'Serial share');
   const [first, second]: [number[], number[]] = [[], []];
   for (const ending of endings) {
-    const one = await timeBuild(lab, ending, WDL_AND_DTZ, { threads: 1 });
-    const all = await timeBuild(lab, ending, WDL_AND_DTZ);
+    const one = await timeBuild(lab, ending, WDL_AND_DTZ, { threads: 1, isRepeated: true });
+    const all = await timeBuild(lab, ending, WDL_AND_DTZ, { isRepeated: true });
     // In a first build on one thread, the browser compiles the module on a core that is otherwise idle.
     const [speedUp, speedUpAgain] = [one.seconds / all.seconds, one.secondsAgain / all.secondsAgain];
     // Amdahl's law, solved for the share of the work during which the other threads had nothing to do.
