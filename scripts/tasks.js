@@ -4,6 +4,7 @@ import { build as esbuild } from 'esbuild';
 import { bundle } from './bundle.js';
 import { compileCrateTests, testCrate } from './crate-tests.js';
 import { FUZZ_TARGETS, fuzz } from './fuzz.js';
+import { checkImports } from './imports.js';
 import { checkUsersOfPackage, lintCrate, lintModules, lintScripts } from './lint.js';
 import { releasedTables, releaseIsAbsent } from './release.js';
 import { root, run, runPackage, withAside } from './shell.js';
@@ -36,6 +37,7 @@ function runVitest(files) {
 
 async function lint() {
   lintScripts();
+  checkImports();
   await buildPackage();
   setUpToolchain();
   await withAside('lint-rust', checkUsersOfPackage);
