@@ -1,6 +1,6 @@
+import { hasCode } from '../errors.js';
 import {
   type DistanceMetric,
-  type ErrorCode,
   type Missing,
   type Plan,
   type Progress,
@@ -45,8 +45,6 @@ interface Host {
 /** Wakes the boards that wait for a click. They plan again when another board has got tables, which may be theirs. */
 const waiting = new Set<() => void>();
 
-const hasCode = (error: unknown, ...codes: ErrorCode[]) =>
-  error instanceof TablebaseError && codes.includes(error.code);
 export const lacksTables = (error: unknown) => hasCode(error, 'missing-table', 'corrupt-table');
 
 const isFetched = ({ action }: Plan['missing'][number]) => action === 'fetch';

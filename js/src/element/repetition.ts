@@ -4,6 +4,7 @@
 // already occurred twice can end the game, and only while the distance is still longer than that position's.
 // This part of the board is loaded when a position of an exercise first occurs twice.
 import type { Answer, LegalMove, Solution, SolvedMove } from '../index.js';
+import { repetitionKey } from '../util/rules.js';
 import { POINTS, points } from './results.js';
 import { sharedTablebase } from './shared.js';
 
@@ -37,21 +38,19 @@ export async function ratedBySolver(solution: Solution | undefined, fen: string)
   }));
 }
 
-const keyOf = (fen: string) => fen.split(' ', 4).join();
-
 /**
  * Those of `moves` after which the opponent cannot force a threefold repetition. `repeated` are the positions that
  * have occurred twice. If no move can be cleared, it gives those that at least allow no repetition at once.
  */
 export async function withoutRepetition(moves: LegalMove[], repeated: string[], rate: RateMoves): Promise<LegalMove[]> {
-  const barred = new Set(repeated.map(keyOf));
-  const isOpen = ({ fen }: LegalMove) => !barred.has(keyOf(fen));
+  const barred = new Set(repeated.map(repetitionKey));
+  const isOpen = ({ fen }: LegalMove) => !barred.has(repetitionKey(fen));
   let nearest = Infinity;
   for (const fen of repeated) nearest = Math.min(nearest, (await rate(fen))[0]?.plies ?? 0);
 
   const cleared = new Map<string, boolean>();
   async function isSafe(move: RatedMove, isWinners: boolean): Promise<boolean> {
-    const key = keyOf(move.fen);
+    const key = repetitionKey(move.fen);
     if (barred.has(key) || move.plies <= Math.max(1, nearest)) return !barred.has(key);
     if (cleared.has(key) || cleared.size >= MOST_POSITIONS) return !!cleared.get(key);
     cleared.set(key, false);

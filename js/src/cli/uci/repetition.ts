@@ -3,6 +3,7 @@
 // Best play never returns to a position, since each move shortens the distance. So it can only draw by reaching a
 // position that the game has already had twice. These are few, and a short search steers round them.
 import type { Answer, Description, MoveAnswer } from '../../node.js';
+import { FIFTY_MOVES, repetitionKey } from '../../util/rules.js';
 import type { Deadline } from '../answers/deadline.js';
 
 /** How many of our moves the search looks at. */
@@ -18,11 +19,8 @@ export interface Lookups {
 export function pliesToMate({ fen, dtm, checkmate, category }: Answer | MoveAnswer): number | undefined {
   if (checkmate) return 0;
   if (!dtm || (category !== 'win' && category !== 'loss')) return undefined;
-  return Math.abs(dtm) + Number(fen.split(' ')[4]) <= 100 ? Math.abs(dtm) : undefined;
+  return Math.abs(dtm) + Number(fen.split(' ')[4]) <= FIFTY_MOVES ? Math.abs(dtm) : undefined;
 }
-
-/** A FEN has an en passant square only where the capture is legal, so its first four fields tell a repetition. */
-const keyOf = (fen: string): string => fen.split(' ', 4).join(' ');
 
 export class Repetitions {
   private constructor(
@@ -34,7 +32,7 @@ export class Repetitions {
   ) {}
 
   static async of(recent: readonly Description[], lookups: Lookups): Promise<Repetitions> {
-    const keys = recent.map(({ fen }) => keyOf(fen));
+    const keys = recent.map(({ fen }) => repetitionKey(fen));
     const drawing = new Set(keys.filter((key, i) => keys.indexOf(key) < i));
     let nearestMate = Infinity;
     for (const key of drawing) {
@@ -49,7 +47,7 @@ export class Repetitions {
   }
 
   isThird(move: { fen: string }): boolean {
-    return this.drawing.has(keyOf(move.fen));
+    return this.drawing.has(repetitionKey(move.fen));
   }
 
   /** Whether the quickest mate from here on is sure to pass no position for the third time. */
