@@ -9,11 +9,21 @@ useChromium();
 const WHITE_WINS = exploring('rnb1kbnr/pppp1ppp/8/4p1q1/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3');
 const BLACK_WINS = exploring('rnbqkb1r/pppp1ppp/5n2/4p3/4P1Q1/8/PPPP1PPP/RNB1KBNR b KQkq - 2 3');
 
+/** Stopped by the clock, Stockfish now and then reports a line of one move. A search to a depth always ends alike. */
+function searchToFixedDepth() {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message, options) {
+    const sent = typeof message === 'string' ? message.replace(/^go movetime \d+/, 'go depth 8') : message;
+    post.call(this, sent, options as never);
+  };
+}
+
 test('Stockfish is loaded only when asked for, gives an estimate, and then works offline', async () => {
   // The host sends no isolation headers, so the service worker has to add them to the engine's script too.
   const { page, server } = await visit(WHITE_WINS, {
     context: { serviceWorkers: 'allow' },
     server: { isolated: false, base: '/club/' },
+    prepare: (page) => page.addInitScript(searchToFixedDepth),
   });
   await page.waitForFunction(() => crossOriginIsolated);
   const card = region(page, 'Engine’s hint');
