@@ -3,7 +3,6 @@ import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { readSeconds, someOf, wholeNumber } from '../js/src/cli/options.ts';
-import { builtRelease } from '../scripts/release.js';
 import { cache } from '../scripts/shell.js';
 import { sharedTables } from '../tests/support/tables.ts';
 import { annotating, heatMap, probeLatency } from './figures/answering.ts';
@@ -58,7 +57,7 @@ const BESIDE: typeof FIGURES = {
 };
 
 function otherBuild(name: string): string {
-  const dist = name === 'release' ? join(builtRelease(), 'dist') : resolve(name);
+  const dist = resolve(name);
   if (!existsSync(join(dist, 'index.js'))) throw new InvalidArgumentError('It is not the dist folder of a build.');
   return dist;
 }
@@ -96,7 +95,7 @@ await program
   .option('--syzygy <folder>', "time Syzygy's rtbgen and rtbgenp, which are in this folder, beside whole builds")
   .option('--prophet <folder>', "the folder of Prophet's gen_main.out and libprophet.so, for the figure prophet")
   .option('--subtables <folder>', 'the smaller .rtbw files that Syzygy reads', join(cache, 'syzygy'))
-  .option('--beside <dist>', 'compare build, probe or size with this dist folder, or with "release"', otherBuild)
+  .option('--beside <dist>', 'compare build, probe or size with the dist folder of another checkout', otherBuild)
   .option('--games <file>', 'a PGN of real games, for the figure review')
   .option(
     '--seconds <list>',

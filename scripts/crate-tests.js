@@ -1,18 +1,16 @@
 // Runs the crate's tests. Those that need something from outside are `#[ignore]`d with one of three reasons, so that
 // a plain `cargo test` shows them as ignored. This script provides what they need and runs them.
 import { readdirSync, readFileSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
-import { releasedTables, releaseIsAbsent } from './release.js';
-import { announce, root, run, StepFailed } from './shell.js';
+import { join, resolve } from 'node:path';
+import { announce, output, root, run, StepFailed } from './shell.js';
 import { testTablesFolder } from './test-tables.js';
 import { setUpToolchain } from './toolchain.js';
+
+const CARGO_TEST = ['test', '--locked', '--no-fail-fast', '--features=engine'];
 
 const NEEDS_REFERENCE = 'needs the reference data';
 const NEEDS_FIVE_MEN = 'needs tables of five men';
 const NEEDS_FULL_CHECK = 'needs the tables of the full check';
-
-/** The tests would build these themselves, each for itself. Nearly all are needed by the TypeScript tests too. */
-const SHARED_TABLES = ['4', 'KBBvKN', 'KRRvKR.dtz'];
 
 /** The name and reason of each ignored test in some Rust. It refuses any other reason, since nothing would run that test. */
 export function ignoredTestsIn(source) {
@@ -33,27 +31,38 @@ function ignoredTests() {
 
 function cargoTest(args, env) {
   setUpToolchain();
-  run('cargo', ['test', '--locked', '--no-fail-fast', '--features=engine', ...args], { env });
+  run('cargo', [...CARGO_TEST, ...args], { env });
+}
+
+/** The files of the libraries that the tests are linked with, by their names. */
+export function compiledLibraries() {
+  setUpToolchain();
+  const messages = output('cargo', [...CARGO_TEST, '--test=engine', '--no-run', '--message-format=json']);
+  if (!messages) throw new StepFailed('The crate does not compile.');
+  return Object.fromEntries(
+    messages.split('\n').flatMap((line) => {
+      const { target, filenames = [] } = JSON.parse(line);
+      return filenames.filter((file) => file.endsWith('.rlib')).map((file) => [target.name, file]);
+    }),
+  );
 }
 
 export function compileCrateTests() {
   cargoTest(['--quiet', '--tests', '--no-run']);
 }
 
-/** The package must have been built, since it solves the tables that the tests share. */
+/** The tables that the tests share must have been built. */
 export function testCrate() {
   const reference = process.env.TABLEBASE_REFERENCE;
-  const isAtHand = { [NEEDS_REFERENCE]: reference, [NEEDS_FIVE_MEN]: !releaseIsAbsent };
+  const isAtHand = { [NEEDS_REFERENCE]: reference, [NEEDS_FIVE_MEN]: true };
   const skipped = ignoredTests().filter(({ reason }) => !isAtHand[reason]);
-  const dir = testTablesFolder();
-  const build = ['build', '--quiet', '--dir', dir, '--metrics', 'wdl,dtz,dtm,dtc', ...SHARED_TABLES];
   announce('Testing the crate');
-  run(process.execPath, [join(root, 'dist', 'cli.js'), ...build]);
-  const folders = releaseIsAbsent ? dir : `${releasedTables()}${delimiter}${dir}`;
-  const env = { TABLEBASE_TABLES: folders, ...(reference && { TABLEBASE_REFERENCE: resolve(root, reference) }) };
+  const env = {
+    TABLEBASE_TABLES: testTablesFolder(),
+    ...(reference && { TABLEBASE_REFERENCE: resolve(root, reference) }),
+  };
   cargoTest(['--tests', '--', '--include-ignored', ...skipped.map(({ name }) => `--skip=${name}`)], env);
   cargoTest(['--doc']);
-  if (releaseIsAbsent) console.log(`There are no tables of five men, since ${releaseIsAbsent}.`);
   for (const { name, reason } of skipped) console.log(`test ${name} ... skipped, ${reason}`);
 }
 

@@ -6,9 +6,9 @@ import { compileCrateTests, testCrate } from './crate-tests.js';
 import { FUZZ_TARGETS, fuzz } from './fuzz.js';
 import { checkImports } from './imports.js';
 import { checkUsersOfPackage, lintCrate, lintModules, lintScripts } from './lint.js';
-import { releasedTables, releaseIsAbsent } from './release.js';
 import { root, run, runPackage, withAside } from './shell.js';
 import { buildSite, serveSite } from './site.js';
+import { buildTestTables } from './test-tables.js';
 import { setUpToolchain } from './toolchain.js';
 import { buildWasm } from './wasm.js';
 
@@ -26,8 +26,7 @@ async function buildAll(options = {}) {
 async function testAll() {
   setUpToolchain();
   await withAside('compile-crate-tests', buildAll);
-  // This takes minutes the first time, which no test should have to share the machine with.
-  if (!releaseIsAbsent) releasedTables();
+  buildTestTables();
   await withAside('test-crate', () => runVitest([]));
 }
 
@@ -133,7 +132,7 @@ tasks.command('prepare', { hidden: true }).action(() => buildPackage());
 const PROGRAMS = {
   bench: 'bench/main.ts',
   'check-all': 'tests/reference/check-all.ts',
-  'record-release': 'tests/release/record.ts',
+  'record-stores': 'tests/release/record.ts',
 };
 for (const [name, entry] of Object.entries(PROGRAMS)) {
   const task = tasks.command(name).argument('[args...]').helpOption(false).allowUnknownOption().passThroughOptions();

@@ -2,7 +2,13 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { cache, root } from './shell.js';
+import { announce, cache, root, run } from './shell.js';
+
+/**
+ * The SHA-256 of each table that the tests share, in groups. A release wrote them, and they hold for all of its format.
+ * @type {Record<string, Record<string, string>>}
+ */
+export const RECORDED_HASHES = JSON.parse(readFileSync(join(root, 'tests/release/fixtures/hashes.json'), 'utf8'));
 
 const FOLDERS_KEPT = 2;
 
@@ -27,4 +33,11 @@ export function testTablesFolder() {
     if (used < now.getTime() - IN_USE_MS) rmSync(path, { recursive: true, force: true });
   }
   return current;
+}
+
+/** Fills that folder, so that no test has to wait for a table. `tests/release/bytes.test.ts` checks what is built. */
+export function buildTestTables() {
+  announce('Building the tables that the tests share');
+  const tables = Object.values(RECORDED_HASHES).flatMap(Object.keys);
+  run(process.execPath, [join(root, 'dist', 'cli.js'), 'build', '--quiet', '--dir', testTablesFolder(), ...tables]);
 }

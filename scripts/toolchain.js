@@ -111,6 +111,7 @@ export function setUpToolchain() {
     );
   }
   cargoInstall('wasm-pack', 'wasm-pack');
-  cargoInstall('wasm-bindgen-cli', 'wasm-bindgen');
+  // Its default feature is TLS, which only its test runner uses.
+  cargoInstall('wasm-bindgen-cli', 'wasm-bindgen', tools['wasm-bindgen'], ['--no-default-features']);
   ready = true;
 }

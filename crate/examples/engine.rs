@@ -2,13 +2,13 @@
 //!
 //! `cargo run --release --example engine`
 
-use endgame_tablebase::{Result, Shelf, Wdl, analysis::Bitbase, answer::read_fen};
+use endgame_tablebase::{Result, TableFiles, Wdl, analysis::Bitbase, answer::read_fen};
 use shakmaty::{Chess, Position, san::San};
 
 fn main() -> Result<()> {
-    // An engine would fill the shelf from files with `Shelf::insert`. What it lacks is built here.
+    // An engine would add its files with `TableFiles::insert`. What it lacks is built here.
     let endings = ["KPvK".parse()?, "KQvK".parse()?, "KRvK".parse()?, "KBvK".parse()?, "KNvK".parse()?];
-    let bitbase = Bitbase::build(&mut Shelf::default(), &endings)?;
+    let bitbase = Bitbase::build(&mut TableFiles::default(), &endings)?;
     println!("{} endings in {} KiB", endings.len(), bitbase.bytes() / 1024);
 
     let root = read_fen("8/k1P5/2K5/8/8/8/8/8 w")?;

@@ -59,8 +59,6 @@ pub use format::{check_file, tamper};
 pub use probe::Prober;
 pub use rows::{Row, Scores};
 pub use storage::{PAGE_BYTES, RowReader, TableFiles, Want};
-// Other names for the same two types.
-pub use storage::{RowReader as Reader, TableFiles as Shelf};
 pub use table::{Histogram, Stats};
 
 /// Property tests try the same cases in every run.

@@ -39,6 +39,7 @@ test('`metric="wdl"` shows no distance, and the best line still mates', async ()
   await visit.shows('move', 'Rf1');
   expect(await visit.part('panel').textContent()).not.toMatch(/mates? in|DT[ZC]/i);
   await visit.shows('headline', 'White wins');
+  expect(await visit.run('board.metric')).toBe('wdl');
   await visit.run('Promise.all([1, 2, 3].map(() => board.playBest()))');
   await visit.shows('headline', 'Checkmate');
   const stored = await visit.tablebase<{ metric: string }[]>('list()');

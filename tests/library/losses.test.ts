@@ -171,7 +171,7 @@ describe('what the user pinned stays pinned, with all that it needs', () => {
     expect(await pinned()).toEqual([]);
   });
 
-  test('also if version 0.1.0 pinned it', async () => {
+  test('also in a store that has no record of what was pinned by name', async () => {
     const { run, pinned, read, write } = newStore();
     await run('build', 'KPvK', '--metrics', 'wdl');
     write('library.json', JSON.stringify({ ...JSON.parse(read('library.json')), pins: ['KQvK.wdl', 'KQvK.dtz'] }));

@@ -1,4 +1,4 @@
-// Opens a tablebase of either build, the release's or today's, under Node or in a tab.
+// Opens a tablebase of any build, a release's or today's, under Node or in a tab.
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Library from 'endgame-tablebase';
@@ -14,12 +14,9 @@ export interface Client {
 
 export const close = (client: Client) => client.run((tb) => tb.close());
 
-export function libraryIn(dist: string): Promise<typeof Library> {
-  return import(pathToFileURL(join(dist, 'node.js')).href);
-}
-
 export async function openInNode(dist: string, options: Library.OpenOptions): Promise<Client> {
-  const tb = await (await libraryIn(dist)).openTablebase(options);
+  const { openTablebase }: typeof Library = await import(pathToFileURL(join(dist, 'node.js')).href);
+  const tb = await openTablebase(options);
   return { run: (script, input) => script(tb, input as never) };
 }
 

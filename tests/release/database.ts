@@ -8,7 +8,7 @@ export interface Dump {
   stores: {
     name: string;
     indexes: [name: string, keyPath: string | string[]][];
-    /** An ArrayBuffer is `{ bytesOfArchive: [start, end] }`, since the archive among the fixtures has the same bytes. */
+    /** An ArrayBuffer is `{ bytesOfArchive: [start, end] }` if the fixtures' archive has its bytes, or else `{ buffer }`. */
     records: [key: IDBValidKey, value: unknown][];
   }[];
 }
@@ -33,8 +33,7 @@ export async function dumpDatabase(page: Page, archive: Buffer): Promise<Dump> {
   return JSON.parse(text, (_, value) => {
     if (!value?.buffer) return value;
     const start = archive.indexOf(Buffer.from(value.buffer));
-    if (start < 0) throw new Error('The database holds bytes that the archive does not');
-    return { bytesOfArchive: [start, start + value.buffer.length] };
+    return start < 0 ? value : { bytesOfArchive: [start, start + value.buffer.length] };
   });
 }
 
@@ -43,9 +42,10 @@ export async function restoreDatabase(page: Page, dump: Dump, archiveUrl: string
   await page.evaluate(
     async ({ name, text, archiveUrl }) => {
       const archive = await (await fetch(archiveUrl)).arrayBuffer();
-      const { version, stores }: Dump = JSON.parse(text, (_, value) =>
-        value?.bytesOfArchive ? archive.slice(...value.bytesOfArchive) : value,
-      );
+      const { version, stores }: Dump = JSON.parse(text, (_, value) => {
+        if (value?.bytesOfArchive) return archive.slice(...value.bytesOfArchive);
+        return value?.buffer ? Uint8Array.from(value.buffer).buffer : value;
+      });
       const opening = indexedDB.open(name, version);
       opening.onupgradeneeded = () => {
         for (const { name, indexes, records } of stores) {

@@ -5,7 +5,7 @@ import type { Browser } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
 import { launchChromium } from '../support/browser.ts';
 import { dist, scratchFolder, site } from '../support/paths.ts';
-import { type ServerOptions, serve } from '../support/server.ts';
+import { serve } from '../support/server.ts';
 import { blankPage, close, openInNode, serveOrigin } from './clients.ts';
 import { restoreDatabase } from './database.ts';
 import { fixture, recorded } from './fixtures.ts';
@@ -16,10 +16,10 @@ export function emptyFolder(): string {
   return path;
 }
 
-/** A copy of the folder of tables that the release wrote. */
-export function releasedFolder(): string {
+/** A copy of a folder of tables that a release wrote. */
+export function copyOfFixture(name: string): string {
   const dir = emptyFolder();
-  cpSync(fixture('folder'), dir, { recursive: true });
+  cpSync(fixture(name), dir, { recursive: true });
   return dir;
 }
 
@@ -29,8 +29,8 @@ export async function mirrorOf(root: string): Promise<string> {
   return server.url;
 }
 
-export async function nodeClient(options: OpenOptions, build = dist) {
-  const client = await openInNode(build, options);
+export async function nodeClient(options: OpenOptions) {
+  const client = await openInNode(dist, options);
   onTestFinished(() => close(client));
   return client;
 }
@@ -40,10 +40,10 @@ export function useOrigins() {
   let browser: Promise<Browser> | undefined;
   afterAll(async () => (await browser)?.close());
 
-  return async (options: ServerOptions = {}) => {
+  return async () => {
     browser ??= launchChromium();
-    const mounts = { 'today/': dist, 'fixtures/': fixture(''), ...options.mounts };
-    const server = await serveOrigin({ root: site, isolated: true, ...options, mounts });
+    const mounts = { 'today/': dist, 'fixtures/': fixture('') };
+    const server = await serveOrigin({ root: site, isolated: true, mounts });
     const context = await (await browser).newContext({ serviceWorkers: 'block', reducedMotion: 'reduce' });
     context.setDefaultTimeout(90_000);
     onTestFinished(() => context.close().then(server.close));
@@ -52,8 +52,8 @@ export function useOrigins() {
       url: server.url,
       page,
       newPage: () => blankPage(context, server),
-      /** Gives the origin the database that the release wrote. */
-      restore: () => restoreDatabase(page, recorded('database'), '/fixtures/archive.tables'),
+      /** Gives the origin a database that a release wrote. */
+      restore: (name = 'database') => restoreDatabase(page, recorded(name), '/fixtures/archive.tables'),
     };
   };
 }

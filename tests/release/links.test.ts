@@ -1,4 +1,4 @@
-// Links that people made to the release's site, and to its page for iframes, still lead to the same things.
+// Links that people made to a released site, and to its page for iframes, still lead to the same things.
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { recorded } from './fixtures.ts';
@@ -33,7 +33,7 @@ const ROUTES: Record<string, string[]> = {
   '#/train': ['heading Train'],
   '#/train/take-the-opposition': ['heading Take the opposition', 'practice '],
   [`#/train/position?fen=${IN_LINK}&title=Mine`]: ['heading Mine', `practice ${ROOK}`],
-  '#/train/drill?ending=KPvK&goal=win&level=hard&seed=1': [`practice ${recorded('interface/site').drill}`],
+  '#/train/drill?ending=KPvK&goal=win&level=hard&seed=1': [`practice ${recorded('links').drill}`],
   '#/train/new-list': ['in #/train;'],
   [`#/train/list?${LIST}`]: ['heading Tuesday'],
   [`#/train/list?${LIST}&number=2`]: ['heading Hold', 'practice 8/4k3/4P3/3K4/8/8/8/8 b'],
@@ -60,7 +60,7 @@ test('every lesson keeps its id, which links and stored progress hold', async ()
   const { page, url } = await newOrigin();
   await page.goto(`${url}#/train`);
   const links = () => page.locator('main a').evaluateAll((all) => all.map((link) => link.getAttribute('href')));
-  await expect.poll(links).toEqual(expect.arrayContaining(recorded('interface/site').training));
+  await expect.poll(links).toEqual(expect.arrayContaining(recorded('links').training));
 });
 
 test.each(['today/', 'embed/'])('%sembed.html takes its attributes from the query', async (folder) => {

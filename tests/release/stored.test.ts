@@ -1,10 +1,10 @@
-// What users stored with the release opens whole today.
+// What users stored with c8a95d2, the first release, opens whole today.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { type Client, close, openInTab } from './clients.ts';
 import { fixture, recorded } from './fixtures.ts';
-import { emptyFolder, mirrorOf, nodeClient, releasedFolder, useOrigins } from './hosts.ts';
+import { copyOfFixture, emptyFolder, mirrorOf, nodeClient, useOrigins } from './hosts.ts';
 import { importArchive, listOf, tablesIn, valuesIn } from './stored.ts';
 
 const newOrigin = useOrigins();
@@ -13,7 +13,7 @@ const tables = Object.keys(list).sort();
 
 /** A mirror is a folder without its `library.json`. */
 function releasedMirror(): string {
-  const dir = releasedFolder();
+  const dir = copyOfFixture('folder');
   rmSync(join(dir, 'library.json'));
   return dir;
 }
@@ -36,7 +36,7 @@ async function expectKept(open: () => Promise<Client>) {
 }
 
 test('a folder opens under Node', () => {
-  const dir = releasedFolder();
+  const dir = copyOfFixture('folder');
   return expectKept(() => nodeClient({ dir }));
 });
 

@@ -2,7 +2,7 @@
 import type { Metric, Missing, Tablebase } from 'endgame-tablebase';
 import type { Client } from './clients.ts';
 
-export const METRICS: Metric[] = ['wdl', 'dtz', 'dtm', 'dtc'];
+const METRICS: Metric[] = ['wdl', 'dtz', 'dtm', 'dtc'];
 
 /** No position here reaches a table that the fixtures lack, within the two plies that a probe may search. */
 const POSITIONS: [fen: string, metrics: Metric[]][] = [
@@ -61,20 +61,3 @@ export const importArchive = (client: Client, archive: Buffer) =>
     (tb, text) => tb.import(Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))),
     archive.toString('base64'),
   );
-
-/** Gets tables in each of the three ways, and pins some. The client's mirror must have them all. */
-export async function fill(client: Client): Promise<void> {
-  await client.run(async (tb, metrics) => {
-    await tb.ensure(['KPvK', 'KRvK-Q'], { metrics, missing: 'build' });
-    const queen = await tb.export('KQvK');
-    await tb.remove('KQvK');
-    await tb.import(queen);
-
-    const wanted = [...metrics.map((metric) => `KPvKP.${metric}`), 'KRPvKRP-d4d5.wdl'];
-    const kept = [...(await tb.list()).map(({ table }) => table), ...wanted];
-    await tb.ensure(wanted, { missing: 'fetch' });
-    // The tables that their promotions and captures lead to would make the fixtures large.
-    await tb.remove((await tb.list()).map(({ table }) => table).filter((table) => !kept.includes(table)));
-    await tb.pin('KRvK');
-  }, METRICS);
-}

@@ -76,7 +76,7 @@ self.addEventListener('fetch', (event) => {
 });
 
 self.addEventListener('message', (event) => {
-  // A new version waits until the visitor accepts it. Pages of version 0.1.0 say so with "take-over".
-  if (event.data?.type === 'SKIP_WAITING' || event.data === 'take-over') void self.skipWaiting();
+  // A new version waits until the visitor accepts it.
+  if (event.data?.type === 'SKIP_WAITING') void self.skipWaiting();
   if (event.data?.type === 'PAGE_LOADED') event.waitUntil(dropEarlierAssets());
 });

@@ -10,7 +10,7 @@ mod player;
 use std::{error::Error, process::ExitCode};
 
 use endgame_tablebase::{
-    Ending, Metric, Prober, Result, Shelf, Wdl,
+    Ending, Metric, Prober, Result, TableFiles, Wdl,
     answer::{BestMoveOptions, Style, best_move, read_move, write_fen},
     parallel,
 };
@@ -50,13 +50,13 @@ fn main() -> std::result::Result<ExitCode, Box<dyn Error>> {
 
     println!("{:<8} {:>6} {:>14} {:>14}", "", "games", "testing +/-", "trading +/-");
     let mut totals = [Tally::default(); 2];
-    let mut shelf = Shelf::default();
+    let mut stored = TableFiles::default();
     for &ending in &endings {
-        shelf.ensure(&with_inputs(ending))?;
-        let starts = live_draws(&shelf, ending, games, seed)?;
+        stored.ensure(&with_inputs(ending))?;
+        let starts = live_draws(&stored, ending, games, seed)?;
         let mut tallies = [Tally::default(); 2];
         for (index, strategy) in [Strategy::Testing, Strategy::Trading].into_iter().enumerate() {
-            let play = |(start, seed)| play_game(&mut Prober::over(&shelf), start, strategy, depth, seed);
+            let play = |(start, seed)| play_game(&mut Prober::over(&stored), start, strategy, depth, seed);
             for winner in parallel::map(starts.iter().zip(seed * 1000..), play) {
                 let winner = winner?;
                 for tally in [&mut tallies[index], &mut totals[index]] {
@@ -96,12 +96,12 @@ fn with_inputs(ending: Ending) -> Vec<endgame_tablebase::TableId> {
 
 /// Random draws that are not dead: White has a quiet drawing move after which Black can take nothing and can lose.
 fn live_draws(
-    shelf: &Shelf,
+    stored: &TableFiles,
     ending: Ending,
     count: usize,
     seed: u64,
 ) -> std::result::Result<Vec<Chess>, Box<dyn Error>> {
-    let (mut prober, mut rng, mut draws) = (Prober::over(shelf), fastrand::Rng::with_seed(seed), Vec::new());
+    let (mut prober, mut rng, mut draws) = (Prober::over(stored), fastrand::Rng::with_seed(seed), Vec::new());
     for _ in 0..count * 10_000 {
         let position = ending.random_position(&mut rng);
         if position.turn() == Color::White && is_live_draw(&mut prober, &position)? {

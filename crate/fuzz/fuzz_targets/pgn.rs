@@ -1,4 +1,4 @@
-//! Reads arbitrary bytes as PGN and annotates them. What is written must read back as the same games.
+//! Reads arbitrary text as PGN and annotates them. What is written must read back as the same games.
 #![no_main]
 
 use endgame_tablebase::Prober;
@@ -12,14 +12,14 @@ fn annotate(pgn: &Pgn) -> Option<Vec<GameReview>> {
     (0..pgn.len()).map(|index| pgn.annotate(index, &mut prober, &options).ok()).collect()
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(pgn) = Pgn::from_bytes(bytes) else { return };
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let Ok(pgn) = Pgn::new(text) else { return };
     assert_eq!(pgn.start_positions().len(), pgn.len());
     _ = Study::new(&pgn, 0, &StudyOptions::default());
 
     let Some(games) = annotate(&pgn) else { return };
     let written: String = games.iter().map(|game| game.pgn.as_str()).collect();
-    let again = Pgn::from_bytes(written.as_bytes()).ok().and_then(|pgn| annotate(&pgn)).unwrap_or_default();
+    let again = Pgn::new(&written).ok().and_then(|pgn| annotate(&pgn)).unwrap_or_default();
     let play = |games: &[GameReview]| -> Vec<_> {
         games.iter().filter(|game| !game.positions.is_empty()).map(|game| game.positions.clone()).collect()
     };

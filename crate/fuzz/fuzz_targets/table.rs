@@ -6,9 +6,9 @@ use endgame_tablebase_fuzz::THREE_MEN;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     _ = check_file(file);
-    let mut shelf = THREE_MEN.clone();
-    let Ok(table) = shelf.insert(file.to_vec()) else { return };
-    let (mut prober, mut rng) = (Prober::over(&shelf), fastrand::Rng::with_seed(0));
+    let mut stored = THREE_MEN.clone();
+    let Ok(table) = stored.insert(file.to_vec()) else { return };
+    let (mut prober, mut rng) = (Prober::over(&stored), fastrand::Rng::with_seed(0));
     _ = prober.stats(table);
     for _ in 0..8 {
         let position = table.ending.random_position(&mut rng);

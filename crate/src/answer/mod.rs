@@ -1,8 +1,8 @@
 //! Answers about one position: its result, its moves and its best line.
 //!
-//! Everything that needs tables reads them through [`Values`], which is also called `Source`. A function that fails
-//! with [`ErrorCode::Lacking`](crate::ErrorCode::Lacking) has asked for all the pages it can foresee: supply them and
-//! call it again. `docs/values.md` defines every value.
+//! Everything that needs tables reads them through [`Values`]. A function that fails with
+//! [`ErrorCode::Lacking`](crate::ErrorCode::Lacking) has asked for all the pages it can foresee: supply them and call
+//! it again. `docs/values.md` defines every value.
 //!
 //! ```
 //! use endgame_tablebase::answer::{Category, ProbeOptions, probe, read_fen, tables_touched};
@@ -32,7 +32,7 @@ mod verdict;
 
 pub(crate) use crate::chess::after;
 pub use crate::notation::{MAX_FEN_LENGTH, MoveProblem, legal_position, read_fen, read_move, write_fen};
-pub use crate::probe::{Distance, Values, Values as Source, WithFallback};
+pub use crate::probe::{Distance, Values, WithFallback};
 #[cfg(feature = "full")]
 pub use crate::probe::{ReadAt, Syzygy};
 pub use crate::verify::{Mismatch, Verification, VerifyOptions, tables_to_verify, verify};

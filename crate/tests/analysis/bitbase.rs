@@ -1,16 +1,16 @@
 //! The bitbase against the prober.
 
-use crate::{after, ending, fen, legal, only, sample, setup, shelf};
-use endgame_tablebase::{ErrorCode, Metric, Prober, Shelf, Wdl, analysis::Bitbase};
+use crate::{after, ending, fen, files_for, legal, only, sample, setup};
+use endgame_tablebase::{ErrorCode, Metric, Prober, TableFiles, Wdl, analysis::Bitbase};
 use shakmaty::{Color, EnPassantMode, Piece, Position, Square};
 use std::collections::BTreeSet;
 
 /// Compares random positions, in both colours, and those after their double pushes. Returns the classes met and
 /// how often the right to capture en passant changed the result.
 fn compare(name: &str, placements: usize) -> (BTreeSet<Wdl>, usize) {
-    let mut shelf = shelf(&[ending(name).table(Metric::Wdl)]);
-    let bitbase = Bitbase::build(&mut shelf, &[ending(name)]).unwrap();
-    let (mut prober, mut rng) = (Prober::over(&shelf), fastrand::Rng::with_seed(3));
+    let mut stored = files_for(&[ending(name).table(Metric::Wdl)]);
+    let bitbase = Bitbase::build(&mut stored, &[ending(name)]).unwrap();
+    let (mut prober, mut rng) = (Prober::over(&stored), fastrand::Rng::with_seed(3));
     let (mut classes, mut changed) = (BTreeSet::new(), 0);
     for drawn in sample(ending(name), placements, 100).iter().map(setup) {
         let start = legal(if rng.bool() { drawn.into_mirrored() } else { drawn }).unwrap();
@@ -65,7 +65,7 @@ fn moves_as_bytes_and_says_what_it_holds() {
 
 #[test]
 fn bad_input_names_its_cause() {
-    let bitbase = Bitbase::build(&mut Shelf::default(), &[ending("KRvK")]).unwrap();
+    let bitbase = Bitbase::build(&mut TableFiles::default(), &[ending("KRvK")]).unwrap();
     for (men, code, reason) in [
         ("Ka1 Rb2", ErrorCode::IllegalPosition, "one king"),
         ("Ka1 Kc1 kh8", ErrorCode::IllegalPosition, "one king"),

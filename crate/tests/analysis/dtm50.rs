@@ -6,7 +6,7 @@ use endgame_tablebase::analysis::Dtm50;
 use endgame_tablebase::{ErrorCode, Metric, Prober, Result, TableFiles};
 use shakmaty::{Chess, Position};
 
-use crate::{after, ending, fen, legal, position, setup, shelf, tables};
+use crate::{after, ending, fen, files_for, legal, position, setup, tables};
 
 /// Adds each table that the work turns out to lack.
 fn with_tables<T>(files: &mut TableFiles, mut work: impl FnMut(&TableFiles) -> Result<T>) -> T {
@@ -106,7 +106,7 @@ fn compare(positions: &[Chess]) -> usize {
 /// Seeded wins and losses whose clocks have at most this many plies left. Each is a ply too late, just in time, or has
 /// a ply or two to spare.
 fn late(name: &str, count: usize, plies_left: u32) -> Vec<Chess> {
-    let mut prober = Prober::over(&shelf(&[ending(name).table(Metric::Dtz)]));
+    let mut prober = Prober::over(&files_for(&[ending(name).table(Metric::Dtz)]));
     let mut rng = fastrand::Rng::with_seed(50);
     let positions = std::iter::repeat_with(|| {
         let position = ending(name).random_position(&mut rng);

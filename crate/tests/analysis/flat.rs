@@ -9,15 +9,15 @@ const TRIANGLE: [u32; 10] = [0, 1, 2, 3, 9, 10, 11, 18, 19, 27];
 /// `men` are the axes. Every `stride`th cell is compared with a probe.
 fn check(name: &str, metric: Metric, turn: Color, men: &str, shape: &str, stride: usize) {
     let mut export = FlatExport::new(ending(name).table(metric), turn).unwrap();
-    let shelf = only(&export.needs());
-    let file: Vec<u8> = std::iter::from_fn(|| export.next_chunk(&shelf).unwrap()).flatten().collect();
+    let stored = only(&export.needs());
+    let file: Vec<u8> = std::iter::from_fn(|| export.next_chunk(&stored).unwrap()).flatten().collect();
     assert_eq!(file.len(), export.total_bytes());
     assert_eq!(&file[..10], b"\x93NUMPY\x01\x00\x76\x00");
     let header = str::from_utf8(&file[10..128]).unwrap();
     assert_eq!(header.trim_end(), format!("{{'descr': '<i2', 'fortran_order': False, 'shape': {shape}, }}"));
     assert!(header.ends_with('\n'));
 
-    let mut prober = Prober::over(&shelf);
+    let mut prober = Prober::over(&stored);
     for (cell, bytes) in file[128..].chunks(2).enumerate().step_by(stride) {
         let mut squares: Vec<u32> = (0..men.len()).rev().map(|axis| (cell >> (6 * axis)) as u32 % 64).collect();
         let first = squares[0];

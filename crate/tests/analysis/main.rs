@@ -15,20 +15,20 @@ mod study;
 mod tables;
 
 use endgame_tablebase::answer::{legal_position, read_fen, write_fen as fen};
-use endgame_tablebase::{Ending, Metric, Placement, Shelf, TableId};
+use endgame_tablebase::{Ending, Metric, Placement, TableFiles, TableId};
 use shakmaty::{ByColor, Chess, Color, EnPassantMode, Move, Position, Setup, Square};
 
 /// All that it takes to read these tables.
-fn shelf(wanted: &[TableId]) -> Shelf {
-    let mut shelf = Shelf::default();
-    tables::ensure(&mut shelf, wanted);
-    shelf
+fn files_for(wanted: &[TableId]) -> TableFiles {
+    let mut stored = TableFiles::default();
+    tables::ensure(&mut stored, wanted);
+    stored
 }
 
 /// The ending in these metrics, with every table that one of its moves leads into.
-fn shelf_with_moves(ending: Ending, metrics: &[Metric]) -> Shelf {
+fn files_with_moves(ending: Ending, metrics: &[Metric]) -> TableFiles {
     let tables = metrics.iter().map(|&metric| ending.table(metric));
-    shelf(&tables.flat_map(|table| [table.inputs(), vec![table]].concat()).collect::<Vec<_>>())
+    files_for(&tables.flat_map(|table| [table.inputs(), vec![table]].concat()).collect::<Vec<_>>())
 }
 
 fn ending(name: &str) -> Ending {
@@ -51,19 +51,19 @@ fn after(position: &Chess, played: Move) -> Chess {
     position.clone().play(played).unwrap()
 }
 
-/// A shelf with these tables and no others, to show that a list of needs is complete.
-fn only(tables: &[TableId]) -> Shelf {
-    let mut shelf = shelf(tables);
+/// These tables and no others, to show that a list of needs is complete.
+fn only(tables: &[TableId]) -> TableFiles {
+    let mut stored = files_for(tables);
     let mut built = tables.to_vec();
     while let Some(table) = built.pop() {
         for other in [table.inputs(), table.needs()].concat() {
-            if !tables.contains(&other) && shelf.contains(other) {
-                shelf.remove(other);
+            if !tables.contains(&other) && stored.contains(other) {
+                stored.remove(other);
                 built.push(other);
             }
         }
     }
-    shelf
+    stored
 }
 
 /// Seeded positions, in runs that differ only in the kings and the turn, since the prober decodes those together.

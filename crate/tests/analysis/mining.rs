@@ -1,6 +1,6 @@
 //! Zugzwangs, search and sampling.
 
-use crate::{after, ending, fen, legal, only, position, setup, shelf, shelf_with_moves};
+use crate::{after, ending, fen, files_for, files_with_moves, legal, only, position, setup};
 use endgame_tablebase::analysis::{DistanceRange, Filter, Found, Outcome, Search, Zugzwang, ZugzwangKind, Zugzwangs};
 use endgame_tablebase::{ErrorCode, Metric, Prober, answer::Side};
 use shakmaty::{Chess, Color, Piece, Position, Setup, Square};
@@ -8,14 +8,14 @@ use std::collections::BTreeSet;
 
 fn zugzwangs(name: &str) -> Vec<Zugzwang> {
     let mut mine = Zugzwangs::new(ending(name));
-    let shelf = only(&mine.needs());
-    std::iter::from_fn(|| mine.next_batch(&shelf).unwrap()).flatten().collect()
+    let stored = only(&mine.needs());
+    std::iter::from_fn(|| mine.next_batch(&stored).unwrap()).flatten().collect()
 }
 
 fn search(name: &str, filter: &Filter) -> Vec<Found> {
     let mut search = Search::new(ending(name), filter).unwrap();
-    let shelf = only(&search.needs());
-    std::iter::from_fn(|| search.next_batch(&shelf).unwrap()).flatten().collect()
+    let stored = only(&search.needs());
+    std::iter::from_fn(|| search.next_batch(&stored).unwrap()).flatten().collect()
 }
 
 fn plies(min: u32, max: u32) -> Option<DistanceRange> {
@@ -39,8 +39,8 @@ fn zugzwangs_match_the_published_counts() {
 
 #[test]
 fn zugzwangs_have_their_kind_and_no_twin() {
-    let shelf = shelf(&[ending("KPvKP").table(Metric::Wdl)]);
-    let mut prober = Prober::over(&shelf);
+    let stored = files_for(&[ending("KPvKP").table(Metric::Wdl)]);
+    let mut prober = Prober::over(&stored);
     let (mut seen, mut kinds) = (BTreeSet::new(), Vec::new());
     for zugzwang in zugzwangs("KPvKP") {
         let white = position(&zugzwang.fen);
@@ -76,8 +76,8 @@ fn search_counts_each_symmetry_class_once() {
 fn search_finds_the_longest_mates_as_epd() {
     let longest =
         search("KRvK", &Filter { outcome: Some(Outcome::Win), distance: plies(31, 999), ..Filter::default() });
-    let shelf = shelf(&[ending("KRvK").table(Metric::Dtm)]);
-    let stats = Prober::over(&shelf).stats(ending("KRvK").table(Metric::Dtm)).unwrap();
+    let stored = files_for(&[ending("KRvK").table(Metric::Dtm)]);
+    let stats = Prober::over(&stored).stats(ending("KRvK").table(Metric::Dtm)).unwrap();
     assert_eq!(longest.len() as u64, stats.sides.white.win[&31]);
     for found in longest {
         assert_eq!(found.epd, found.fen.replace("0 1", "dm 16; c0 \"win, dtm 31\";"));
@@ -93,8 +93,8 @@ fn fixed_squares_and_only_moves_agree_with_a_plain_loop() {
         ("KQvKR", ["kh7", "Qc5"], ['K', 'r']),
         ("KNNvK", ["Nd7", "ka8"], ['K', 'N']),
     ] {
-        let shelf = shelf_with_moves(ending(name), &[Metric::Wdl]);
-        let mut prober = Prober::over(&shelf);
+        let stored = files_with_moves(ending(name), &[Metric::Wdl]);
+        let mut prober = Prober::over(&stored);
         let mut expected = BTreeSet::new();
         for (index, turn) in (0..4096).flat_map(|index| Color::ALL.map(|turn| (index, turn))) {
             let fixed = fixed.map(|man| (man[1..].parse().unwrap(), man.chars().next().unwrap()));
@@ -117,15 +117,15 @@ fn fixed_squares_and_only_moves_agree_with_a_plain_loop() {
 fn samples_match_the_filter_and_follow_the_seed() {
     let filter = Filter { outcome: Some(Outcome::Win), distance: plies(20, 40), only_move: true, ..Filter::default() };
     let search = Search::new(ending("KRvKN"), &filter).unwrap();
-    let shelf = only(&search.needs());
-    let mut prober = Prober::over(&shelf);
+    let stored = only(&search.needs());
+    let mut prober = Prober::over(&stored);
     let mut fens = BTreeSet::new();
     for seed in 0..20 {
-        let found = search.sample(&shelf, seed).unwrap().unwrap();
+        let found = search.sample(&stored, seed).unwrap().unwrap();
         let sampled = position(&found.fen);
         let dtm = prober.distance(&sampled, Metric::Dtm).unwrap();
         assert!((20..=40).contains(&dtm) && found.distance == Some(dtm) && keeping(&mut prober, &sampled) == 1);
-        assert_eq!(search.sample(&shelf, seed).unwrap().as_ref(), Some(&found));
+        assert_eq!(search.sample(&stored, seed).unwrap().as_ref(), Some(&found));
         fens.insert(found.fen);
     }
     assert!(fens.len() >= 18);
@@ -135,7 +135,7 @@ fn samples_match_the_filter_and_follow_the_seed() {
 fn a_sample_is_found_however_rare_and_is_none_when_there_is_none() {
     let sample = |filter: Filter| {
         let search = Search::new(ending("KBNvK"), &filter).unwrap();
-        search.sample(&shelf(&search.needs()), 7).unwrap()
+        search.sample(&files_for(&search.needs()), 7).unwrap()
     };
     assert_eq!(sample(Filter { distance: plies(66, 66), ..Filter::default() }).unwrap().distance, Some(-66));
     assert_eq!(sample(Filter { distance: plies(67, 99), ..Filter::default() }), None);

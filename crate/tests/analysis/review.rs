@@ -1,6 +1,6 @@
 //! Marking the moves that changed a game's result.
 
-use crate::shelf;
+use crate::files_for;
 use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions};
 use endgame_tablebase::answer::{Category, Side};
 use endgame_tablebase::{ErrorCode, PAGE_BYTES, Prober};
@@ -14,9 +14,9 @@ const GAME: &str = r#"[White "A"]
 60. Kd5 $6 {hurried} (60. Kf6) 60... Kd8 61. Kd6 Ke8 62. Ke6 Kd8 63. Kf7 1-0
 "#;
 
-/// The shelf holds only what `needs` said, so this also shows that the list is enough.
+/// It has only the tables that `needs` named, so this also shows that the list is enough.
 fn review(text: &str, options: &ReviewOptions) -> GameReview {
-    let pgn = Pgn::from_bytes(text.as_bytes()).unwrap();
+    let pgn = Pgn::new(&text).unwrap();
     pgn.annotate(0, &mut Prober::over(&crate::only(&pgn.needs(options))), options).unwrap()
 }
 
@@ -79,8 +79,8 @@ fn starts_at_the_first_covered_position_and_sees_underpromotion() {
 
 #[test]
 fn a_game_is_reviewed_in_a_few_rounds_of_pages() {
-    let (pgn, options) = (Pgn::from_bytes(GAME.as_bytes()).unwrap(), ReviewOptions::default());
-    let shelf = shelf(&pgn.needs(&options));
+    let (pgn, options) = (Pgn::new(GAME).unwrap(), ReviewOptions::default());
+    let stored = files_for(&pgn.needs(&options));
     let (mut prober, mut rounds) = (Prober::default(), 0);
     let paged = loop {
         match pgn.annotate(0, &mut prober, &options) {
@@ -88,7 +88,7 @@ fn a_game_is_reviewed_in_a_few_rounds_of_pages() {
             Err(error) => assert_eq!(error.code, ErrorCode::Lacking),
         }
         for want in prober.take_wants() {
-            let file = shelf.file(want.table).unwrap();
+            let file = stored.file(want.table).unwrap();
             prober.supply(want, file.chunks(PAGE_BYTES).nth(want.page as usize).unwrap().to_vec());
         }
         rounds += 1;

@@ -3,11 +3,11 @@
 //! The ignored tests would spend minutes on building five-man tables. `npm test` gives most of them tables that it
 //! keeps. Those that need fifty endings or more are run by `npm run check:all`.
 
-use crate::{ending, fen, legal, position, sample, setup, shelf, shelf_with_moves, tables};
+use crate::{ending, fen, files_for, files_with_moves, legal, position, sample, setup, tables};
 use endgame_tablebase::answer::{
     self, Answer, Category, ProbeOptions, VerifyOptions, tables_to_verify, tables_touched,
 };
-use endgame_tablebase::{Ending, Metric, Prober, Shelf};
+use endgame_tablebase::{Ending, Metric, Prober, TableFiles};
 use shakmaty::{Bitboard, Chess, Color, Position, Setup};
 
 const DISTANCES: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
@@ -16,7 +16,7 @@ const DISTANCES: [Metric; 3] = [Metric::Dtz, Metric::Dtm, Metric::Dtc];
 fn verify(ending: Ending, metrics: &[Metric], sample: Option<u32>) {
     let options = VerifyOptions { metrics: metrics.into(), sample, seed: 1 };
     let own: Vec<_> = metrics.iter().map(|&metric| ending.table(metric)).collect();
-    let mut files = shelf(&own.iter().flat_map(|table| table.inputs()).collect::<Vec<_>>());
+    let mut files = files_for(&own.iter().flat_map(|table| table.inputs()).collect::<Vec<_>>());
     files.ensure(&own).unwrap();
     tables::ensure(&mut files, &tables_to_verify(ending, &options));
     let report = answer::verify(&files, ending, &options, &|_| {}).unwrap();
@@ -26,8 +26,8 @@ fn verify(ending: Ending, metrics: &[Metric], sample: Option<u32>) {
 
 fn probe(fen: &str, metric: Metric) -> Answer {
     let options = ProbeOptions { metrics: vec![metric], rule50: false, partial: false };
-    let shelf = shelf(&tables_touched(&position(fen), &options).unwrap());
-    answer::probe(&mut Prober::over(&shelf), &position(fen), &options).unwrap()
+    let stored = files_for(&tables_touched(&position(fen), &options).unwrap());
+    answer::probe(&mut Prober::over(&stored), &position(fen), &options).unwrap()
 }
 
 fn ending_of(fen: &str) -> Ending {
@@ -48,8 +48,8 @@ fn worth(prober: &mut Prober, position: &Chess, side: Color, metric: Metric) -> 
 }
 
 /// Checks on a sample that `holder` is never better off without its rights. Returns how often they help.
-fn rights_never_hurt(shelf: &Shelf, example: &str, holder: Color, metrics: &[Metric]) -> usize {
-    let (mut prober, mut helps) = (Prober::over(shelf), 0);
+fn rights_never_hurt(stored: &TableFiles, example: &str, holder: Color, metrics: &[Metric]) -> usize {
+    let (mut prober, mut helps) = (Prober::over(stored), 0);
     let positions = sample(ending_of(example), 40, 128);
     let swapped = positions[0].board().material() != position(example).board().material()
         || !positions[0].castles().has_color(holder);
@@ -74,14 +74,14 @@ fn with_and_without(fen: &str, metric: Metric) -> [Answer; 2] {
 /// The longest win, in moves.
 fn longest(name: &str, metric: Metric) -> u16 {
     let table = ending(name).table(metric);
-    let sides = Prober::over(&shelf(&[table])).stats(table).unwrap().sides;
+    let sides = Prober::over(&files_for(&[table])).stats(table).unwrap().sides;
     sides.iter().flat_map(|side| side.win.keys()).max().unwrap().div_ceil(2)
 }
 
 /// Where a cursed result can be reached, DTZ carries an extra 100 and may be the longest of the three.
 fn check_inequalities(name: &str, reaches_cursed: bool) {
-    let shelf = shelf(&DISTANCES.map(|metric| ending(name).table(metric)));
-    let (mut prober, mut decisive) = (Prober::over(&shelf), 0);
+    let stored = files_for(&DISTANCES.map(|metric| ending(name).table(metric)));
+    let (mut prober, mut decisive) = (Prober::over(&stored), 0);
     for position in sample(ending(name), 20, 300).into_iter().filter(|position| !position.is_checkmate()) {
         let [dtz, dtm, dtc] = DISTANCES.map(|metric| prober.distance(&position, metric).unwrap());
         let context = format!("DTZ {dtz}, DTM {dtm}, DTC {dtc} in {}", fen(&position));
@@ -110,7 +110,7 @@ fn the_verifier_passes_castling_tables() {
 #[test]
 fn rights_never_hurt_their_holder() {
     let helps = |example, holder| {
-        rights_never_hurt(&shelf_with_moves(ending_of(example), &DISTANCES), example, holder, &DISTANCES)
+        rights_never_hurt(&files_with_moves(ending_of(example), &DISTANCES), example, holder, &DISTANCES)
     };
     assert!(helps("4k3/8/8/8/8/8/r7/R3K3 w Q", Color::White) > 0);
     assert!(helps("r3k3/8/8/8/8/8/7R/4K3 w q", Color::Black) > 0);
@@ -131,15 +131,15 @@ fn castling_wins_a_rook_for_either_side() {
 fn rights_with_both_rooks_and_on_both_sides() {
     let (both_rooks, both_sides) = ("3k4/8/8/8/8/8/1r6/R3K2R w KQ", "r3k3/8/8/8/8/8/1R6/4K2R w Kq");
     let options = VerifyOptions::default();
-    let shelf = shelf(&[both_rooks, both_sides].map(|fen| tables_to_verify(ending_of(fen), &options)).concat());
+    let stored = files_for(&[both_rooks, both_sides].map(|fen| tables_to_verify(ending_of(fen), &options)).concat());
     for (example, holders) in [(both_rooks, &[Color::White][..]), (both_sides, &Color::ALL)] {
-        let report = answer::verify(&shelf, ending_of(example), &options, &|_| {}).unwrap();
+        let report = answer::verify(&stored, ending_of(example), &options, &|_| {}).unwrap();
         assert!(report.positions > 50 && report.errors == 0, "{report:?}");
-        let helps = holders.iter().map(|&holder| rights_never_hurt(&shelf, example, holder, &[Metric::Dtz]));
+        let helps = holders.iter().map(|&holder| rights_never_hurt(&stored, example, holder, &[Metric::Dtz]));
         assert!(helps.sum::<usize>() > 0, "{example}");
     }
     let with = position(both_rooks);
-    let dtz = |position: &Chess| Prober::over(&shelf).distance(position, Metric::Dtz).unwrap();
+    let dtz = |position: &Chess| Prober::over(&stored).distance(position, Metric::Dtz).unwrap();
     assert_eq!(dtz(&with), 3);
     assert!(dtz(&without_rights(&with, Color::White)) > 3);
 }

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use endgame_tablebase::{
-    Ending, ErrorCode, Metric, Prober, Result, Shelf, TableId, Wdl,
-    answer::{Answer, Distance, MoveAnswer, ProbeOptions, Source, probe, read_fen},
+    Ending, ErrorCode, Metric, Prober, Result, TableFiles, TableId, Wdl,
+    answer::{Answer, Distance, MoveAnswer, ProbeOptions, Values, probe, read_fen},
 };
 use shakmaty::{Chess, Position};
 
@@ -11,7 +11,7 @@ use crate::tables;
 /// A source that gets each table when it is first needed, and remembers which were.
 #[derive(Default)]
 pub struct Tables {
-    shelf: Shelf,
+    stored: TableFiles,
     prober: Option<Prober>,
     pub read: Vec<TableId>,
 }
@@ -20,11 +20,11 @@ impl Tables {
     fn prober(&mut self, position: &Chess, metric: Metric) -> Result<&mut Prober> {
         let table = Ending::of(position)?.table(metric);
         if table.ending.men() > 2 && !self.read.contains(&table) {
-            tables::ensure(&mut self.shelf, &[table]);
+            tables::ensure(&mut self.stored, &[table]);
             self.read.push(table);
             self.prober = None;
         }
-        Ok(self.prober.get_or_insert_with(|| Prober::over(&self.shelf)))
+        Ok(self.prober.get_or_insert_with(|| Prober::over(&self.stored)))
     }
 
     pub fn probe(&mut self, fen: &str, options: &ProbeOptions) -> Answer {
@@ -36,13 +36,13 @@ impl Tables {
     }
 }
 
-impl Source for Tables {
+impl Values for Tables {
     fn wdl(&mut self, position: &Chess) -> Result<Wdl> {
         self.prober(position, Metric::Wdl)?.wdl(position)
     }
 
     fn distance(&mut self, position: &Chess, metric: Metric) -> Result<Option<Distance>> {
-        Source::distance(self.prober(position, metric)?, position, metric)
+        Values::distance(self.prober(position, metric)?, position, metric)
     }
 }
 
@@ -68,12 +68,12 @@ pub fn by_san<'a>(answer: &'a Answer, san: &str) -> &'a MoveAnswer {
     answer.moves.iter().find(|play| play.san == san).unwrap_or_else(|| panic!("{san} is no move in {}", answer.fen))
 }
 
-/// The files of one solve of an ending, and a shelf with everything they were built from.
-pub fn files(name: &str, metrics: &[Metric]) -> (Shelf, Vec<(TableId, Vec<u8>)>) {
-    let mut shelf = Shelf::default();
-    shelf.ensure(&metrics.iter().map(|&metric| ending(name).table(metric)).collect::<Vec<_>>()).unwrap();
-    let files = endgame_tablebase::build(&shelf, ending(name), metrics, &|_, _| {}).unwrap();
-    (shelf, files)
+/// The files of one solve of an ending, and everything that they were built from.
+pub fn files(name: &str, metrics: &[Metric]) -> (TableFiles, Vec<(TableId, Vec<u8>)>) {
+    let mut stored = TableFiles::default();
+    stored.ensure(&metrics.iter().map(|&metric| ending(name).table(metric)).collect::<Vec<_>>()).unwrap();
+    let files = endgame_tablebase::build(&stored, ending(name), metrics, &|_, _| {}).unwrap();
+    (stored, files)
 }
 
 /// Serves a request as the probe worker does, page by page from the files, and counts the rounds that it took.

@@ -9,7 +9,7 @@ use std::{
 use endgame_tablebase::{
     ErrorCode, Metric, Result, Wdl,
     answer::{
-        Category, Distance, MainlineOptions, ProbeOptions, ReadAt, Source, Syzygy, WithFallback, mainline, probe,
+        Category, Distance, MainlineOptions, ProbeOptions, ReadAt, Syzygy, Values, WithFallback, mainline, probe,
         verdict, write_fen,
     },
 };

@@ -1,6 +1,6 @@
 //! Table files: those of format version 1 stay readable, and damaged ones never give a wrong value.
 
-use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, Reader, Result, Shelf, TableId, check_file};
+use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, Reader, Result, TableFiles, TableId, check_file};
 use shakmaty::{Chess, Color};
 use xxhash_rust::xxh32::xxh32;
 
@@ -16,10 +16,10 @@ fn pinned() -> [TableId; 4] {
     VERSION_1.map(|(name, _)| name.parse().unwrap())
 }
 
-fn built(tables: &[TableId]) -> Shelf {
-    let mut shelf = Shelf::default();
-    shelf.ensure(tables).unwrap();
-    shelf
+fn built(tables: &[TableId]) -> TableFiles {
+    let mut stored = TableFiles::default();
+    stored.ensure(tables).unwrap();
+    stored
 }
 
 fn value(prober: &mut Prober, position: &Chess, metric: Metric) -> Result<i32> {
@@ -66,7 +66,7 @@ fn version_1_files_hold_the_values_that_a_fresh_build_finds() {
             });
             assert!(fresh == old, "{table} {placement:?}");
         }
-        let [fresh, old] = [&fresh, &old].map(|shelf| Prober::over(shelf).stats(table).unwrap().sides);
+        let [fresh, old] = [&fresh, &old].map(|stored| Prober::over(stored).stats(table).unwrap().sides);
         assert_eq!(fresh, old);
     }
 }
@@ -85,14 +85,14 @@ fn a_newer_format_is_refused_with_advice_to_upgrade() {
 #[test]
 fn a_probe_loads_only_the_pages_it_needs() {
     let table: TableId = "KBNvK.dtm".parse().unwrap();
-    let (shelf, mut rng) = (built(&[table]), fastrand::Rng::with_seed(3));
+    let (stored, mut rng) = (built(&[table]), fastrand::Rng::with_seed(3));
     let all_pages: usize =
-        table.needs().iter().map(|&table| shelf.file(table).unwrap().len().div_ceil(PAGE_BYTES)).sum();
+        table.needs().iter().map(|&table| stored.file(table).unwrap().len().div_ceil(PAGE_BYTES)).sum();
     let mut loaded = 0;
     for _ in 0..20 {
         let position = table.ending.random_position(&mut rng);
-        let (result, pages) = paged(|table| shelf.file(table).unwrap(), &position, Metric::Dtm);
-        assert_eq!(result, Prober::over(&shelf).distance(&position, Metric::Dtm));
+        let (result, pages) = paged(|table| stored.file(table).unwrap(), &position, Metric::Dtm);
+        assert_eq!(result, Prober::over(&stored).distance(&position, Metric::Dtm));
         loaded += pages;
     }
     assert!(loaded < 20 * all_pages * 2 / 3, "{loaded} of 20 × {all_pages}");
@@ -115,14 +115,14 @@ fn mutated(file: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
 
 #[test]
 fn a_damaged_file_gives_an_error_or_the_right_value() {
-    let (shelf, mut rng) = (built(&pinned()), fastrand::Rng::with_seed(4));
-    let (mut right, mut refused) = (Prober::over(&shelf), 0);
+    let (stored, mut rng) = (built(&pinned()), fastrand::Rng::with_seed(4));
+    let (mut right, mut refused) = (Prober::over(&stored), 0);
     for round in 0..1200 {
         let table = pinned()[round % 4];
-        let damaged = mutated(shelf.file(table).unwrap(), &mut rng);
+        let damaged = mutated(stored.file(table).unwrap(), &mut rng);
         assert_eq!(check_file(&damaged).unwrap_err().code, ErrorCode::CorruptTable);
         let position = table.ending.random_position(&mut rng);
-        let files = |wanted| if wanted == table { &damaged[..] } else { shelf.file(wanted).unwrap() };
+        let files = |wanted| if wanted == table { &damaged[..] } else { stored.file(wanted).unwrap() };
         match paged(files, &position, table.metric).0 {
             Ok(found) => assert_eq!(Ok(found), value(&mut right, &position, table.metric)),
             Err(error) => {
@@ -137,18 +137,18 @@ fn a_damaged_file_gives_an_error_or_the_right_value() {
 /// Here the checksum is mended after the damage, so that the fields themselves are put to the test.
 #[test]
 fn a_header_with_nonsense_in_it_causes_no_panic() {
-    let (shelf, mut rng) = (built(&pinned()), fastrand::Rng::with_seed(5));
+    let (stored, mut rng) = (built(&pinned()), fastrand::Rng::with_seed(5));
     let (mut accepted, mut refused) = (0, 0);
     for round in 0..3000 {
         let table = pinned()[round % 4];
-        let mut file = shelf.file(table).unwrap().to_vec();
+        let mut file = stored.file(table).unwrap().to_vec();
         let end = 16 + u32::from_le_bytes(file[8..12].try_into().unwrap()) as usize;
         (0..rng.u8(1..3)).for_each(|_| file[rng.usize(16..end)] = rng.u8(..));
         let checksum = xxh32(&file[16..end], 0);
         file[12..16].copy_from_slice(&checksum.to_le_bytes());
-        let mut shelf = shelf.clone();
-        let outcome = shelf.insert(file).and_then(|table| {
-            let mut prober = Prober::over(&shelf);
+        let mut stored = stored.clone();
+        let outcome = stored.insert(file).and_then(|table| {
+            let mut prober = Prober::over(&stored);
             prober.stats(table)?;
             value(&mut prober, &table.ending.random_position(&mut rng), table.metric)
         });

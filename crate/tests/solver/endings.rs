@@ -1,7 +1,7 @@
-use endgame_tablebase::{Ending, ErrorCode, Metric, Prober, Reader, Shelf, TableId, build};
+use endgame_tablebase::{Ending, ErrorCode, Metric, Prober, Reader, TableFiles, TableId, build};
 use shakmaty::Color;
 
-use crate::{shelf_with, table};
+use crate::{files_with, table};
 
 #[test]
 fn there_are_145_endings_each_after_its_inputs() {
@@ -50,16 +50,16 @@ fn bad_names_say_why() {
     }
 }
 
-fn only(tables: &[TableId], from: &Shelf) -> Shelf {
-    let mut shelf = Shelf::default();
-    tables.iter().for_each(|&table| _ = shelf.insert(from.file(table).unwrap().to_vec()).unwrap());
-    shelf
+fn only(tables: &[TableId], from: &TableFiles) -> TableFiles {
+    let mut stored = TableFiles::default();
+    tables.iter().for_each(|&table| _ = stored.insert(from.file(table).unwrap().to_vec()).unwrap());
+    stored
 }
 
 #[test]
 fn inputs_are_enough_to_build_and_needs_enough_to_read() {
     let tables = ["KPPvK.dtm", "KPPvK.dtz", "KPPvK.dtc", "KRPvK-K.dtm", "KRvKR-Qk.dtz"].map(table);
-    let all = shelf_with(&tables);
+    let all = files_with(&tables);
     for table in tables {
         build(&only(&table.inputs(), &all), table.ending, &[table.metric], &|_, _| {}).unwrap();
         let needs = only(&table.needs(), &all);
@@ -74,6 +74,6 @@ fn inputs_are_enough_to_build_and_needs_enough_to_read() {
 
 #[test]
 fn a_missing_input_is_named() {
-    let error = build(&Shelf::default(), table("KRRvK.wdl").ending, &[Metric::Wdl], &|_, _| {}).unwrap_err();
+    let error = build(&TableFiles::default(), table("KRRvK.wdl").ending, &[Metric::Wdl], &|_, _| {}).unwrap_err();
     assert_eq!((error.code, error.table), (ErrorCode::MissingTable, Some(table("KRvK.wdl"))));
 }

@@ -1,7 +1,7 @@
-use endgame_tablebase::{Metric, Placement, Prober, Reader};
+use endgame_tablebase::{Metric, Placement, Prober, RowReader};
 use shakmaty::{Board, ByColor, CastlingMode, Chess, EnPassantMode, FromSetup, Position, PositionError};
 
-use crate::{shelf_with, table};
+use crate::{files_with, table};
 
 fn transformed(position: &Chess, change: impl Fn(&mut shakmaty::Setup)) -> Chess {
     let mut setup = position.to_setup(EnPassantMode::Legal);
@@ -13,8 +13,8 @@ fn transformed(position: &Chess, change: impl Fn(&mut shakmaty::Setup)) -> Chess
 #[test]
 fn mirrors_and_swapped_colours_keep_the_value() {
     let tables = ["KRvKN.dtz", "KBBvK.dtm", "KRvKR.dtc", "KRvKP.dtm", "KPPvK.dtz"].map(table);
-    let shelf = shelf_with(&tables);
-    let (reader, mut prober, mut rng) = (Reader::new(&shelf), Prober::over(&shelf), fastrand::Rng::with_seed(2));
+    let stored = files_with(&tables);
+    let (reader, mut prober, mut rng) = (RowReader::new(&stored), Prober::over(&stored), fastrand::Rng::with_seed(2));
     for table in tables {
         let flips: &[fn(&mut Board)] = match table.ending.has_pawns() {
             true => &[Board::flip_horizontal],
@@ -35,7 +35,7 @@ fn mirrors_and_swapped_colours_keep_the_value() {
     }
 }
 
-fn read(reader: &Reader, position: &Chess, metric: Metric) -> i32 {
+fn read(reader: &RowReader, position: &Chess, metric: Metric) -> i32 {
     let (placement, kings) =
         (Placement::of(position), ByColor::new_with(|color| position.board().king_of(color).unwrap()));
     assert_eq!(placement.position(kings, position.turn()).unwrap().board(), position.board());

@@ -289,9 +289,7 @@ for (const key of REFLECTED) {
   Object.defineProperty(BoardElement.prototype, key, {
     configurable: true,
     get(this: HTMLElement) {
-      const value = readSettings(this).settings[key];
-      // Scripts pass `metric` on to the library as a distance, so for `wdl` it gives the one that best play follows.
-      return key === 'metric' && value === 'wdl' ? 'dtz' : value;
+      return readSettings(this).settings[key];
     },
     set(this: HTMLElement, value: unknown) {
       if (value === undefined || value === null || (value === false && !fallback)) this.removeAttribute(name);

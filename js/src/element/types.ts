@@ -2,7 +2,6 @@ import type {
   Answer,
   Assumptions,
   Category,
-  DistanceMetric,
   GameOver,
   GameTree,
   LegalMove,
@@ -105,9 +104,8 @@ export interface EndgameBoard extends HTMLElement {
   /** Without one, it is taken from the position. */
   goal: Goal | undefined;
   hideGoal: boolean;
-  /** `wdl` shows results with no distances. It reads back as `dtz`, the distance that best play then follows. */
-  get metric(): DistanceMetric;
-  set metric(metric: Metric);
+  /** `wdl` shows results with no distances. Best play then follows DTZ. */
+  metric: Metric;
   /** Shows DTZ beside the distance that `metric` names. */
   showDtz: boolean;
   /** Shows the panel alone, for a page that has a board of its own. */
