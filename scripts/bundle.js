@@ -119,7 +119,8 @@ export async function bundle({ types = true, wasm = join(root, 'js', 'wasm'), in
   }
   for (const [name, file] of present(COPIES)) copyFileSync(file, join(into, name));
   for (const variant of readdirSync(wasm)) {
-    copyFileSync(join(wasm, variant, 'tablebase_bg.wasm'), join(into, `${variant}.wasm`));
+    const module = join(wasm, variant, 'tablebase_bg.wasm');
+    if (existsSync(module)) copyFileSync(module, join(into, `${variant}.wasm`));
   }
   if (existsSync(join(into, 'cli.js'))) chmodSync(join(into, 'cli.js'), 0o755);
   if (types) await (await import('./declarations.js')).writeDeclarations(into);

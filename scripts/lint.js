@@ -9,7 +9,8 @@ function clippy(args, env) {
 
 export function lintModules() {
   setUpToolchain();
-  for (const [name, variant] of Object.entries(config.variants)) {
+  // A module with a crate of its own has no code that only WebAssembly compiles, and is checked with the workspace.
+  for (const [name, variant] of Object.entries(config.variants).filter(([, { crate }]) => !crate)) {
     announce(`Checking the Rust of the ${name} module`);
     // Checking links nothing, so the standard library need not be rebuilt.
     const features = variant['cargo-args'].filter((argument) => !argument.startsWith('-Zbuild-std'));

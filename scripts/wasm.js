@@ -1,5 +1,15 @@
 // Compiles each variant of wasm-pack.toml into js/wasm/<variant>/.
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { announce, cache, output, root, run } from './shell.js';
@@ -12,6 +22,7 @@ const SOURCES = [
   'Cargo.lock',
   'crate/Cargo.toml',
   'crate/src',
+  'crate/text',
   'wasm-pack.toml',
   'scripts/wasm.js',
   'scripts/waits.js',
@@ -46,13 +57,23 @@ function compile(variant, folder, { quick, simd }) {
   };
   const options = ['--release', '--target=web', '--mode=no-install', '--no-opt', '--no-pack', '--out-name=tablebase'];
   const cargo = ['--locked', ...variant['cargo-args']];
-  run('wasm-pack', ['--quiet', 'build', ...options, '--out-dir', folder, 'crate', '--', ...cargo], { env });
+  run('wasm-pack', ['--quiet', 'build', ...options, '--out-dir', folder, variant.crate ?? 'crate', '--', ...cargo], {
+    env,
+  });
   rmSync(join(folder, '.gitignore'), { force: true });
   const module = join(folder, 'tablebase_bg.wasm');
   const { args } = config['wasm-opt'];
   if (!quick) runBinaryen('wasm-opt', [...args, ...(variant['wasm-opt-args'] ?? []), module, '-o', module]);
   const features = args.filter((argument) => argument.startsWith('--enable-'));
   if (variant['target-features'].includes('atomics')) isolateWaits(module, features);
+  if (variant.inline) inline(module, folder);
+}
+
+/** Turns a module into a script, so that it needs no URL of its own. */
+function inline(module, folder) {
+  writeFileSync(join(folder, 'inline.js'), `export const base64 = '${readFileSync(module, 'base64')}';\n`);
+  writeFileSync(join(folder, 'inline.d.ts'), 'export const base64: string;\n');
+  rmSync(module);
 }
 
 /** Keeps a compiled module for other checkouts of the same sources, such as the clone behind `npm install <git URL>`. */

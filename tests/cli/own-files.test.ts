@@ -67,10 +67,11 @@ test('a file whose encoding was a guess is kept beside its replacement, and over
   const { file } = saved(CYRILLIC);
   writeFileSync(`${file}.original`, 'an earlier copy');
   const { status, stderr } = await inPlace(file);
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/Windows-1252.*--encoding.*games\.pgn\.original-2/s)]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/windows-1251.*--encoding.*games\.pgn\.original-2/s)]);
   expect(readFileSync(`${file}.original-2`)).toEqual(CYRILLIC);
   expect(readFileSync(`${file}.original`, 'utf8')).toBe('an earlier copy');
   expect(readFileSync(file, 'utf8')).toMatch(MARKED);
+  expect(readFileSync(file, 'utf8')).toContain('"Анна"');
 });
 
 test('with --encoding nothing is guessed, and a file that it does not fit is left alone', async () => {
@@ -81,7 +82,7 @@ test('with --encoding nothing is guessed, and a file that it does not fit is lef
   });
   expect(await inPlace(file, '--encoding', 'cyrillique')).toMatchObject({ status: 2 });
   expect(readFileSync(file)).toEqual(CYRILLIC);
-  expect((await inPlace(file, '--encoding', 'windows-1251')).stderr).not.toContain('1252');
+  expect((await inPlace(file, '--encoding', 'windows-1251')).stderr).not.toContain('Unicode');
   expect([readFileSync(file, 'utf8'), readdirSync(folder)]).toEqual([expect.stringContaining('"Анна"'), ['games.pgn']]);
 
   const western = Buffer.from(GAME.replace('Anna', '\x8aulc'), 'latin1');

@@ -13,8 +13,8 @@ async function linesOf(chunks: Iterable<Uint8Array>): Promise<string[]> {
 
 const ENCODINGS = [
   (text: string) => Buffer.from(text),
-  (text: string) => Buffer.from(text, 'utf16le'),
-  (text: string) => Buffer.from(text, 'utf16le').swap16(),
+  (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 ];
 
 test('a list gives the same lines in any encoding, with any line ends, cut into any chunks', async () => {
@@ -34,6 +34,14 @@ test('a list gives the same lines in any encoding, with any line ends, cut into 
     expect(await linesOf(chunks)).toEqual(lines);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('a FEN is read from Windows-1252, and from UTF-16 that has no byte order mark', async () => {
+  const fen = '2k5/7Q/8/3K4/8/8/8/8 w';
+  expect(await linesOf([Buffer.from(`\x93${fen}\x94\r\n`, 'latin1')])).toEqual([`“${fen}”`]);
+  const unmarked = Buffer.from(`${fen}\r\n${fen}`, 'utf16le');
+  expect(await linesOf([unmarked])).toEqual([fen, fen]);
+  expect(await linesOf([unmarked.swap16()])).toEqual([fen, fen]);
 });
 
 test('a line without end is cut short, and the next is read', async () => {

@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { axeViolations } from '../support/browser.ts';
+import { dist } from '../support/paths.ts';
 import { example, FENS, tag, useHost } from './host.ts';
 
 const host = useHost();
@@ -82,6 +86,21 @@ test('a study is read from a URL, and the keyboard reaches its variations and ch
   await visit.shows('comment', '<img src=x> & more');
   expect(await visit.run('[board.chapter, board.shadowRoot.activeElement.localName]')).toEqual([2, 'select']);
   expect(await visit.board.locator('img, b').count()).toBe(0);
+});
+
+test('a Cyrillic file is recognised, and only a board that reads a file downloads the means to', async () => {
+  const study = `[FEN "${FENS.race}"] { Пешка проходит в ферзи. } 1. a4 *`;
+  const visit = await host.visit(`<endgame-board>${study}</endgame-board>`);
+  await visit.shows('lesson', 'Пешка проходит в ферзи.');
+  const isDecoder = (path: string) => readFileSync(join(dist, path), 'latin1').includes('recognising');
+  expect(host.cdn.requests.filter(isDecoder)).toEqual([]);
+
+  await visit.page.route('**/study.pgn', (route) =>
+    route.fulfill({ body: iconv.encode(study.replace('Пешка', 'Она'), 'windows-1251') }),
+  );
+  await visit.set({ src: 'study.pgn' });
+  await visit.shows('lesson', 'Она проходит в ферзи.');
+  expect(host.cdn.requests.filter(isDecoder)).toHaveLength(1);
 });
 
 test('the opponent follows the author until the pupil finds another good move', async () => {

@@ -71,14 +71,18 @@ test('text that is changed while its tables are named is what gets reviewed', as
   await shows(page.locator('main'), '1. e4? Turns a win into a draw.');
 });
 
-test('a file that is not Unicode says so, and is read again in the encoding that is chosen', async () => {
+test('a Cyrillic file is recognised, and an encoding that is chosen for it is not applied to the next', async () => {
   const { page } = await visit('#/review');
-  await upload(
-    page.getByLabel('Choose a file'),
-    'games.pgn',
-    Buffer.from('[White "\xc0\xed\xed\xe0"] 1. e4 *', 'latin1'),
-  );
-  await shows(page.getByRole('note'), 'read as Windows-1252');
+  const open = (bytes: Buffer) => upload(page.getByLabel('Choose a file'), 'games.pgn', bytes);
+  await open(Buffer.from('[White "\xc0\xed\xed\xe0"] 1. e4 *', 'latin1'));
+  await shows(page.getByRole('note'), 'read as windows-1251');
+  await shows(page.locator('main'), /Анна.*32 men on the board/);
+  await page.getByLabel('Encoding of the file').selectOption('windows-1252');
+  await shows(page.locator('main'), /Àííà.*32 men on the board/);
   await page.getByLabel('Encoding of the file').selectOption('windows-1251');
   await shows(page.locator('main'), /Анна.*32 men on the board/);
+
+  await button(page, 'Review other games').click();
+  await open(Buffer.from('[White "Réti"] [Black "Борис"] 1. e4 *'));
+  await shows(page.locator('main'), /Réti – Борис.*32 men on the board/);
 });

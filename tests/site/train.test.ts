@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import type { Locator, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import {
@@ -9,6 +10,7 @@ import {
   shows,
   showsOnceSolved,
   typeMove,
+  upload,
   useChromium,
   visit,
 } from './visit.ts';
@@ -245,6 +247,13 @@ test('a coach’s PGN gives one position for each game, under its title', async 
   await page.getByLabel('One FEN on each line').fill(pgn);
   await button(page, 'Make the list').click();
   await shows(page.locator('.tiles'), /<b>Mate<\/b>.*White to move.*Hold.*Black to move/);
+});
+
+test.each(['windows-1251', 'utf-16le'])('a coach’s file in %s keeps its titles', async (encoding) => {
+  const { page } = await visit('#/train/new-list');
+  const pgn = '[Event "Мат ладьёй"]\n[FEN "4k3/8/3K4/8/8/8/8/7R w - - 0 1"]\n\n*\n';
+  await upload(page.getByLabel('Choose a file'), 'list.pgn', iconv.encode(pgn, encoding, { addBOM: true }));
+  await shows(page.locator('.tiles'), /Мат ладьёй.*White to move/);
 });
 
 test('the author of a list hears of lost positions, and gives the pupil the other side or leaves them out', async () => {

@@ -14,8 +14,8 @@ pub struct Games(Pgn);
 #[wasm_bindgen]
 impl Games {
     #[wasm_bindgen(constructor)]
-    pub fn new(file: &[u8]) -> Result<Games> {
-        Pgn::from_bytes(file).map(Games)
+    pub fn new(text: &str) -> Result<Games> {
+        Pgn::new(text).map(Games)
     }
 
     pub fn count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The full review of a game, from tables and from proofs.
 
-use crate::{after, ending, position, shelf_with_moves};
+use crate::{after, ending, files_with_moves, position};
 use endgame_tablebase::analysis::{
     EndingKind, FindingKind, MoveProof, Pgn, Proof, Purpose, Question, Review, ReviewOptions, ReviewStatus, Variation,
 };
@@ -9,7 +9,7 @@ use endgame_tablebase::{Metric, Prober, TableFiles, Wdl};
 use std::sync::LazyLock;
 
 static TABLES: LazyLock<TableFiles> =
-    LazyLock::new(|| shelf_with_moves(ending("KPvK"), &[Metric::Wdl, Metric::Dtz, Metric::Dtm]));
+    LazyLock::new(|| files_with_moves(ending("KPvK"), &[Metric::Wdl, Metric::Dtz, Metric::Dtm]));
 
 /// White finds the only moves Ke4 and e3, and throws the win away with e4. Black then hands it back.
 const GAME: &str = "[FEN \"8/8/4k3/8/3K4/8/4P3/8 w - - 0 1\"]\n1. Ke4 Kd6 2. Kd4 Ke6 3. e4 Kf6 4. Kd5 Ke7 5. Ke5 Kd7 *";
@@ -37,7 +37,7 @@ fn unsolved(question: Question) -> Proof {
 
 /// Reviews a game with the tables of up to this many men, and gives the questions that `solve` was asked.
 fn review(text: &str, men: u32, mut solve: impl FnMut(Question) -> Proof) -> (Review, Vec<Question>) {
-    let (pgn, options) = (Pgn::from_bytes(text.as_bytes()).unwrap(), ReviewOptions { men: Some(men), rule50: None });
+    let (pgn, options) = (Pgn::new(&text).unwrap(), ReviewOptions { men: Some(men), rule50: None });
     let (mut prober, mut proofs) = (Prober::over(&TABLES), Vec::new());
     loop {
         match pgn.game(0).unwrap().review(&mut prober, &options, &proofs).unwrap() {
@@ -132,6 +132,6 @@ fn says_when_a_game_ended_for_less_than_it_was_worth() {
 
     // The exercise starts with the move of the player who gave up.
     let exercise = ending("", "1. e3 1/2-1/2").unwrap().exercise.unwrap();
-    let [start] = &Pgn::from_bytes(exercise.pgn.as_bytes()).unwrap().start_positions()[..] else { panic!() };
+    let [start] = &Pgn::new(&exercise.pgn).unwrap().start_positions()[..] else { panic!() };
     assert!(exercise.fen.contains(" w ") && start.fen == Some(exercise.fen));
 }

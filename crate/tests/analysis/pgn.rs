@@ -8,40 +8,29 @@ use proptest::prelude::*;
 const CLEAN: &str = "[White \"Réti, R\"]\n[Black \"Šulc\"]\n\n1. e4 d5 2. exd5 c6 3. dxc6 Nf6 4. cxb7 e6 \
                      5. bxa8=Q Bb4 6. Nf3 O-O 1-0\n\n";
 
-fn read(bytes: impl AsRef<[u8]>) -> Vec<GameReview> {
-    let pgn = Pgn::from_bytes(bytes.as_ref()).unwrap();
+fn read(text: impl AsRef<str>) -> Vec<GameReview> {
+    let pgn = Pgn::new(text.as_ref()).unwrap();
     let options = ReviewOptions { men: Some(0), ..ReviewOptions::default() };
     (0..pgn.len()).map(|index| pgn.annotate(index, &mut Prober::default(), &options).unwrap()).collect()
 }
 
-fn export(bytes: impl AsRef<[u8]>) -> String {
-    read(bytes).into_iter().map(|game| game.pgn).collect()
+fn export(text: impl AsRef<str>) -> String {
+    read(text).into_iter().map(|game| game.pgn).collect()
 }
 
-fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    let error = Pgn::from_bytes(bytes.as_ref()).err().unwrap();
+fn refusal(text: impl AsRef<str>) -> String {
+    let error = Pgn::new(text.as_ref()).err().unwrap();
     assert_eq!(error.code, ErrorCode::InvalidPgn);
     error.message
 }
 
 #[test]
-fn every_encoding_gives_the_same_game() {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+fn line_ends_and_marks_give_the_same_game() {
     let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
-    let latin1: Vec<u8> = CLEAN.chars().map(|c| if c == 'Š' { 0x8a } else { c as u8 }).collect();
-    for bytes in [
-        CLEAN.into(),
-        CLEAN.replace('\n', "\r").into(),
-        marked.clone().into(),
-        latin1.clone(),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
-    ] {
-        assert_eq!(export(bytes), CLEAN);
+    for text in [CLEAN, &CLEAN.replace('\n', "\r"), &marked] {
+        assert_eq!(export(text), CLEAN);
     }
-    assert_eq!(export([marked.as_bytes(), &latin1, marked.as_bytes(), b"\x1a"].concat()), CLEAN.repeat(3));
+    assert_eq!(export([&marked, CLEAN, &marked, "\x1a"].concat()), CLEAN.repeat(3));
 }
 
 #[test]
@@ -146,13 +135,13 @@ fn the_result_and_its_tag_agree_or_there_is_a_warning() {
     assert_eq!([export(game("0-1", "*")), export(game("*", "0-1"))], [game("0-1", "0-1"), game("0-1", "0-1")]);
     assert_eq!(export(game("1-0", "0-1")), game("1-0", "0-1"));
 
-    let warnings = |bytes: &[u8]| {
-        Pgn::from_bytes(bytes).unwrap().warnings().iter().map(|warning| warning.code).collect::<Vec<_>>()
-    };
-    assert_eq!(warnings(CLEAN.as_bytes()), []);
-    assert_eq!(warnings(game("1-0", "0-1").as_bytes()), [WarningCode::Result]);
-    assert_eq!(warnings(b"1. e4 (1. d4 --) {\xe9} *"), [WarningCode::Encoding]);
-    assert_eq!(warnings(b"1. e4 -- *"), [WarningCode::NullMove]);
+    let warnings =
+        |text: &str| Pgn::new(text).unwrap().warnings().iter().map(|warning| warning.code).collect::<Vec<_>>();
+    assert_eq!(warnings(CLEAN), []);
+    assert_eq!(warnings(&game("1-0", "0-1")), [WarningCode::Result]);
+    assert_eq!(warnings("1. e4 (1. d4 --) *\0\0"), []);
+    assert_eq!(warnings("1\0.\0 \0e\x004\0 \0*\0"), [WarningCode::Encoding]);
+    assert_eq!(warnings("1. e4 -- *"), [WarningCode::NullMove]);
 }
 
 #[test]
@@ -250,7 +239,7 @@ fn a_broken_game_is_reported_and_the_others_go_on() {
 fn a_file_past_a_limit_or_with_no_game_is_refused() {
     assert!(refusal("").contains("No game"));
     assert!(refusal("<html><body>404, not found</body></html>").contains("No game"));
-    assert!(refusal(vec![b' '; Pgn::MAX_BYTES + 1]).contains("64 MiB"));
+    assert!(refusal(" ".repeat(Pgn::MAX_CHARACTERS + 1)).contains("64 MiB"));
     assert!(refusal("1. e4 *\n".repeat(Pgn::MAX_GAMES + 1)).contains("200000 games"));
 }
 
@@ -259,7 +248,7 @@ fn start_positions_make_a_list_of_exercises() {
     let file = "[White \"Lucena\"][Black \"?\"][FEN \"1K1k4/1P6/8/8/8/8/r7/2R5 w\"] 1. Zz9 *
                 [FEN \"4k3/pp6/8/8/8/8/7r/R3K2R w - - 3 9\"] 9. Rxh2 b6 10. Rxa7 *
                 [Event \"Opening\"] 1. e4 *";
-    let list = Pgn::from_bytes(file.as_bytes()).unwrap().start_positions();
+    let list = Pgn::new(file).unwrap().start_positions();
     let found: Vec<_> = list.iter().map(|start| (start.title.as_str(), start.fen.as_deref())).collect();
     let fens = ["1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1", "4k3/R7/1p6/8/8/8/7R/4K3 b - - 0 10"];
     assert_eq!(found, [("Lucena", Some(fens[0])), ("Game 2", Some(fens[1])), ("Opening", None)]);
@@ -278,7 +267,8 @@ proptest! {
     #[test]
     fn damage_never_panics(at in 0..CLEAN.len(), damage in r#"[\[\]{}()"\\;%$!?*\n .01ePZO=…½♙é-]{0,8}"#) {
         let file = [&CLEAN.as_bytes()[..at], damage.as_bytes(), &CLEAN.as_bytes()[at..]].concat();
-        if Pgn::from_bytes(&file).is_ok() {
+        let file = String::from_utf8_lossy(&file);
+        if Pgn::new(&file).is_ok() {
             for game in read(&file).into_iter().filter(|game| game.error.is_none() && !game.tags.is_empty()) {
                 let again = read(&game.pgn);
                 prop_assert_eq!((again.len(), &again[0].tags, &again[0].error), (1, &game.tags, &None));

@@ -1,7 +1,6 @@
 // Callers without TypeScript can pass anything, and deserve to be told what was wrong with it.
-import { type ErrorCode, refuse, TablebaseError } from '../errors.js';
-import type { DistanceMetric, Metric, PgnSource, ProbeOptions, RequestOptions } from '../options.js';
-import type { Bytes } from '../util/bytes.js';
+import { type ErrorCode, refuse } from '../errors.js';
+import type { DistanceMetric, Metric, ProbeOptions, RequestOptions } from '../options.js';
 
 export const DISTANCES: readonly DistanceMetric[] = ['dtz', 'dtm', 'dtc'];
 export const METRICS: readonly Metric[] = ['wdl', ...DISTANCES];
@@ -9,7 +8,6 @@ const USUAL_METRICS: readonly Metric[] = ['dtz', 'dtm'];
 
 /** Far past the module's own limits, so that it still refuses text that was cut to this before being copied. */
 const MAX_TEXT_LENGTH = 100_000;
-const MAX_PGN_BYTES = 64 * 1024 * 1024;
 const MAX_UINT32 = 2 ** 32 - 1;
 
 /** Each check passes `undefined` and `null` as an option that was left out. */
@@ -77,32 +75,6 @@ export const endings = (value: unknown): string[] => (Array.isArray(value) ? val
 /** Checked by their tags, since `instanceof` fails on those of another frame. */
 export function isFile(value: unknown): value is Blob | ArrayBuffer | Uint8Array {
   return /^\[object (Blob|File|ArrayBuffer|Uint8Array)]$/.test(Object.prototype.toString.call(value));
-}
-
-/** A copy, which the caller cannot change while it is being read. */
-export async function pgn(value: PgnSource, encoding?: string): Promise<Bytes> {
-  if (typeof value !== 'string' && !isFile(value)) refuse('A PGN', 'text or a file', value, 'invalid-pgn');
-  const length = typeof value === 'string' ? value.length : 'size' in value ? value.size : value.byteLength;
-  if (length > MAX_PGN_BYTES) throw new TablebaseError('invalid-pgn', 'A PGN may be at most 64 MiB. Split the file.');
-  const decoder = optional('encoding', encoding, 'text', (given) => typeof given === 'string') && decoderOf(encoding);
-  try {
-    const bytes = new Uint8Array(await new Blob([value as BlobPart]).arrayBuffer());
-    if (!decoder || typeof value === 'string') return bytes;
-    // Unless it streams, Node 20 takes Windows-1252 for Latin-1.
-    return new TextEncoder().encode(decoder.decode(bytes, { stream: true }) + decoder.decode());
-  } catch (cause) {
-    throw new TablebaseError('invalid-pgn', `The PGN file could not be read${decoder ? ` as ${encoding}` : ''}.`, {
-      cause,
-    });
-  }
-}
-
-function decoderOf(label: string | undefined): TextDecoder {
-  try {
-    return new TextDecoder(label, { fatal: true });
-  } catch {
-    return refuse('encoding', 'the name of an encoding, such as windows-1251', label);
-  }
 }
 
 /** The options of every call that may have to get tables. */

@@ -4,14 +4,14 @@ import type { AnnotateOptions, PgnOptions, PgnSource, StudyOptions } from '../op
 import type { GameText, ReviewSettings, StudySettings } from '../rpc/protocol.js';
 import type { Tablebase } from '../tablebase.js';
 import { notify } from '../util/async.js';
-import type { Bytes } from '../util/bytes.js';
 import * as check from './check.js';
 import type { Call, Session } from './session.js';
+import { readText } from './text.js';
 
-/** The bytes of a PGN as the module takes them. The caller is told what it should know about them. */
-export async function readPgn({ fullProber }: Session, source: PgnSource, options: PgnOptions): Promise<Bytes> {
-  const onWarning = check.callback('onWarning', options.onWarning);
-  const pgn = await check.pgn(source, options.encoding);
+/** The text of a PGN. The caller is told what it should know about the file and its games. */
+export async function readPgn({ fullProber }: Session, source: PgnSource, options: PgnOptions): Promise<string> {
+  const pgn = await readText(source, options);
+  const { onWarning } = options;
   if (onWarning) for (const warning of await fullProber.call('pgnWarnings', pgn)) notify(onWarning, warning);
   return pgn;
 }
@@ -23,7 +23,7 @@ export const reviewSettings = ({ fullProber }: Session, options: AnnotateOptions
   });
 
 /** Getting all the tables first gives one honest progress bar. With Syzygy files, only asking shows which are needed. */
-export async function obtainForGames({ fullProber }: Session, call: Call, pgn: Bytes, settings: ReviewSettings) {
+export async function obtainForGames({ fullProber }: Session, call: Call, pgn: string, settings: ReviewSettings) {
   if (fullProber.hasSyzygy || call.options.missing === 'fail' || call.options.missing === 'pages') return;
   await call.obtain(await fullProber.call('tablesToAnnotate', pgn, settings));
 }
@@ -59,9 +59,8 @@ export function gameMethods(session: Session) {
         return { games, pgn: games.map((game) => game.pgn).join('') };
       }),
 
-    // A program may pass this method to `map`, which gives it an index in place of options.
-    startPositions: (source: PgnSource, given?: PgnOptions) =>
-      session.run(typeof given === 'object' ? given : {}, async (_call, options) =>
+    startPositions: (source, given) =>
+      session.run(given, async (_call, options) =>
         fullProber.call('startPositions', await readPgn(session, source, options)),
       ),
 

@@ -3,7 +3,6 @@ import type { ReviewOptions } from '../options.js';
 import type { Review, ReviewedGames } from '../results.js';
 import type { GameText, Proof, Question, ReviewSettings } from '../rpc/protocol.js';
 import type { Tablebase } from '../tablebase.js';
-import type { Bytes } from '../util/bytes.js';
 import * as check from './check.js';
 import { obtainForGames, reviewSettings } from './games.js';
 import { isPlayer, Reviews } from './review-filter.js';
@@ -62,7 +61,7 @@ export async function review(
   session: Session,
   solve: Tablebase['solve'],
   call: Call,
-  pgn: Bytes,
+  pgn: string,
   options: ReviewOptions,
 ): Promise<ReviewedGames> {
   const seconds = solveSeconds({ seconds: options.seconds ?? USUAL_SECONDS });

@@ -1,33 +1,11 @@
 /** Far past the longest FEN. The rest of a longer line is dropped, so that input without line ends fills no memory. */
 const LONGEST_LINE = 64 * 1024;
 
-/** Windows saves UTF-16 with or without a mark; without one, the zero bytes of the first character show it. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
-}
-
-async function* decode(input: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  let start = Buffer.alloc(0);
-  for await (const chunk of input) {
-    if (decoder) {
-      yield decoder.decode(chunk, { stream: true });
-      continue;
-    }
-    start = Buffer.concat([start, chunk]);
-    if (start.length < 2) continue;
-    decoder = new TextDecoder(encodingOf(start));
-    yield decoder.decode(start, { stream: true });
-  }
-  yield decoder ? decoder.decode() : start.toString();
-}
-
 /** Each line as soon as it ends, so that another program can ask and wait. Blank lines and `#` comments are left out. */
 export async function* readLines(input: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const { decodeChunks } = await import('../util/decode.js');
   let unfinished = '';
-  for await (const text of decode(input)) {
+  for await (const text of decodeChunks(input)) {
     const lines = (unfinished + text).split(/[\r\n]/);
     unfinished = (lines.pop() ?? '').slice(0, LONGEST_LINE);
     yield* meaningful(lines);
@@ -36,6 +14,7 @@ export async function* readLines(input: AsyncIterable<Uint8Array>): AsyncGenerat
 }
 
 function meaningful(lines: string[]): string[] {
-  // DOS ends a file with Ctrl-Z.
-  return lines.map((line) => line.replace('\x1a', '').trim()).filter((line) => line && !line.startsWith('#'));
+  // DOS ends a file with Ctrl-Z, and zero bytes are padding.
+  const trimmed = lines.map((line) => line.replace('\x1a', '').replaceAll('\0', '').trim());
+  return trimmed.filter((line) => line && !line.startsWith('#'));
 }

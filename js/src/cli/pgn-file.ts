@@ -14,10 +14,9 @@ function encodingLabel(label: string): string {
 }
 
 export const encodingOption = () =>
-  new Option(
-    '--encoding <label>',
-    'of the file, such as windows-1251 (default: Unicode, or else windows-1252)',
-  ).argParser(encodingLabel);
+  new Option('--encoding <label>', 'of the file, such as windows-1251 (default: recognised from the text)').argParser(
+    encodingLabel,
+  );
 
 /** A PGN file that a command has read. */
 export class PgnFile {

@@ -2,7 +2,6 @@
 import type { GameReview, ProbeWorker } from '../../wasm/threaded/tablebase.js';
 import type * as Rpc from '../rpc/protocol.js';
 import { limiter } from '../util/async.js';
-import type { Bytes } from '../util/bytes.js';
 import { distinct, type TableId } from '../util/table-id.js';
 import { using, wasm } from './module.js';
 
@@ -100,7 +99,12 @@ export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
     review: (game: Rpc.GameText, settings: Rpc.ReviewSettings, proofs: Rpc.Proof[], read: Rpc.ReadPages) =>
       answer(read, () => prober().review(game, settings, proofs)),
 
-    annotate: (pgn: Bytes, settings: Rpc.ReviewSettings, read: Rpc.ReadPages, advance: (fraction: number) => unknown) =>
+    annotate: (
+      pgn: string,
+      settings: Rpc.ReviewSettings,
+      read: Rpc.ReadPages,
+      advance: (fraction: number) => unknown,
+    ) =>
       using(new wasm.Games(pgn), async (games) => {
         const count = games.count();
         const reviews: GameReview[] = [];
@@ -140,12 +144,12 @@ export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
       }),
     describe: (fen: string) => wasm.describe(fen),
     parseMove: (fen: string, text: string) => wasm.parseMove(fen, text),
-    startPositions: (pgn: Bytes) => using(new wasm.Games(pgn), (games) => games.startPositions()),
-    readGames: (pgn: Bytes, fen?: string) => using(new wasm.Games(pgn), (games) => games.trees(fen)),
-    pgnWarnings: (pgn: Bytes) => using(new wasm.Games(pgn), (games) => games.warnings()),
-    gameTexts: (pgn: Bytes, only?: number) => using(new wasm.Games(pgn), (games) => games.texts(only)),
+    startPositions: (pgn: string) => using(new wasm.Games(pgn), (games) => games.startPositions()),
+    readGames: (pgn: string, fen?: string) => using(new wasm.Games(pgn), (games) => games.trees(fen)),
+    pgnWarnings: (pgn: string) => using(new wasm.Games(pgn), (games) => games.warnings()),
+    gameTexts: (pgn: string, only?: number) => using(new wasm.Games(pgn), (games) => games.texts(only)),
     tablesToProbe: (fen: string, settings: Rpc.ProbeSettings) => wasm.tablesTouched(fen, settings),
-    tablesToAnnotate: (pgn: Bytes, settings: Rpc.ReviewSettings) =>
+    tablesToAnnotate: (pgn: string, settings: Rpc.ReviewSettings) =>
       using(new wasm.Games(pgn), (games) => games.needs(settings)),
     bitbaseEndings: (endings: string[]) => distinct(endings.flatMap((ending) => wasm.Bitbase.endings(ending))),
   };

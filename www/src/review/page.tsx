@@ -25,13 +25,15 @@ const TABLES = { 4: 'Up to four men', 5: 'Up to five men (slow to get)', 6: 'Als
 // These outlive the page, so that a visit to the board or to training loses nothing.
 const seconds = signal('5');
 const men = signal('4');
-const encoding = signal<string | undefined>(undefined);
+/** An encoding is chosen for one file, and says nothing about the next. */
+const encodings = new WeakMap<File, string | undefined>();
+const encodingOf = (source: PgnSource) => (typeof source === 'string' ? undefined : encodings.get(source));
 const reviewed = signal<{ source: PgnSource; games: ReviewedGames; warnings: PgnWarning[] } | null>(null);
 
 /** Four men is the library's own choice beside the solver, which it raises when there are Syzygy files. */
-const settings = () => ({
+const settings = (source: PgnSource) => ({
   men: men.value === '4' && seconds.value !== '0' ? undefined : Number(men.value),
-  encoding: encoding.value,
+  encoding: encodingOf(source),
 });
 
 export function ReviewPage() {
@@ -43,7 +45,7 @@ export function ReviewPage() {
     reviewing.run(async (watch) => {
       const warnings: PgnWarning[] = [];
       const options = {
-        ...settings(),
+        ...settings(source),
         seconds: Number(seconds.value),
         onWarning: (warning: PgnWarning) => warnings.push(warning),
       };
@@ -55,10 +57,19 @@ export function ReviewPage() {
     reviewed.value = null;
     reviewing.reset();
     planning.run(async ({ signal }) => {
-      const plan = await (await tablebase).planPgn(source, { ...settings(), men: Number(men.value), signal });
+      const plan = await (await tablebase).planPgn(source, { ...settings(source), men: Number(men.value), signal });
       if (plan.missing.length === 0 && !signal.aborted) review(source);
       return plan;
     });
+  }
+
+  function encodingField(source: PgnSource) {
+    if (typeof source === 'string') return null;
+    const readAgain = (label: string | undefined) => {
+      encodings.set(source, label);
+      start(source);
+    };
+    return <EncodingField value={encodingOf(source)} onChange={readAgain} />;
   }
 
   function startOver() {
@@ -68,16 +79,11 @@ export function ReviewPage() {
 
   if (reviewed.value) {
     const { source, games, warnings } = reviewed.value;
-    const readAgain = (label: string | undefined) => {
-      encoding.value = label;
-      start(source);
-    };
+    const isInDoubt = warnings.some(({ code }) => code === 'encoding');
     return (
       <Results reviewed={games} onClose={startOver}>
         <PgnWarnings warnings={warnings} />
-        {warnings.some(({ code }) => code === 'encoding') && (
-          <EncodingField value={encoding.value} onChange={readAgain} />
-        )}
+        {(isInDoubt || encodingOf(source)) && encodingField(source)}
       </Results>
     );
   }
@@ -110,7 +116,7 @@ export function ReviewPage() {
             value={men.value}
             onChange={(value) => (men.value = value)}
           />
-          <EncodingField value={encoding.value} onChange={(value) => (encoding.value = value)} />
+          {encodingOf(given) && encodingField(given)}
         </div>
       </PgnInput>
       <TaskStatus task={planning} doing="Reading the games" />

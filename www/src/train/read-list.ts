@@ -1,4 +1,5 @@
 // Turns a coach's text into positions, and finds out which of them a pupil can play.
+import { readText } from 'endgame-tablebase';
 import { tablebase } from '../app/tablebase';
 import { count, messageOf } from '../ui/format';
 import type { PgnSource } from '../ui/pgn-input';
@@ -18,20 +19,13 @@ interface Entry {
 const MAX_BYTES = 4 * 1024 * 1024;
 const NO_TABLES = { table: '', tablesDone: 0, tablesTotal: 0, bytesDone: 0, bytesTotal: 0 };
 
-async function textOf(source: PgnSource): Promise<string> {
-  if (typeof source === 'string') return source;
-  const bytes = new Uint8Array(await source.arrayBuffer());
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
-}
-
 async function entriesOf(source: PgnSource): Promise<Entry[]> {
   if ((typeof source === 'string' ? source.length : source.size) > MAX_BYTES) {
     throw new Error('A list is made from at most 4 MiB of text.');
   }
-  const text = await textOf(source);
+  const text = await readText(source);
   if (/^[ \t]*(\[\w+[ \t]+"|1\.\s*[a-hN][a-h]?\d)/m.test(text)) {
-    const games = await (await tablebase).startPositions(source);
+    const games = await (await tablebase).startPositions(text);
     return games.map(({ number, title, fen, error }) => ({
       place: `Game ${number}`,
       title,

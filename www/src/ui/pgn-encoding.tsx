@@ -3,7 +3,9 @@ import { Select } from './controls';
 import { plural } from './format';
 
 const ENCODINGS = {
-  '': 'Unicode, or else Western',
+  '': 'Recognise it',
+  'utf-8': 'Unicode (UTF-8)',
+  'utf-16le': 'Unicode (UTF-16)',
   'windows-1252': 'Western (Windows-1252)',
   'windows-1250': 'Central European (Windows-1250)',
   'windows-1251': 'Cyrillic (Windows-1251)',

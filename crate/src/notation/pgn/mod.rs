@@ -1,18 +1,18 @@
 //! Reads PGN as people have it, with notes and broken games among the good ones, and writes it out again.
 //!
-//! A file goes through these steps, one module for each:
+//! A text goes through these steps, one module for each:
 //!
-//! 1. `encoding` turns its bytes into text.
+//! 1. `tidy` gives it plain line ends, and takes out the marks that are no text.
 //! 2. `token` cuts the text into tags, comments, moves and other words, with the help of `signs`.
 //! 3. `split` finds where each game begins and ends. What lies between the games is kept as it is.
 //! 4. `game` reads the tags of one game, and `movetext` plays its main line. `tree` also plays the variations.
 //! 5. `write` gives the game back in standard form, with remarks added.
 
-mod encoding;
 mod game;
 mod movetext;
 mod signs;
 mod split;
+mod tidy;
 mod token;
 mod tree;
 pub(crate) mod write;
@@ -29,7 +29,7 @@ use std::ops::Range;
 pub struct Pgn {
     text: String,
     games: Vec<Range<usize>>,
-    is_encoding_a_guess: bool,
+    has_zeros: bool,
 }
 
 /// Something about a file that its owner should know, although the file could be read.
@@ -46,7 +46,7 @@ pub struct PgnWarning {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum WarningCode {
-    /// Bytes that are not Unicode were read as Windows-1252.
+    /// The file may have been read in the wrong encoding.
     Encoding,
     /// A game's Result tag contradicts the result after its moves.
     Result,
@@ -55,19 +55,20 @@ pub enum WarningCode {
 }
 
 impl Pgn {
-    pub const MAX_BYTES: usize = 64 << 20;
+    /// No encoding has more characters than bytes, so this admits every file of up to 64 MiB.
+    pub const MAX_CHARACTERS: usize = 64 << 20;
     pub const MAX_GAMES: usize = 200_000;
     pub const MAX_GAME_BYTES: usize = 1 << 20;
     /// How deep variations may be nested.
     pub const MAX_NESTING: usize = 100;
 
-    /// Takes UTF-8, UTF-16 or Windows-1252. It fails only if the file is past a limit or holds no game at all.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Pgn> {
+    /// It fails only if the text is past a limit or holds no game at all.
+    pub fn new(text: &str) -> Result<Pgn> {
         let invalid = |message: String| Err(Error::new(ErrorCode::InvalidPgn, message));
-        if bytes.len() > Pgn::MAX_BYTES {
-            return invalid(format!("The PGN is larger than {} MiB. Split it into parts.", Pgn::MAX_BYTES >> 20));
+        if text.chars().count() > Pgn::MAX_CHARACTERS {
+            return invalid(format!("The PGN is larger than {} MiB. Split it into parts.", Pgn::MAX_CHARACTERS >> 20));
         }
-        let (text, is_encoding_a_guess) = encoding::decode(bytes);
+        let (text, has_zeros) = (tidy::tidy(text), text.trim_end_matches('\0').contains('\0'));
         let mut games: Vec<Range<usize>> = Vec::new();
         while let Some(game) = split::next_game(&text, games.last().map_or(0, |last| last.end)) {
             if games.len() == Pgn::MAX_GAMES {
@@ -78,7 +79,7 @@ impl Pgn {
         if games.is_empty() {
             return invalid("No game was found. PGN has tags like [White \"Name\"], or moves like 1. e4 e5.".into());
         }
-        Ok(Pgn { text, games, is_encoding_a_guess })
+        Ok(Pgn { text, games, has_zeros })
     }
 
     /// How many games there are, broken ones included. It is never 0.
@@ -101,12 +102,12 @@ impl Pgn {
     }
 
     pub fn warnings(&self) -> Vec<PgnWarning> {
-        let guess = self.is_encoding_a_guess.then(|| PgnWarning {
+        let zeros = self.has_zeros.then(|| PgnWarning {
             code: WarningCode::Encoding,
-            message: "The file is not Unicode, so it was read as Windows-1252. If names or comments look wrong, \
-                      give its encoding with the encoding option."
+            message: "The file has zero bytes, as UTF-16 without a byte order mark does. If names or comments look \
+                      wrong, give its encoding with the encoding option."
                 .into(),
         });
-        guess.into_iter().chain(self.games().flat_map(|game| game.warnings())).collect()
+        zeros.into_iter().chain(self.games().flat_map(|game| game.warnings())).collect()
     }
 }

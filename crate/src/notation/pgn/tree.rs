@@ -211,7 +211,7 @@ mod tests {
     const RACE: &str = "8/8/8/8/8/8/P1k5/K7 w";
 
     fn tree(movetext: &str) -> GameTree {
-        Pgn::from_bytes(movetext.as_bytes()).unwrap().trees(Some(RACE)).unwrap().remove(0)
+        Pgn::new(&movetext).unwrap().trees(Some(RACE)).unwrap().remove(0)
     }
 
     /// Each move as `parent>[before]san nags[comments]`.
@@ -249,7 +249,7 @@ mod tests {
     #[test]
     fn a_fen_tag_goes_ahead_of_the_default_and_limits_are_kept() {
         assert_eq!(tree("[FEN \"k7/8/8/8/8/8/8/K6R w\"] *").fen.unwrap(), "k7/8/8/8/8/8/8/K6R w - - 0 1");
-        let refusal = |text: String| Pgn::from_bytes(text.as_bytes()).unwrap().trees(None).unwrap_err().to_string();
+        let refusal = |text: String| Pgn::new(&text).unwrap().trees(None).unwrap_err().to_string();
         assert!(refusal("1. e4 e5 *\n\n".repeat(1001)).contains("more than 1000 games"));
         assert!(refusal(format!("1. {}", "Nf3 Nf6 Ng1 Ng8 ".repeat(12_501))).contains("more than 50000 moves"));
     }
