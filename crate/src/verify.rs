@@ -50,6 +50,16 @@ pub struct Verification {
     pub errors: u64,
     /// The first ten of those. A wrong value also shows in the positions one move before it.
     pub mismatches: Vec<Mismatch>,
+    /// The metrics of all of those, each once.
+    pub metrics: Vec<Metric>,
+}
+
+impl Verification {
+    fn add_metric(&mut self, metric: Metric) {
+        if !self.metrics.contains(&metric) {
+            self.metrics.push(metric);
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -113,6 +123,7 @@ pub fn verify(
         total.positions += report.positions;
         total.errors += report.errors;
         total.mismatches.extend(report.mismatches.into_iter().take(LISTED - total.mismatches.len()));
+        report.metrics.into_iter().for_each(|metric| total.add_metric(metric));
     }
     Ok(total)
 }
@@ -214,6 +225,7 @@ impl Checker<'_> {
     fn compare(&mut self, position: &Chess, metric: Metric, stored: i32, expected: i32) {
         if stored != expected {
             self.report.errors += 1;
+            self.report.add_metric(metric);
             if self.report.mismatches.len() < LISTED {
                 self.report.mismatches.push(Mismatch { fen: write_fen(position), metric, stored, expected });
             }

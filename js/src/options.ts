@@ -25,6 +25,11 @@ export interface OpenOptions {
   threads?: number | undefined;
   /** A folder of tables on a static host, as `tablebase build --dir` leaves it. */
   mirror?: string | URL | undefined;
+  /**
+   * Pass `false` if somebody other than the store's owner can name the mirror, as a link can. It then answers only under
+   * `missing: 'pages'`, and nothing from it is stored, built on or used in a proof. This applies to `setMirror` too.
+   */
+  trustMirror?: boolean | undefined;
   /** The most storage that tables take. */
   budgetBytes?: number | undefined;
   /** Node only: the folder that keeps the tables. */
@@ -170,7 +175,7 @@ export interface VerifyOptions extends RequestOptions {
 
 /** For every call that reads PGN. */
 export interface PgnOptions {
-  /** A label that `TextDecoder` knows, such as `windows-1251`. Without it, a file is Unicode or else Windows-1252. */
+  /** A label that `TextDecoder` knows, such as `windows-1251`. Without it, the encoding is recognised. */
   encoding?: string | undefined;
   /** Hears what the owner of the file should know, such as that its encoding was a guess. */
   onWarning?: ((warning: PgnWarning) => void) | undefined;

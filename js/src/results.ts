@@ -132,6 +132,8 @@ export interface StoredTable {
   metric: string;
   bytes: number;
   origin: 'built' | 'fetched' | 'imported';
+  /** The mirror's address without its query, or the name of the imported file. It is `null` if built, or not known. */
+  source: string | null;
   /** Milliseconds since 1970. */
   lastUsed: number;
   pinned: boolean;
@@ -143,6 +145,8 @@ export interface PartialTable {
   bytes: number;
   /** The size of the whole table. */
   tableBytes: number;
+  /** The mirror's address without its query, or `null` if that is not known. */
+  source: string | null;
 }
 
 export interface StorageInfo {
@@ -191,10 +195,18 @@ export interface Stats {
   longest: LongestPosition[];
 }
 
-export interface VerifyReport extends Verification {
+export interface VerifyReport extends Omit<Verification, 'metrics'> {
   ending: string;
-  /** Whether no value was wrong. */
+  /** Whether nothing was amiss: no value was wrong, and no file was damaged. */
   ok: boolean;
+  /** The tables whose files were damaged. Each has been got again, and the counts are those of the new copies. */
+  damaged: string[];
+  /** The tables that held the wrong values. They may be of a smaller ending, which this one leads to. */
+  wrong: Pick<StoredTable, 'table' | 'origin' | 'source'>[];
+  /** Every table that was removed: the wrong ones, and those that were built from them. Their pins stay. */
+  removed: string[];
+  /** What was amiss and what was done about it, in sentences, or `null`. */
+  message: string | null;
 }
 
 export interface Annotation {

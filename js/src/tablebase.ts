@@ -38,7 +38,7 @@ export interface Tablebase {
 
   /** How many positions have each distance, and the longest. The metric is DTZ by default. */
   stats(ending: string, options?: Takes.MetricOptions): Promise<Gives.Stats>;
-  /** Checks that each stored value follows from the values after each legal move. */
+  /** Checks that stored values follow from the values after each legal move, and removes the tables that are wrong. */
   verify(ending: string, options?: Takes.VerifyOptions): Promise<Gives.VerifyReport>;
   /** Every mutual zugzwang, once for each symmetry class. */
   zugzwangs(ending: string, options?: Takes.RequestOptions): AsyncGenerator<Gives.Zugzwang, void>;
@@ -55,8 +55,7 @@ export interface Tablebase {
   /** Says what each game's ending was worth and where it turned, solving as far back as the time allows. */
   review(pgn: Takes.PgnSource, options?: Takes.ReviewOptions): Promise<Gives.ReviewedGames>;
   /** Where each game of a PGN starts. It needs no table. */
-  startPositions(pgn: Takes.PgnSource, options: Takes.PgnOptions | undefined): Promise<Gives.StartPosition[]>;
-  startPositions(pgn: Takes.PgnSource): Promise<Gives.StartPosition[]>;
+  startPositions(pgn: Takes.PgnSource, options?: Takes.PgnOptions): Promise<Gives.StartPosition[]>;
   /** Each game of a PGN with all its variations and comments. It needs no table. */
   readGames(pgn: Takes.PgnSource, options?: Takes.ReadGamesOptions): Promise<Gives.GameTree[]>;
   /** Whether a study is sound, with its cooks and duals. */

@@ -20,7 +20,7 @@ test('a table is built, verified, pinned, exported, removed and imported', async
   await choose(page, 'krk');
   await shows(region(page, 'Get tables'), '3 tables to get');
   await button(page, 'Build').click();
-  await shows(stored(page), /KRvK.*DTM, DTZ, WDL · built/);
+  await shows(stored(page), /KRvK.*DTM, DTZ, WDL · built on this device/);
   await shows(region(page, 'Storage'), /[1-9].* used of/);
 
   await button(page, 'Verify KRvK').click();
@@ -34,7 +34,7 @@ test('a table is built, verified, pinned, exported, removed and imported', async
   await upload(page.getByLabel('Import'), 'notes.txt', Buffer.from('no tables in here'));
   await shows(outcome(page).locator('.problem'), 'Import notes.txt:');
   await upload(page.getByLabel('Import'), name, buffer);
-  await shows(stored(page), /KRvK.*imported/);
+  await shows(stored(page), /KRvK.*imported from KRvK\.tables/);
 });
 
 test('unpinning an ending leaves the pins that the visitor set before it', async () => {
@@ -66,7 +66,7 @@ test('a set is kept offline from the visitor’s own mirror', async () => {
 
   await choose(page, 'KQvK');
   await button(page, 'Fetch').click();
-  await shows(stored(page), /KQvK.*fetched/);
+  await shows(stored(page), `DTM, DTZ, WDL · fetched from ${mirror.url}`);
 
   await page.reload();
   await page.getByLabel('Which').selectOption('three');

@@ -9,7 +9,6 @@ import * as check from './check.js';
 import type { Call, Session } from './session.js';
 import { type Emit, itemsOf } from './stream.js';
 
-const USUAL_SAMPLE = 20_000;
 const SIDES = ['white', 'black'] as const;
 
 function rangeOf(distance: SearchOptions['distance']): SearchFilter['distance'] {
@@ -42,14 +41,16 @@ const histogram = (counts: { win: [number, number][]; loss: [number, number][]; 
   draw: counts.draw,
 });
 
-export function analysisMethods(session: Session) {
-  const { prober, fullProber, tables } = session;
+/** The name under which the tables of an ending are kept. */
+export async function canonicalEnding({ prober }: Session, name: string): Promise<string> {
+  const ending = await prober.call('canonical', check.ending(name));
+  if (ending !== 'KvK') return ending;
+  throw new TablebaseError('invalid-material', 'Two bare kings always draw, and have no table.');
+}
 
-  async function canonical(name: string): Promise<string> {
-    const ending = await prober.call('canonical', check.ending(name));
-    if (ending !== 'KvK') return ending;
-    throw new TablebaseError('invalid-material', 'Two bare kings always draw, and have no table.');
-  }
+export function analysisMethods(session: Session) {
+  const { prober, fullProber } = session;
+  const canonical = (name: string): Promise<string> => canonicalEnding(session, name);
 
   /**
    * Passes over a whole table, and gives the name of the file that the scan writes, if it writes one. A scan that
@@ -83,22 +84,6 @@ export function analysisMethods(session: Session) {
         const counts = await prober.call('stats', `${ending}.${metric}`, call.readPages);
         const longest = counts.longest.map(([fen, plies]) => ({ fen, plies }));
         return { white: histogram(counts.white), black: histogram(counts.black), longest };
-      }),
-
-    verify: (name, given) =>
-      session.run(given, async (call, options) => {
-        const ending = await canonical(name);
-        await tables.store.refresh();
-        const asked = options.sample ?? (/^K\wvK(-|$)/.test(ending) ? 'all' : USUAL_SAMPLE);
-        const settings = check.defined({
-          metrics:
-            check.metrics(options.metrics) ?? check.METRICS.filter((one) => tables.store.has(`${ending}.${one}`)),
-          sample: asked === 'all' ? undefined : check.count('sample', asked, 1),
-          seed: check.seed(options.seed),
-        });
-        const needed = await fullProber.call('tablesToVerify', ending, settings);
-        const report = await call.analyse(`${ending}.wdl`, needed, (worker) => worker.call('verify', ending, settings));
-        return { ending, ok: report.errors === 0, ...report };
       }),
 
     zugzwangs: (name, given) =>

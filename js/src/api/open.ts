@@ -23,6 +23,7 @@ function checked(given: OpenOptions | undefined): OpenOptions {
   return {
     threads: check.count('threads', options.threads, 1, MAX_THREADS),
     mirror: check.address('mirror', options.mirror),
+    trustMirror: check.flag('trustMirror', options.trustMirror),
     budgetBytes: check.size('budgetBytes', options.budgetBytes),
     dir: check.folder('dir', options.dir),
     syzygy: options.syzygy ?? undefined,
@@ -56,6 +57,7 @@ function tablebaseOf(session: Session): Tablebase {
         return solver.solve(call, fen, options, start);
       });
     },
+    verify: async (ending, given) => (await import('./verify.js')).verify(session, ending, given),
     hint: (fen, given) =>
       session.run(given, async (call, options) => {
         const { hint } = await import('./hint.js');
@@ -84,7 +86,7 @@ export async function open(
   given?: OpenOptions,
 ): Promise<Tablebase> {
   const options = checked(given);
-  const { threads, mirror, budgetBytes, syzygy } = options;
+  const { threads, mirror, trustMirror, budgetBytes, syzygy } = options;
   const platform = platformFor(options);
   const probers = [new ProbeWorker(platform, 'plain'), new ProbeWorker(platform, 'full')] as const;
   const [prober] = probers;
@@ -94,11 +96,12 @@ export async function open(
   };
   const pool = new BuildPool(platform, threads);
   const opening = backendFor(options).then((backend) =>
-    TableManager.open({ backend, catalogue, pool, mirror, budgetBytes }),
+    TableManager.open({ backend, catalogue, pool, mirror, trustMirror, budgetBytes }),
   );
   try {
     const [tables] = await Promise.all([opening, prober.start().ready]);
     for (const each of probers) each.follow(tables.store);
+    tables.store.losses.add(() => pool.retireWorkers());
     const tablebase = tablebaseOf(new Session(platform, ...probers, pool, tables));
     if (syzygy !== undefined) await tablebase.addSyzygy(syzygy);
     return tablebase;

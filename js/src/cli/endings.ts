@@ -44,12 +44,12 @@ async function stats(session: Session, name: string, { metric }: { metric: Dista
   await session.print(result, () => describeStats(`${ending}, ${metric.toUpperCase()}`, result));
 }
 
-function describeReport({ ending, ok, positions, errors, mismatches }: VerifyReport): string {
+function describeReport({ ending, ok, positions, errors, mismatches, message }: VerifyReport): string {
   const head = `${ending}: ${ok ? 'ok' : plural(errors, 'wrong value')}, ${plural(positions, 'position')} checked`;
   const lines = mismatches.map(
     ({ fen, metric, stored, expected }) => `  ${fen}: ${metric} is ${stored}, its moves give ${expected}`,
   );
-  return [head, ...lines].join('\n');
+  return [head, ...lines, ...(message ? [message] : [])].join('\n');
 }
 
 interface VerifyOptions {
@@ -58,26 +58,17 @@ interface VerifyOptions {
   seed?: number;
 }
 
-/** The library replaces a damaged file as soon as it meets one, and goes on. Someone who asks for a check wants to know. */
-async function verifyAsStored({ tablebase, request }: Session, ending: string, options: VerifyOptions) {
-  const stored = new Set((await tablebase.list()).map(({ table }) => table));
-  const damaged: string[] = [];
-  const stopListening = tablebase.onChange((changed) =>
-    damaged.push(...changed.filter((table) => stored.delete(table))),
-  );
-  const report = await tablebase.verify(ending, { ...request, ...options }).finally(stopListening);
-  if (damaged.length === 0 || !report.ok) return report;
-  throw new TablebaseError('corrupt-table', `Found damage in ${damaged.join(', ')}. A sound copy has taken its place.`);
-}
-
 async function verify(session: Session, names: string[], options: VerifyOptions): Promise<void> {
   const { tablebase } = session;
   const stored = async () => [...new Set((await tablebase.list()).map((table) => table.ending))];
   const endings = names.length > 0 ? await tablebase.endings(names) : await stored();
   if (endings.length === 0) session.note('No tables are stored, so none were checked.');
   for (const ending of endings) {
+    // An earlier check may have removed it, and it would only be got again.
+    if (names.length === 0 && !(await stored()).includes(ending)) continue;
     try {
-      const report = await verifyAsStored(session, ending, options);
+      const report = await tablebase.verify(ending, { ...session.request, ...options });
+      if (report.message && report.errors === 0) throw new TablebaseError('corrupt-table', report.message);
       if (!report.ok) process.exitCode = EXIT.failed;
       await session.print(report, () => describeReport(report));
     } catch (error) {

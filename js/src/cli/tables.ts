@@ -1,6 +1,7 @@
 // The commands that change or show what is stored.
 import { openAsBlob } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import type { Metric, StoredTable } from '../node.js';
 import { saveFile } from './files.js';
@@ -50,10 +51,10 @@ async function build(session: Session, names: string[], options: { metrics?: Met
 
 async function list(session: Session): Promise<void> {
   const tables = await session.tablebase.list();
-  const row = ({ table, bytes, origin, lastUsed, pinned }: StoredTable) => [
+  const row = ({ table, bytes, origin, source, lastUsed, pinned }: StoredTable) => [
     table,
     formatBytes(bytes),
-    origin,
+    source ? `${origin} from ${source}` : origin,
     new Date(lastUsed).toISOString().slice(0, 10),
     pinned ? 'pinned' : '',
   ];
@@ -98,7 +99,7 @@ async function exportArchive(session: Session, file: string, endings: string[]):
 async function importArchive(session: Session, file: string): Promise<void> {
   // `openAsBlob` does not say why it cannot open a path.
   if (!(await stat(file)).isFile()) throw new UsageError(`${file} is not a file.`);
-  const tables = await session.tablebase.import(await openAsBlob(file), session.request);
+  const tables = await session.tablebase.import(new File([await openAsBlob(file)], basename(file)), session.request);
   await session.print({ tables }, () => `Imported ${plural(tables.length, 'table')}.`);
 }
 

@@ -9,7 +9,7 @@ import {
   type ValueOptions,
 } from '../index.js';
 import type { Settings } from './settings.js';
-import { mayDownload, page, setBoardMirror, sharedTablebase, USUAL_LIMITS } from './shared.js';
+import { mayDownload, page, setBoardMirror, sharedTablebase, trustsMirror, USUAL_LIMITS } from './shared.js';
 import { unlessMirrorIsSilent } from './silent-mirror.js';
 
 /** How long a build goes on after the visitor has left its position. The next position usually needs the same table. */
@@ -53,7 +53,7 @@ const jobOf = ({ action, table }: Plan['missing'][number]) => `${action} ${table
 /** Whether to read only the pages that an answer needs. They would leave out a DTM that the mirror lacks. */
 const isByPages = ({ missing, downloadBytes }: Plan) =>
   mayDownload() &&
-  downloadBytes > SMALL_DOWNLOAD_BYTES &&
+  downloadBytes > (trustsMirror() ? SMALL_DOWNLOAD_BYTES : 0) &&
   missing.every((planned) => isFetched(planned) || !/dt[mc]$/.test(planned.table));
 
 /** Stands between a board and the tablebase. A mirror's pages and cheap tables are got at once, and the rest after a click. */
@@ -129,7 +129,8 @@ export class CostGate {
         await this.#offer(whole, signal);
         // A question reads only some of the tables planned. All are fetched, so that the button's figure is the true
         // one, and the moves that follow need no further download.
-        downloads = this.#isAccepted(whole) ? whole.missing.filter(isFetched).map(({ table }) => table) : [];
+        const isToFetch = this.#isAccepted(whole) && trustsMirror();
+        downloads = isToFetch ? whole.missing.filter(isFetched).map(({ table }) => table) : [];
         continue;
       }
       // A download that fails must not turn into a long build that nobody agreed to.
@@ -164,7 +165,11 @@ export class CostGate {
 
   async #plan({ fen, metrics, signal }: Need, missing: Missing, options?: ValueOptions): Promise<Plan> {
     const { rule50 } = this.#host.settings;
-    const plan = await (await this.tablebase()).plan(fen, { ...options, metrics, rule50, missing, partial: true });
+    const tablebase = await this.tablebase();
+    const planBy = (missing: Missing) => tablebase.plan(fen, { ...options, metrics, rule50, missing, partial: true });
+    // Nothing is built from a mirror that is not trusted, so it either has all that the answer needs or is left out.
+    const isByPagesOrBuilt = missing === 'auto' && !trustsMirror();
+    const plan = await (isByPagesOrBuilt ? planBy('pages').catch(() => planBy('build')) : planBy(missing));
     signal.throwIfAborted();
     return plan;
   }

@@ -1,8 +1,10 @@
 // The page for an iframe: one board, with its attributes taken from the query string.
-import './index.js';
+import { configureBoards } from './index.js';
 import { attributes } from './settings.js';
 
 const query = new URLSearchParams(location.search);
+// Anybody can make a link to this page, and the page shares its store with every other page of the origin.
+configureBoards({ options: { trustMirror: false } });
 const board = document.createElement('endgame-board');
 for (const { name } of Object.values(attributes)) {
   const value = query.get(name);

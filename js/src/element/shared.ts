@@ -22,6 +22,9 @@ export const page: BoardOptions = {};
 /** Whether a download that is usually small may start unasked. It may not if the page has lowered the limit. */
 export const mayDownload = (): boolean => (page.askAbove?.bytes ?? Infinity) >= USUAL_LIMITS.bytes;
 
+/** A mirror that is not trusted can only be read by the page. */
+export const trustsMirror = (): boolean => page.options?.trustMirror ?? true;
+
 /** One listener for each board in the document. They are called when the page's options change. */
 export const boards = new Set<(change: BoardOptions) => void>();
 

@@ -3,6 +3,7 @@ import type { FileRange, RangeRead } from '../rpc/protocol.js';
 import type { SideFiles } from '../store/backend.js';
 import { MANIFEST_FILE, MAX_MANIFEST_BYTES, type Manifest, parseManifest, partPath } from '../store/manifest.js';
 import { type Entry, isIntact, PAGE_BYTES, type Part, sameContents } from '../store/parts.js';
+import type { TableRecord } from '../store/store-index.js';
 import { TableLostError } from '../store/table-store.js';
 import { abortable, ignore } from '../util/async.js';
 import { type Bytes, MIB } from '../util/bytes.js';
@@ -40,7 +41,9 @@ function refuseWebPage(body: Bytes, label: string): void {
 
 /** A folder of parts with a manifest, on any static host. */
 export class Mirror {
-  /** For messages. It leaves out the query, which may hold a token. */
+  /** It leaves out the query, which may hold a token. */
+  readonly address: string;
+  /** For messages. */
   readonly name: string;
   private readonly url: URL;
   private readonly http: HttpClient;
@@ -59,9 +62,11 @@ export class Mirror {
     address: string | URL,
     policy: HttpPolicy,
     private readonly closing: AbortSignal,
+    private readonly rejected: () => readonly TableRecord[],
   ) {
     this.url = folderUrl(address);
-    this.name = `the mirror ${this.url.origin}${this.url.pathname}`;
+    this.address = this.url.origin + this.url.pathname;
+    this.name = `the mirror ${this.address}`;
     this.http = new HttpClient(policy);
   }
 
@@ -88,16 +93,16 @@ export class Mirror {
     this.distrusted.add(table);
   }
 
+  /** The tables that may be taken from it. There are none while it offers a wrong one. */
   async manifest(signal: AbortSignal | undefined, maxAgeMs = MANIFEST_LIFE_MS): Promise<Manifest> {
-    if (this.known && Date.now() - this.known.time < maxAgeMs) return this.known.manifest;
-    this.loading ??= this.loadManifest().finally(() => {
-      this.loading = undefined;
-    });
-    return abortable(this.loading, signal);
+    const listed = await this.listed(signal, maxAgeMs);
+    return this.wrongTable ? new Map() : listed;
   }
 
   lacks(table: TableId): TablebaseError {
-    return new TablebaseError('missing-table', `${table} is not stored, and ${this.name} does not have it.`, { table });
+    const wrong = this.wrongTable;
+    const reason = wrong ? `is not used, since its ${wrong} has wrong values` : 'does not have it';
+    return new TablebaseError('missing-table', `${table} is not stored, and ${this.name} ${reason}.`, { table });
   }
 
   /** The file of a table, checked against the manifest. All parts but the last are kept in `downloads` meanwhile. */
@@ -227,6 +232,21 @@ export class Mirror {
         throw wrongFile(label, 'a part does not match the manifest', 'corrupt-table');
       },
     });
+  }
+
+  /** A table that it still offers although `verify` has found it wrong. Any of the others may be built from that one. */
+  private get wrongTable(): TableId | undefined {
+    const isOffered = (wrong: TableRecord): boolean =>
+      (wrong.source ?? this.address) === this.address && sameContents(wrong, this.known?.manifest.get(wrong.table));
+    return this.rejected().find(isOffered)?.table;
+  }
+
+  private async listed(signal: AbortSignal | undefined, maxAgeMs: number): Promise<Manifest> {
+    if (this.known && Date.now() - this.known.time < maxAgeMs) return this.known.manifest;
+    this.loading ??= this.loadManifest().finally(() => {
+      this.loading = undefined;
+    });
+    return abortable(this.loading, signal);
   }
 
   private async loadManifest(): Promise<Manifest> {

@@ -27,7 +27,7 @@ export interface Backend {
   readonly kind: StorageInfo['kind'];
   /** The parts that unfinished downloads already have, by their hashes. They belong to no table yet. */
   readonly downloads: SideFiles;
-  /** The ranges of tables that were read from a mirror. They lie where version 0.1.0 does not look. */
+  /** The ranges of tables that were read from a mirror. */
   readonly ranges: SideFiles;
   /** Deletes the downloads that were written before this time. */
   expireDownloads?(time: number): Promise<void>;

@@ -12,8 +12,11 @@ const SCHEMA_VERSION = 1;
 const OPEN_TIMEOUT_MS = 15_000;
 
 interface Schema extends DBSchema {
-  /** `revision` changes with every save; the other two are as in `StoreIndex`. */
-  meta: { key: 'revision' | 'pins' | 'pinRequests'; value: string | string[] | readonly PinRequest[] };
+  /** `revision` changes with every save; the others are as in `StoreIndex`. */
+  meta: {
+    key: 'revision' | 'pins' | 'pinRequests' | 'rejected';
+    value: string | string[] | readonly PinRequest[] | readonly TableRecord[];
+  };
   tables: { key: string; value: TableRecord };
   /** The size of each part whose chunks are stored, by hash. */
   parts: { key: string; value: number };

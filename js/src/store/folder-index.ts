@@ -15,7 +15,6 @@ import {
 import { changedTables, EMPTY_INDEX, readIndex, recordOf, type StoreIndex } from './store-index.js';
 
 export const USAGE_FILE = 'library.json';
-/** A file of its own, because version 0.1.0 drops what it does not know when it rewrites `library.json`. */
 const PIN_REQUESTS_FILE = 'library.pins.json';
 
 /** How each of our lists begins. */
@@ -76,7 +75,7 @@ export class FolderIndex {
     const replace = (path: string, text: string, durable = false): Promise<string> =>
       this.locks.replaceFile(WRITE_LOCK, path, text, durable).then(() => text);
 
-    usage = formatDocument({ tables: [...after.tables.values()], pins: [...after.pins] });
+    usage = formatDocument({ tables: [...after.tables.values()], pins: [...after.pins], rejected: after.rejected });
     if (usage.length > MAX_MANIFEST_BYTES) {
       throw new TablebaseError('quota', `${manifestPath} cannot list more tables. Remove some.`);
     }
@@ -96,7 +95,7 @@ export class FolderIndex {
     const [manifestPath, usagePath, requestsPath] = this.paths;
     const usage = unlessDamaged(usageText, (text) => parseDocument(text, usagePath));
     const requests = unlessDamaged(requestsText, (text) => parseDocument(text, requestsPath));
-    const standIn = readIndex(usage?.tables, usage?.pins, requests?.tables);
+    const standIn = readIndex(usage?.tables, usage?.pins, requests?.tables, usage?.rejected);
     const parse = (text: string) => parseManifest(text, manifestPath);
     // With no stand-in, a damaged manifest is an error: going on would replace the only list with an empty one.
     const manifest = usage || manifestText === undefined ? unlessDamaged(manifestText, parse) : parse(manifestText);

@@ -84,7 +84,8 @@ class IndexedDbBackend implements Backend {
       const [meta, tables] = [transaction.objectStore('meta'), transaction.objectStore('tables')];
       const revision = await meta.get('revision');
       if (revision !== undefined && revision === this.revisions.get(this.latest)) return this.latest;
-      this.latest = readIndex(...(await Promise.all([tables.getAll(), meta.get('pins'), meta.get('pinRequests')])));
+      const lists = [tables.getAll(), meta.get('pins'), meta.get('pinRequests'), meta.get('rejected')] as const;
+      this.latest = readIndex(...(await Promise.all(lists)));
       this.revisions.set(this.latest, revision);
       return this.latest;
     });
@@ -208,6 +209,7 @@ class IndexedDbBackend implements Backend {
         const changed = [...after.tables.values()].filter((record) => record !== before.tables.get(record.table));
         requests.push(meta.put(revision, 'revision'), ...changed.map((record) => tables.put(record, record.table)));
         requests.push(meta.put([...after.pins], 'pins'), meta.put(after.pinRequests, 'pinRequests'));
+        requests.push(meta.put(after.rejected, 'rejected'));
       }
       return Promise.all(requests).then(() => true);
     });

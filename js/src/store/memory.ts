@@ -3,7 +3,7 @@ import type { Backend, Capacity, SideFiles, Unlock } from './backend.js';
 import type { Range } from './parts.js';
 import { droppedParts, EMPTY_INDEX, type StoreIndex } from './store-index.js';
 
-function sideFiles(): SideFiles {
+export function sideFilesInMemory(): SideFiles {
   const kept = new Map<string, Bytes>();
   return {
     names: async () => [...kept.keys()],
@@ -16,8 +16,8 @@ function sideFiles(): SideFiles {
 /** Tables that last as long as the page or the process. */
 export class MemoryBackend implements Backend {
   readonly kind = 'memory';
-  readonly downloads = sideFiles();
-  readonly ranges = sideFiles();
+  readonly downloads = sideFilesInMemory();
+  readonly ranges = sideFilesInMemory();
   private index = EMPTY_INDEX;
   private readonly parts = new Map<string, Bytes>();
   private readonly locks = new Set<string>();

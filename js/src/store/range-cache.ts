@@ -2,12 +2,15 @@ import type { PartialTable } from '../results.js';
 import type { FileRange, RangeRead } from '../rpc/protocol.js';
 import { ignore, limiter } from '../util/async.js';
 import { type Bytes, sum } from '../util/bytes.js';
-import type { TableId } from '../util/table-id.js';
+import { distinct, type TableId } from '../util/table-id.js';
 import type { SideFiles } from './backend.js';
 import type { Entry } from './parts.js';
 
 /** A range's name says all about it, so the list of names is the only index, and no lock is needed. */
 const RANGE_NAME = /^([A-Za-z0-9-]+\.[a-z0-9]+)~([0-9a-f]{16})~(\d+)~(\d+)~(\d+)~(\d+)$/;
+
+/** The name of the file that holds the address of the mirror from which this edition of a table is read. */
+const sourceName = ({ table, edition }: Kept): string => `${table}~${edition}~source`;
 
 /** How long the list of names is trusted, though other tabs and processes may add to it. */
 const LIST_LIFE_MS = 5000;
@@ -64,9 +67,13 @@ export class RangeCache {
 
   async list(): Promise<PartialTable[]> {
     await this.refresh();
-    return [...this.byTable.keys()].sort().map((table) => {
-      return { table, bytes: sum(this.of(table), sizeOf), tableBytes: this.of(table)[0]?.tableBytes ?? 0 };
-    });
+    const describe = async (table: TableId): Promise<PartialTable> => {
+      const ranges = this.of(table);
+      const address = ranges[0] && (await this.files.get(sourceName(ranges[0])).catch(ignore));
+      const source = address ? new TextDecoder().decode(address) : null;
+      return { table, bytes: sum(ranges, sizeOf), tableBytes: ranges[0]?.tableBytes ?? 0, source };
+    };
+    return Promise.all([...this.byTable.keys()].sort().map(describe));
   }
 
   /** The kept ranges that hold these wants, or `undefined` unless they hold all. */
@@ -87,7 +94,7 @@ export class RangeCache {
   }
 
   /** They can be read at once, and are written in the background. `room` is the most that all ranges may take. */
-  keep(entry: Entry, ranges: readonly RangeRead[], room: () => Promise<number>): Promise<void> {
+  keep(entry: Entry, source: string, ranges: readonly RangeRead[], room: () => Promise<number>): Promise<void> {
     const added = ranges.flatMap(({ table, start, end, bytes }) => {
       const kept = parse([table, editionOf(entry), entry.bytes, start, end, Date.now()].join('~'));
       return kept && bytes.length > 0 ? [{ ...kept, unsaved: bytes as Bytes | undefined }] : [];
@@ -96,8 +103,10 @@ export class RangeCache {
     return this.inTurn(async () => {
       await this.evict(await room());
       const left = added.filter((kept) => this.of(kept.table).includes(kept));
+      const files = new Map(left.map(({ name, unsaved }) => [name, unsaved as Bytes]));
+      if (left[0]) files.set(sourceName(left[0]), new TextEncoder().encode(source));
       try {
-        await this.files.put(new Map(left.map(({ name, unsaved }) => [name, unsaved as Bytes])));
+        await this.files.put(files);
         for (const kept of left) kept.unsaved = undefined;
       } catch {
         await this.delete([entry.table]);
@@ -153,7 +162,7 @@ export class RangeCache {
   }
 
   private async delete(tables: readonly TableId[]): Promise<void> {
-    const names = tables.flatMap((table) => this.of(table).map(({ name }) => name));
+    const names = distinct(tables.flatMap((table) => this.of(table).flatMap((kept) => [kept.name, sourceName(kept)])));
     for (const table of tables) this.byTable.delete(table);
     if (names.length > 0) await this.files.delete(names);
   }

@@ -3,7 +3,7 @@ import { distinct, type TableId } from '../util/table-id.js';
 import { fieldsOf, isTableId, readEntry } from './manifest.js';
 import { type Entry, sameContents } from './parts.js';
 
-export interface TableRecord extends Entry, Pick<StoredTable, 'origin' | 'lastUsed'> {
+export interface TableRecord extends Entry, Pick<StoredTable, 'origin' | 'source' | 'lastUsed'> {
   readonly uses: number;
   /** Roughly the seconds it would take to get the table again. */
   readonly cost: number;
@@ -23,8 +23,10 @@ export interface StoreIndex {
   readonly tables: ReadonlyMap<TableId, TableRecord>;
   /** The tables that are never evicted. A pin may precede its table, and outlast a damaged copy. */
   readonly pins: ReadonlySet<TableId>;
-  /** Why those tables are pinned. Version 0.1.0 neither writes nor reads this, so some pins may have no request. */
+  /** Why those tables are pinned. The earliest stores do not have this, so some pins may have no request. */
   readonly pinRequests: readonly PinRequest[];
+  /** The fetched tables in which `verify` has found wrong values. A mirror that still offers one is not used. */
+  readonly rejected: readonly TableRecord[];
 }
 
 /** An index that is being edited. */
@@ -32,14 +34,15 @@ export interface Draft extends StoreIndex {
   tables: Map<TableId, TableRecord>;
   pins: Set<TableId>;
   pinRequests: readonly PinRequest[];
+  rejected: readonly TableRecord[];
 }
 
-export const EMPTY_INDEX: StoreIndex = { tables: new Map(), pins: new Set(), pinRequests: [] };
+export const EMPTY_INDEX: StoreIndex = { tables: new Map(), pins: new Set(), pinRequests: [], rejected: [] };
 
-export const draftOf = ({ tables, pins, pinRequests }: StoreIndex): Draft => ({
-  tables: new Map(tables),
-  pins: new Set(pins),
-  pinRequests,
+export const draftOf = (index: StoreIndex): Draft => ({
+  ...index,
+  tables: new Map(index.tables),
+  pins: new Set(index.pins),
 });
 
 const amount = (value: unknown): number => (typeof value === 'number' && value > 0 && value < Infinity ? value : 0);
@@ -47,10 +50,11 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 
 /** The figures of use are only advice, so one that is missing or damaged reads as never used. */
 export function recordOf(entry: Entry, usage: unknown): TableRecord {
-  const { origin, lastUsed, uses, cost, heldBy, heldUntil } = fieldsOf(usage);
+  const { origin, source, lastUsed, uses, cost, heldBy, heldUntil } = fieldsOf(usage);
   return {
     ...entry,
     origin: origin === 'built' || origin === 'fetched' ? origin : 'imported',
+    source: typeof source === 'string' ? source : null,
     lastUsed: amount(lastUsed),
     uses: amount(uses),
     cost: amount(cost),
@@ -59,17 +63,19 @@ export function recordOf(entry: Entry, usage: unknown): TableRecord {
   };
 }
 
-/** Reads stored values. It leaves out damaged records, whose tables then count as missing. */
-export function readIndex(records: unknown, pinned: unknown, requests: unknown): StoreIndex {
-  const tables = new Map<TableId, TableRecord>();
-  for (const value of listOf(records)) {
+const readRecords = (values: unknown): TableRecord[] =>
+  listOf(values).flatMap((value) => {
     const entry = readEntry(value);
-    if (entry) tables.set(entry.table, recordOf(entry, value));
-  }
+    return entry ? [recordOf(entry, value)] : [];
+  });
+
+/** Reads stored values. It leaves out damaged records, whose tables then count as missing. */
+export function readIndex(records: unknown, pinned: unknown, requests: unknown, wrong: unknown): StoreIndex {
+  const tables = new Map(readRecords(records).map((record) => [record.table, record]));
   const pinRequests = listOf(requests)
     .map(fieldsOf)
     .flatMap(({ table, needs }) => (isTableId(table) ? [{ table, needs: listOf(needs).filter(isTableId) }] : []));
-  return { tables, pins: new Set(listOf(pinned).filter(isTableId)), pinRequests };
+  return { tables, pins: new Set(listOf(pinned).filter(isTableId)), pinRequests, rejected: readRecords(wrong) };
 }
 
 /** The tables that were added, removed or given other contents. */

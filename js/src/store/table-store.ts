@@ -5,7 +5,7 @@ import { ignore, Listeners, limiter, repeat, sleep } from '../util/async.js';
 import { type Bytes, concat, sum } from '../util/bytes.js';
 import { RETRY_AT_ONCE, retry } from '../util/retry.js';
 import { endingOf, metricOf, type TableId } from '../util/table-id.js';
-import { type Backend, type Unlock, WRITE_LOCK } from './backend.js';
+import { type Backend, type SideFiles, type Unlock, WRITE_LOCK } from './backend.js';
 import { byTable } from './manifest.js';
 import { isIntact, locatePage, PAGE_BYTES, type Range, wholePart } from './parts.js';
 import { RangeCache } from './range-cache.js';
@@ -43,6 +43,8 @@ export class TableStore {
   readonly changes = new Listeners<TableId[]>();
   /** Hears of tables whose pages must be read afresh: those that changed, and those suspected of damage. */
   readonly invalidations = new Listeners<TableId[]>();
+  /** Hears when a table that was stored has been removed or replaced. */
+  readonly losses = new Listeners();
   index: StoreIndex = EMPTY_INDEX;
   private readonly loadInTurn = limiter(1);
   private readonly writeInTurn = limiter(1);
@@ -50,8 +52,11 @@ export class TableStore {
   private writes = 0;
   private stopSavingUsage: () => void = ignore;
 
-  constructor(readonly backend: Backend) {
-    this.ranges = new RangeCache(backend.ranges);
+  constructor(
+    readonly backend: Backend,
+    ranges: SideFiles,
+  ) {
+    this.ranges = new RangeCache(ranges);
   }
 
   async open(): Promise<void> {
@@ -83,9 +88,9 @@ export class TableStore {
   async list(): Promise<StoredTable[]> {
     await this.refresh();
     return [...this.index.tables.values()].sort(byTable).map((record) => {
-      const { table, bytes, origin } = record;
+      const { table, bytes, origin, source } = record;
       const [lastUsed, pinned] = [this.usage.lastUsed(record), this.index.pins.has(table)];
-      return { table, ending: endingOf(table), metric: metricOf(table), bytes, origin, lastUsed, pinned };
+      return { table, ending: endingOf(table), metric: metricOf(table), bytes, origin, source, lastUsed, pinned };
     });
   }
 
@@ -195,7 +200,8 @@ export class TableStore {
       await edit(draft);
       const isKept = ([table, record]: [TableId, TableRecord]): boolean => draft.tables.get(table) === record;
       const sameTables = draft.tables.size === before.tables.size && [...before.tables].every(isKept);
-      if (sameTables && samePins(before, draft) && draft.pinRequests === before.pinRequests) return;
+      const sameLists = draft.pinRequests === before.pinRequests && draft.rejected === before.rejected;
+      if (sameTables && samePins(before, draft) && sameLists) return;
       await this.backend.save(draft, before);
       await this.refresh();
     } catch (error) {
@@ -225,6 +231,7 @@ export class TableStore {
     this.index = index;
     const changed = changedTables(before, index);
     if (changed.length > 0) this.invalidations.emit(changed);
+    if (changed.some((table) => before.tables.has(table))) this.losses.emit();
     if (changed.length > 0 || !samePins(before, index)) this.changes.emit(changed);
   }
 }

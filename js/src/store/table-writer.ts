@@ -8,7 +8,7 @@ import type { Entry } from './parts.js';
 import { type Draft, draftOf, recordOf, type TableRecord } from './store-index.js';
 import type { TableStore } from './table-store.js';
 
-export interface NewTable extends Pick<TableRecord, 'origin' | 'cost'> {
+export interface NewTable extends Pick<TableRecord, 'origin' | 'source' | 'cost'> {
   entry: Entry;
   read: ReadPart;
 }
@@ -114,8 +114,8 @@ export class TableWriter {
       this.makeRoom(draft, entries, budget);
       fitsBudget = true;
       await this.writeParts(batch);
-      for (const { entry, origin, cost } of batch) {
-        draft.tables.set(entry.table, recordOf(entry, { origin, cost, lastUsed: Date.now() }));
+      for (const { entry, origin, source, cost } of batch) {
+        draft.tables.set(entry.table, recordOf(entry, { origin, source, cost, lastUsed: Date.now() }));
       }
     };
     // The disk or the quota may run out before the budget does. These are then tried in turn, the mildest first.

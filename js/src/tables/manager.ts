@@ -6,6 +6,7 @@ import type { Plan } from '../results.js';
 import type { FileRange, RangeRead } from '../rpc/protocol.js';
 import { readArchive } from '../store/archive.js';
 import type { Backend } from '../store/backend.js';
+import { sideFilesInMemory } from '../store/memory.js';
 import { sameContents } from '../store/parts.js';
 import { uncovered } from '../store/range-cache.js';
 import { TableLostError, TableStore } from '../store/table-store.js';
@@ -23,7 +24,7 @@ import type { Catalogue, ObtainOptions, Sources } from './sources.js';
 
 export interface ManagerOptions
   extends Pick<Sources, 'catalogue' | 'pool'>,
-    Pick<OpenOptions, 'mirror' | 'budgetBytes'> {
+    Pick<OpenOptions, 'mirror' | 'trustMirror' | 'budgetBytes'> {
   backend: Backend;
   httpPolicy?: HttpPolicy;
 }
@@ -35,14 +36,16 @@ export class TableManager implements Sources {
   readonly queue: Queue;
   readonly catalogue: Catalogue;
   readonly pool: Sources['pool'];
-  mirror: Mirror | undefined;
+  /** The mirror that pages are read from, whether it is trusted or not. */
+  private pageMirror: Mirror | undefined;
   private readonly remote = new RemoteReader(this);
   private readonly closing = new AbortController();
 
   private constructor(private readonly options: ManagerOptions) {
     this.catalogue = options.catalogue;
     this.pool = options.pool;
-    this.store = new TableStore(options.backend);
+    // The pages of a mirror that is not trusted neither join those that the store keeps, nor displace them.
+    this.store = new TableStore(options.backend, this.trustsMirror ? options.backend.ranges : sideFilesInMemory());
     this.writer = new TableWriter(this.store, options.budgetBytes);
     this.queue = new Queue(this.store, (job, signal) => runJob(this, job, signal), this.pool.smallBuildsAtOnce);
   }
@@ -59,14 +62,25 @@ export class TableManager implements Sources {
     return manager;
   }
 
+  /** The mirror that whole tables are fetched from. They are stored and built on, so it must be a trusted one. */
+  get mirror(): Mirror | undefined {
+    return this.trustsMirror ? this.pageMirror : undefined;
+  }
+
+  private get trustsMirror(): boolean {
+    return this.options.trustMirror ?? true;
+  }
+
   setMirror(address: string | URL | undefined): void {
-    this.mirror = address
-      ? new Mirror(address, this.options.httpPolicy ?? HTTP_POLICY, this.closing.signal)
+    const policy = this.options.httpPolicy ?? HTTP_POLICY;
+    this.pageMirror = address
+      ? new Mirror(address, policy, this.closing.signal, () => this.store.index.rejected)
       : undefined;
   }
 
   async plan(tables: readonly TableId[], options: ObtainOptions = {}): Promise<Plan> {
-    const planner = new Planner(this, options.missing === 'fail' ? { ...options, missing: 'auto' } : options);
+    const sources = options.missing === 'pages' ? { ...this, mirror: this.pageMirror } : this;
+    const planner = new Planner(sources, options.missing === 'fail' ? { ...options, missing: 'auto' } : options);
     await this.store.refresh();
     await planner.add(tables);
     return planner.summary();
@@ -82,7 +96,7 @@ export class TableManager implements Sources {
 
   /** Gets what the store lacks for these wants: whole tables or, under the policy `pages`, just the ranges. */
   async getRanges(wants: FileRange[], ahead: FileRange[], options: ObtainOptions): Promise<RangeRead[]> {
-    const { store, mirror } = this;
+    const { store, pageMirror } = this;
     if (options.missing === 'pages') await store.refresh();
     const lacking = wants.filter(
       (want) => !store.has(want.table) && uncovered(want, store.ranges.of(want.table)).length > 0,
@@ -90,8 +104,8 @@ export class TableManager implements Sources {
     const [first] = lacking;
     if (!first) return [];
     if (options.missing === 'pages') {
-      if (!mirror) throw noMirror(first.table);
-      return this.remote.read(mirror, lacking, ahead, options);
+      if (!pageMirror) throw noMirror(first.table);
+      return this.remote.read(pageMirror, lacking, ahead, options);
     }
     await this.obtain(
       lacking.map(({ table }) => table),
@@ -110,14 +124,14 @@ export class TableManager implements Sources {
    * dropped, and `work` starts again and gets it anew. One that proves sound gets its second try too, since another
    * call may just have replaced it.
    */
-  withRepair<T>({ missing, signal }: ObtainOptions, work: () => Promise<T>): Promise<T> {
+  withRepair<T>({ missing, signal, onDamaged }: ObtainOptions, work: () => Promise<T>): Promise<T> {
     const repair = async (error: unknown): Promise<never> => {
       const isLost = error instanceof TableLostError;
       if (!(isLost || hasCode(error, 'corrupt-table', 'unsupported'))) throw error;
       const { table } = error as TablebaseError;
       if (table === undefined || signal?.aborted) throw error;
-      if (!isLost && !this.store.has(table)) this.mirror?.distrustRanges(table);
-      await this.dropIfDamaged(table);
+      if (!isLost && !this.store.has(table)) this.pageMirror?.distrustRanges(table);
+      if (await this.dropIfDamaged(table)) onDamaged?.(table);
       if (!isLost && missing === 'fail' && !this.store.has(table)) throw error;
       throw new RetryableError(error, isLost ? 1 : 2, table);
     };
@@ -128,6 +142,7 @@ export class TableManager implements Sources {
   async import(archive: Blob, signal?: AbortSignal): Promise<TableId[]> {
     const contents = await readArchive(archive);
     const tables = contents.map(({ entry }) => entry.table);
+    const source = (archive as Partial<File>).name || null;
     const release = this.store.usage.hold(tables);
     try {
       for (const { entry, read } of contents) {
@@ -135,7 +150,7 @@ export class TableManager implements Sources {
         // The archive may be gone by the time the table is wanted again, so its cost is that of a build.
         const [facts] = await this.catalogue.facts([entry.table]);
         checkAborted(signal);
-        await this.writer.add({ entry, read, origin: 'imported', cost: facts?.seconds ?? 0 });
+        await this.writer.add({ entry, read, origin: 'imported', source, cost: facts?.seconds ?? 0 });
       }
     } finally {
       release();
@@ -151,10 +166,10 @@ export class TableManager implements Sources {
   }
 
   /**
-   * A damaged table keeps its pin. The hashes are checked first: they tell a damaged version field from a file that
+   * Says whether the table was damaged. It keeps its pin. The hashes are checked first: they tell a damaged version field from a file that
    * really is of a newer format, and such a file is kept.
    */
-  private async dropIfDamaged(table: TableId): Promise<void> {
+  async dropIfDamaged(table: TableId): Promise<boolean> {
     const { store } = this;
     await store.refresh();
     const record = store.index.tables.get(table);
@@ -169,5 +184,6 @@ export class TableManager implements Sources {
     if (record && !isSound)
       await store.update(({ tables }) => sameContents(record, tables.get(table)) && tables.delete(table));
     await store.dropRanges([table]);
+    return !!record && !isSound;
   }
 }

@@ -153,7 +153,7 @@ export class Planner {
 }
 
 export const noMirror = (table: TableId): TablebaseError =>
-  new TablebaseError('missing-table', `${table} is not stored, and no mirror is set.`);
+  new TablebaseError('missing-table', `${table} is not stored, and no mirror is set that it may be fetched from.`);
 
 /** Works out, when first asked, how long it would take to build these tables with no help from a mirror. */
 export function buildSecondsOf(sources: Sources, tables: readonly TableId[]): () => Promise<number> {

@@ -71,7 +71,9 @@ export class RemoteReader {
       .readRange(entry, range)
       .then((read) => {
         const fresh = read.filter((piece) => uncovered(piece, store.ranges.of(piece.table)).length > 0);
-        void store.ranges.keep(entry, fresh, () => writer.roomLeft()).then(() => store.changes.emit([]));
+        void store.ranges
+          .keep(entry, mirror.address, fresh, () => writer.roomLeft())
+          .then(() => store.changes.emit([]));
         return read;
       })
       .finally(() => this.fetching.delete(fetching));

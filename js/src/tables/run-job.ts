@@ -2,8 +2,8 @@
 import { TablebaseError } from '../errors.js';
 import { downloadSeconds } from '../mirror/mirror.js';
 import type { ReadPart } from '../rpc/protocol.js';
-import { partsOf, split } from '../store/parts.js';
-import { notStored } from '../store/table-store.js';
+import { partsOf, sameContents, split } from '../store/parts.js';
+import { notStored, TableLostError } from '../store/table-store.js';
 import { checkAborted, ignore } from '../util/async.js';
 import { type Bytes, MIB, sum, totalBytes } from '../util/bytes.js';
 import { endingOf, metricOf, type TableId, wdlFirst } from '../util/table-id.js';
@@ -45,6 +45,7 @@ async function build(sources: Sources, tables: TableId[], job: Job, signal: Abor
   const { store, writer, pool, catalogue } = sources;
   job.report('solving', 0);
   const { inputs } = job.task;
+  const before = store.index.tables;
   // The plan could only guess at the size of the inputs.
   const excess = Math.max(0, store.bytesOf(inputs) - totalBytes(await catalogue.facts(inputs)));
   const files = await pool.build(endingOf(tables[0] as TableId), tables.map(metricOf), {
@@ -57,6 +58,11 @@ async function build(sources: Sources, tables: TableId[], job: Job, signal: Abor
     onProgress: (isCompressing, fraction) => job.report(isCompressing ? 'compressing' : 'solving', fraction),
   });
 
+  // An input that has gone meanwhile may have been a wrong one, which `verify` has removed.
+  await store.refresh();
+  const lost = inputs.find((input) => !sameContents(before.get(input), store.index.tables.get(input)));
+  if (lost) throw new TableLostError(lost);
+
   // From here on cancelling is not looked at: a finished table is kept.
   beginStoring(
     sources,
@@ -68,7 +74,7 @@ async function build(sources: Sources, tables: TableId[], job: Job, signal: Abor
     for (const [index, table] of tables.entries()) {
       const file = files[index] as Bytes;
       const entry = await split(table, file);
-      await writer.add({ entry, read: partsOf(entry, file), origin: 'built', cost: job.task.seconds });
+      await writer.add({ entry, read: partsOf(entry, file), origin: 'built', source: null, cost: job.task.seconds });
       job.deliver(table);
     }
   } finally {
@@ -103,7 +109,8 @@ async function download(sources: Sources, table: TableId, job: Job, signal: Abor
   try {
     await checkFile(sources, table, partsOf(entry, file), mirror.name);
     beginStoring(sources, job, entry.bytes);
-    await writer.add({ entry, read: partsOf(entry, file), origin: 'fetched', cost: downloadSeconds(entry.bytes) });
+    const cost = downloadSeconds(entry.bytes);
+    await writer.add({ entry, read: partsOf(entry, file), origin: 'fetched', source: mirror.address, cost });
     job.deliver(table);
   } finally {
     if (entry.parts.length > 1) await downloads.delete(entry.parts.map((part) => part.hash)).catch(ignore);

@@ -27,6 +27,8 @@ export interface ObtainOptions extends RequestOptions {
   along?: (() => Promise<TableId[]>) | undefined;
   /** The caller will do without DTM, so a DTM table that a mirror lacks is `missing-table` and is not built. */
   isDtmOptional?: boolean | undefined;
+  /** Hears of each stored table that the call has found damaged, and dropped. */
+  onDamaged?: ((table: TableId) => void) | undefined;
 }
 
 /** Whether the policy lets nothing be built. */

@@ -1,4 +1,4 @@
-// The one way in which anything is tried again: a request to a mirror, a write to a store, a call after a repair.
+// Tries again what has failed for a passing reason: a request to a mirror, a write to a store, a call after a repair.
 import { checkAborted, sleep } from './async.js';
 
 /** Wraps an error that may not happen again. The wrapped error is thrown once the attempts are used up. */

@@ -55,6 +55,8 @@ interface Member {
   kind: PoolJob['kind'];
   loaded: Set<TableId>;
   idleTimer?: Timer;
+  /** The pool's `generation` when the worker started. */
+  generation: number;
 }
 
 /** The workers that hold whole tables. Each job has one to itself, which is ended unless the job succeeds. */
@@ -65,6 +67,7 @@ export class BuildPool {
   peakMemoryBytes = 0;
   private readonly wantedThreads: number;
   private readonly idle = new Set<Member>();
+  private generation = 0;
   private isClosed = false;
 
   constructor(
@@ -95,9 +98,15 @@ export class BuildPool {
     return retry(RETRY_AT_ONCE, () => this.attempt({ ...job, bytes, onProgress }, work, onOutgrown), job.signal);
   }
 
+  /** Gives no further job to the workers that exist now. They may hold a table that has gone, or what was solved from it. */
+  retireWorkers(): void {
+    this.generation++;
+    for (const member of this.idle) this.dismiss(member);
+  }
+
   close(): void {
     this.isClosed = true;
-    for (const member of this.idle) this.dismiss(member);
+    this.retireWorkers();
   }
 
   private async attempt<T>(
@@ -143,7 +152,7 @@ export class BuildPool {
       return this.start(job, 1);
     }
     if (job.kind !== 'small') this.threads = threads;
-    return { worker, kind: job.kind, loaded: new Set() };
+    return { worker, kind: job.kind, loaded: new Set(), generation: this.generation };
   }
 
   /** Leaves the worker with exactly the job's tables, and with room for the job. */
@@ -172,7 +181,8 @@ export class BuildPool {
     for (const other of this.idle) if (other.kind === member.kind && other.kind !== 'small') this.dismiss(other);
     this.idle.add(member);
     member.idleTimer = unref(startTimer(KEPT[member.kind].milliseconds, () => this.dismiss(member)));
-    if (this.isClosed || bytes > KEPT[member.kind].bytes) this.dismiss(member);
+    const isRetired = this.isClosed || member.generation < this.generation;
+    if (isRetired || bytes > KEPT[member.kind].bytes) this.dismiss(member);
   }
 
   private dismiss(member: Member): void {

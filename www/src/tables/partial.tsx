@@ -5,6 +5,7 @@ import { endingOfTable } from '../ui/cost';
 import { bytes } from '../ui/format';
 import { Card } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { Origins } from './origins';
 import { request } from './requests';
 
 const PAGE = 6;
@@ -57,7 +58,7 @@ function Row({ ending, tables }: { ending: string; tables: PartialTable[] }) {
           <span class="muted">
             {total(tables, 'bytes')} of {total(tables, 'tableBytes')}
           </span>
-          <p class="hint">{names.map((name) => name.slice(ending.length + 1).toUpperCase()).join(', ')}</p>
+          <Origins tables={tables} />
         </div>
         <div class="row">
           <Button kind="small" label={`Complete ${ending}`} disabled={!mirror.value} onClick={complete}>

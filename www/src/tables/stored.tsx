@@ -6,6 +6,7 @@ import { Button, download, FileButton, TextField } from '../ui/controls';
 import { bytes, plural } from '../ui/format';
 import { Card } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { Origins } from './origins';
 import { request } from './requests';
 
 const PAGE = 12;
@@ -89,7 +90,6 @@ export function Stored() {
 
 function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
   const pinned = tables.some((table) => table.pinned);
-  const origins = [...new Set(tables.map(({ origin }) => origin))].join(' and ');
   const lastUsed = day.format(Math.max(...tables.map((table) => table.lastUsed)));
 
   const togglePin = () =>
@@ -104,11 +104,11 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
     });
   const verify = () =>
     request(`Verify ${ending}`, async (watch) => {
-      const { ok, positions, errors } = await (await tablebase).verify(ending, {
+      const { message, positions } = await (await tablebase).verify(ending, {
         sample: VERIFIED_POSITIONS,
         ...watch,
       });
-      if (!ok) throw new Error(`${plural(errors, 'value')} did not follow from the moves. Remove it and get it again.`);
+      if (message) throw new Error(message);
       return `${ending} is sound in a random sample of ${plural(positions, 'position')}.`;
     });
   const remove = () =>
@@ -122,9 +122,8 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
       <div class="row">
         <div class="grow">
           <strong>{ending}</strong> <span class="muted">{sizeOf(tables)}</span>
-          <p class="hint">
-            {tables.map(({ metric }) => metric.toUpperCase()).join(', ')} · {origins} · used {lastUsed}
-          </p>
+          <Origins tables={tables} />
+          <p class="hint">Used {lastUsed}</p>
         </div>
         <div class="row">
           <Button kind="small" label={`Pin ${ending}`} pressed={pinned} onClick={togglePin}>
