@@ -5,6 +5,9 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 /** These take longest, so they start first. Otherwise one of them would be left running alone at the end. */
 const SLOWEST = ['reference/reference', 'site/building', 'package/git', 'release/bytes'];
 
+/** These use the package as `npm pack` makes it. */
+const OF_THE_PACKAGE = ['tests/package/*.test.ts', 'tests/manual/*.test.ts'];
+
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const isSlow = ({ moduleId }: TestSpecification) => SLOWEST.some((name) => moduleId.endsWith(`${name}.test.ts`));
@@ -21,10 +24,10 @@ export default defineConfig({
     hookTimeout: 900_000,
     expect: { poll: { timeout: 90_000 } },
     projects: [
-      { extends: true, test: { name: 'checkout', include: ['tests/**/*.test.ts'], exclude: ['tests/package/**'] } },
+      { extends: true, test: { name: 'checkout', include: ['tests/**/*.test.ts'], exclude: OF_THE_PACKAGE } },
       {
         extends: true,
-        test: { name: 'package', include: ['tests/package/*.test.ts'], globalSetup: 'tests/package/install.ts' },
+        test: { name: 'package', include: OF_THE_PACKAGE, globalSetup: 'tests/package/install.ts' },
       },
     ],
   },

@@ -104,7 +104,7 @@ test('an open bound is shown as one, and a move that cannot be judged is no mist
 });
 
 test('a result that rests on assumptions says so, and they follow the men', async () => {
-  const visit = await host.visit(example('embedding.md', 'html', 'assume='));
+  const visit = await host.visit(example('solving.md', 'html', 'assume=', host.cdn));
   await proves(visit, 'headline', 'White wins, under the assumptions');
   await visit.shows('moves', 'Winning, under the assumptions');
   await visit.run('board.assume = { confine: [{ man: "c3", squares: ["d3"] }], still: ["c6"] }');
