@@ -75,27 +75,36 @@ function spawn(path: string): Promise<Thread> {
 }
 
 /** Sets are downloaded into subfolders such as `3-4-5/wdl/`. The depth is limited, since links can form a circle. */
-async function syzygyFilesIn(folder: string, depth: number): Promise<SyzygyFile[]> {
-  const files: SyzygyFile[] = [];
+async function syzygyPathsIn(folder: string, depth: number): Promise<string[]> {
+  const paths: string[] = [];
   for (const name of (await readdir(folder)).sort()) {
-    const source = join(folder, name);
-    if (/\.rtb[wz]$/i.test(name)) files.push({ name, size: (await stat(source)).size, source });
+    const path = join(folder, name);
+    if (/\.rtb[wz]$/i.test(name)) paths.push(path);
     // Whatever is no folder, or a folder that may not be read such as lost+found, is passed over.
-    else if (depth > 0) files.push(...(await syzygyFilesIn(source, depth - 1).catch(() => [])));
+    else if (depth > 0) paths.push(...(await syzygyPathsIn(path, depth - 1).catch(() => [])));
   }
-  return files;
+  return paths;
+}
+
+function unreadableSyzygy(path: string, cause: unknown): never {
+  throw new TablebaseError('missing-table', `Could not read Syzygy files at ${path}: ${messageOf(cause)}`, { cause });
+}
+
+/** The paths of the Syzygy files in a folder. The path of a file gives itself. */
+export function syzygyPathsAt(path: string): Promise<string[]> {
+  return stat(path)
+    .then((status) => (status.isDirectory() ? syzygyPathsIn(path, SYZYGY_DEPTH) : [path]))
+    .catch((cause) => unreadableSyzygy(path, cause));
 }
 
 async function syzygyFilesAt(path: string): Promise<SyzygyFile[]> {
-  try {
-    const status = await stat(path);
-    if (!status.isDirectory()) return [{ name: basename(path), size: status.size, source: path }];
-    const files = await syzygyFilesIn(path, SYZYGY_DEPTH);
-    if (files.length === 0) console.warn(`${path} holds no Syzygy files (.rtbw or .rtbz), nor do its subfolders.`);
-    return files;
-  } catch (cause) {
-    throw new TablebaseError('missing-table', `Could not read Syzygy files at ${path}: ${messageOf(cause)}`, { cause });
+  const files: SyzygyFile[] = [];
+  for (const source of await syzygyPathsAt(path)) {
+    const { size } = await stat(source).catch((cause) => unreadableSyzygy(source, cause));
+    files.push({ name: basename(source), size, source });
   }
+  if (files.length === 0) console.warn(`${path} holds no Syzygy files (.rtbw or .rtbz), nor do its subfolders.`);
+  return files;
 }
 
 let temporaryFolder: string | undefined;
