@@ -5,7 +5,7 @@ import { lichessMainline } from '../../api/lichess-moves.js';
 import { hasCode } from '../../errors.js';
 import type { Answer, Mainline, Metric, Missing, OpenOptions, Solution, Tablebase } from '../../node.js';
 import { openTablebase } from '../../node.js';
-import { ignore, withSignal } from '../../util/async.js';
+import { withSignal } from '../../util/async.js';
 import { explain } from '../session.js';
 import { Deadline } from './deadline.js';
 import { answerFromSolution } from './from-solution.js';
@@ -19,7 +19,8 @@ const KEPT_ANSWERS = 4000;
 const SHARE_FOR_TABLES = 0.6;
 const DTZ: readonly Metric[] = ['dtz'];
 
-export interface AnswerSettings extends Pick<OpenOptions, 'dir' | 'threads' | 'mirror' | 'syzygy'> {
+export interface AnswerSettings extends Pick<OpenOptions, 'dir' | 'threads' | 'mirror'> {
+  syzygy?: string[] | undefined;
   missing?: Missing | undefined;
   /** No table is added to a folder of this size. */
   budgetBytes: number;
@@ -50,7 +51,7 @@ export interface Known {
 export const isDecided = ({ category, moves }: Answer): boolean =>
   category !== 'unknown' && moves.every((move) => move.category !== 'unknown');
 
-function unlessMissing(error: unknown): undefined {
+export function unlessMissing(error: unknown): undefined {
   if (!hasCode(error, 'missing-table')) throw error;
 }
 
@@ -60,6 +61,7 @@ export class Answers {
   private readonly tableJobs: TableJobs;
   private readonly proofs: Proofs;
   private readonly kept = new LRUCache<string, Answer>({ max: KEPT_ANSWERS });
+  private hasNotedMirror = false;
 
   private constructor(
     private readonly settings: AnswerSettings,
@@ -74,11 +76,18 @@ export class Answers {
     this.proofs = new Proofs(tablebase, settings.memoryBytes);
   }
 
-  static async open(settings: AnswerSettings): Promise<Answers> {
+  static async open(
+    settings: AnswerSettings,
+    open: (options: OpenOptions) => Promise<Tablebase> = openTablebase,
+  ): Promise<Answers> {
     const { dir, threads, mirror, syzygy, budgetBytes } = settings;
-    const openReader = () => openTablebase({ dir, mirror, syzygy, budgetBytes });
+    const openReader = () => open({ dir, mirror, syzygy, budgetBytes });
     const readers = await Promise.all(Array.from({ length: settings.readers }, openReader));
-    return new Answers(settings, await openTablebase({ dir, threads, mirror }), readers);
+    return new Answers(settings, await open({ dir, threads, mirror }), readers);
+  }
+
+  async addSyzygy(path: string): Promise<void> {
+    await Promise.all(this.readOnly.map((reader) => reader.addSyzygy([path])));
   }
 
   /** All that is known of a position by the deadline. */
@@ -100,18 +109,21 @@ export class Answers {
   }
 
   /** The answer of the tables that can be had in time, which may lack some distances or some moves. */
-  async fromTables({ fen, metrics, deadline, client }: Question): Promise<Answer | undefined> {
+  fromTables(question: Question): Promise<Answer | undefined> {
+    return this.despiteDamage(() => this.probeOrGet(question));
+  }
+
+  private async probeOrGet({ fen, metrics, deadline, client }: Question): Promise<Answer | undefined> {
     const key = `${metrics} ${fen}`;
-    const probe = (wanted: readonly Metric[]) => (reader: Tablebase, missing: Missing, signal?: AbortSignal) =>
-      reader.probe(fen, { metrics: wanted, partial: true, missing, signal });
-    const stored = (wanted: readonly Metric[]) =>
-      this.readers.ask(deadline, (reader) => probe(wanted)(reader, 'fail')).catch(unlessMissing);
+    const stored = (wanted: readonly Metric[]) => this.probeStored(fen, wanted, deadline);
+    const paged = (reader: Tablebase, missing: Missing, signal: AbortSignal) =>
+      reader.probe(fen, { metrics, partial: true, missing, signal });
 
     const kept = this.kept.get(key);
     if (kept) return kept;
     const whole = await stored(metrics);
     if (whole) this.kept.set(key, whole);
-    const answer = whole ?? (await this.fromPages(deadline, probe(metrics)));
+    const answer = whole ?? (await this.fromPages(deadline, paged));
     if (answer) return answer;
 
     // The results and DTZ are enough to play by, so they are got first.
@@ -131,13 +143,25 @@ export class Answers {
     return (ready && (await stored(ready))) ?? lesser;
   }
 
+  /** The answer of what is on this machine. It starts no work, and leaves the kept answers as they are. */
+  async fromStore(fen: string, metrics: readonly Metric[], deadline: Deadline): Promise<Answer | undefined> {
+    const stored = (wanted: readonly Metric[]) => this.despiteDamage(() => this.probeStored(fen, wanted, deadline));
+    return (await stored(metrics)) ?? (metrics.length > 1 ? stored(DTZ) : undefined);
+  }
+
+  /** The line by DTZ, if its tables are on this machine. */
+  mainlineFromStore(fen: string, deadline: Deadline): Promise<Mainline> {
+    const line = (reader: Tablebase) => lichessMainline(reader, fen, { missing: 'fail' });
+    return this.despiteDamage(() => this.readers.ask(deadline, line));
+  }
+
   /** The line by DTZ. Only tables give one. */
   async mainline(fen: string, deadline: Deadline, client: string): Promise<Mainline> {
     const line = (reader: Tablebase, missing: Missing, signal?: AbortSignal) =>
       lichessMainline(reader, fen, { missing, signal });
     for (const tried = new Set<string>(); ; ) {
       try {
-        return await this.readers.ask(deadline, (reader) => line(reader, 'fail'));
+        return await this.mainlineFromStore(fen, deadline);
       } catch (error) {
         if (!hasCode(error, 'missing-table') || !error.table || tried.has(error.table)) throw error;
         const paged = tried.size === 0 && (await this.fromPages(deadline, line));
@@ -154,6 +178,24 @@ export class Answers {
     await Promise.all([this.tablebase, ...this.readOnly].map((tablebase) => tablebase.close()));
   }
 
+  private probeStored(fen: string, metrics: readonly Metric[], deadline: Deadline): Promise<Answer | undefined> {
+    const options = { metrics, partial: true, missing: 'fail' } as const;
+    return this.readers.ask(deadline, (reader) => reader.probe(fen, options)).catch(unlessMissing);
+  }
+
+  /** A table that proves damaged has been dropped, so `work` starts again and finds it only missing. */
+  private async despiteDamage<T>(work: () => Promise<T>): Promise<T> {
+    for (const dropped = new Set<string>(); ; ) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!hasCode(error, 'corrupt-table') || !error.table || dropped.has(error.table)) throw error;
+        dropped.add(error.table);
+        this.settings.note(error.message);
+      }
+    }
+  }
+
   private get usesPages(): boolean {
     const { mirror, missing = 'auto' } = this.settings;
     return mirror !== undefined && (missing === 'auto' || missing === 'pages');
@@ -167,6 +209,11 @@ export class Answers {
     const [reader] = this.readOnly;
     if (!reader || !this.usesPages) return undefined;
     const due = deadline.part(SHARE_FOR_TABLES);
-    return withSignal([], (signal) => due.wait(ask(reader, 'pages', signal))).catch(ignore);
+    return withSignal([], (signal) => due.wait(ask(reader, 'pages', signal))).catch((error) => {
+      if (!hasCode(error, 'network') || this.hasNotedMirror) return undefined;
+      this.hasNotedMirror = true;
+      this.settings.note(error.message);
+      return undefined;
+    });
   }
 }
