@@ -4,26 +4,13 @@ import { promisify } from 'node:util';
 import type { MoveAnswer } from 'endgame-tablebase';
 import { expect, test } from 'vitest';
 import { Deadline } from '../../js/src/cli/answers/deadline.ts';
-import { readLimits, secondsFor } from '../../js/src/cli/uci/limits.ts';
+import { otherEngineSeconds, readLimits, secondsFor } from '../../js/src/cli/uci/limits.ts';
 import { Repetitions } from '../../js/src/cli/uci/repetition.ts';
-import { readInfo } from '../../js/src/engine/info.ts';
 import { openForTest } from '../library/real.ts';
 import { dist, root } from '../support/paths.ts';
 import { sharedTables } from '../support/tables.ts';
-import { emptyFolder, MATE_IN_TWO, ONLY_A4_WINS, start, tablebase } from './command.ts';
-
-const TOY_ENGINE = join(root, 'tests/engine/toy-engine.js');
-/** Ample, so that no answer depends on the speed of the machine. A search ends as soon as it has its answer. */
-const GO = 'go movetime 200000';
-
-/** Pipes commands in, and gives what each `go` printed. */
-async function searches(dir: string, commands: string[]) {
-  const { status, stdout, stderr } = await tablebase(['uci', '--dir', dir, '--threads', '1'], commands.join('\n'));
-  expect([status, stderr]).toEqual([0, '']);
-  return [...stdout.matchAll(/(.*?)^bestmove (\S+)[^\n]*\n/gms)].map(([, text = '', move]) => {
-    return { text, move, lines: text.split('\n').flatMap((line) => readInfo(line) ?? []) };
-  });
-}
+import { emptyFolder, MATE_IN_TWO, ONLY_A4_WINS, start } from './command.ts';
+import { GO, searches, TOY_ENGINE } from './uci-session.ts';
 
 test('it gives mate scores for both sides, several lines, and only the moves that were asked for', async () => {
   const [mate, mated, cursed, over, both, named] = await searches(await sharedTables(['3']), [
@@ -73,7 +60,7 @@ test('a win is spoilt if a reply leaves only wins that repeat', async () => {
   const move = (await probe('4k3/8/8/8/8/8/4P3/4K3 w')).moves.find(({ san }) => san === 'Kd2') as MoveAnswer;
   const wins = (await probe('8/4k3/8/8/8/8/3KP3/8 w')).moves.filter(({ outcome }) => outcome === 'win');
   const isSpoilt = async (repeated: MoveAnswer[]) => {
-    const recent = await Promise.all([...repeated, ...repeated].map(({ fen }) => describe(fen)));
+    const recent = [...repeated, ...repeated].map(({ fen }) => fen);
     return (await Repetitions.of(recent, { describe, probe })).spoils(move, new Deadline(200));
   };
   expect([move.outcome, await isSpoilt(wins), await isSpoilt(wins.slice(1))]).toEqual(['win', true, false]);
@@ -134,6 +121,16 @@ test.each([
   ['infinite btime 5', Infinity],
 ])('with "go %s" Black takes at most %d s', (go, seconds) => {
   expect(secondsFor(readLimits(go.split(' ')), 'black', 30)).toBeCloseTo(seconds);
+});
+
+test.each([
+  ['movetime 1030', 1],
+  ['wtime 5 btime 2060 movestogo 1', 1],
+  ['wtime 5', 9.97],
+  ['depth 30', Infinity],
+  ['ponder btime 5', Infinity],
+])('with "go %s" the other engine is stopped after %d s for Black', (go, seconds) => {
+  expect(otherEngineSeconds(readLimits(go.split(' ')), 'black', 30)).toBeCloseTo(seconds);
 });
 
 const python = ['python3', '/usr/bin/python3'].find((name) => spawnSync(name, ['-c', 'import chess']).status === 0);

@@ -75,7 +75,7 @@ export function inPlay(moves: MoveAnswer[], solution: Known['solution']): MoveAn
 /** Best play after a move, as far as the tables give it before the deadline. */
 export async function lineOf(
   { move, isRepetition }: Choice,
-  { probe }: Lookups,
+  probe: Lookups['probe'],
   deadline: Deadline,
 ): Promise<string[]> {
   const line = [move.uci];

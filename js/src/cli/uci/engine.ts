@@ -1,22 +1,24 @@
 // The UCI protocol, from the engine's side. Commands take turns, except those that must be heard during a search.
 import { once } from 'node:events';
-import { UciClient } from '../../engine/client.js';
-import { engineProcess } from '../../engine/process.js';
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../errors.js';
-import { ignore } from '../../util/async.js';
-import { Answers } from '../answers/answers.js';
+import { ignore, isAbort } from '../../util/async.js';
+import { Deadline } from '../answers/deadline.js';
 import { readLines } from '../lines.js';
-import { type Game, readGame } from './game.js';
+import { Clock } from './clock.js';
+import { readGame } from './game.js';
 import { type Limits, readLimits } from './limits.js';
 import { EngineOptions, type EngineSettings } from './options.js';
+import { OtherEngine } from './other-engine.js';
+import { note, send } from './output.js';
 import { Search } from './search.js';
+import { Tables } from './tables.js';
 
 declare const PACKAGE_VERSION: string;
 
 const BARE_KINGS = '4k3/8/8/8/8/8/8/4K3 w';
-
-const send = (line: string): void => void process.stdout.write(`${line.replace(/\p{Cc}+/gu, ' ')}\n`);
-const note = (text: string): void => send(`info string ${text}`);
+/** `readyok` waits this long at most, since GUIs ask for it while the clock runs, and give up on a silent engine. */
+const READY_SECONDS = 5;
 
 /** A `go` that has not given its move yet. */
 interface Going {
@@ -30,12 +32,11 @@ class Engine {
   private readonly options: EngineOptions;
   /** Every option that was set, to be passed on to the other engine. */
   private readonly given = new Map<string, string>();
-  private opened: { settings: string; answers: Answers } | undefined;
-  private fallback: { program: string; client: UciClient | undefined } | undefined;
+  private tables: Tables | undefined;
+  private other: OtherEngine | undefined;
   private position = ['startpos'];
   private readonly going = new Set<Going>();
   private lastCommand: Promise<unknown> = Promise.resolve();
-  private readonly closing = new AbortController();
 
   constructor(settings: EngineSettings) {
     this.options = new EngineOptions(settings);
@@ -51,13 +52,13 @@ class Engine {
         break;
       case 'isready':
         if (this.going.size > 0) send('readyok');
-        else this.inTurn(() => this.warmUp().finally(() => send('readyok')));
+        else this.inTurn(() => new Deadline(READY_SECONDS).wait(this.warmUp()).finally(() => send('readyok')));
         break;
       case 'setoption':
         this.inTurn(() => this.setOption(line));
         break;
       case 'ucinewgame':
-        this.inTurn(() => this.fallback?.client?.newGame());
+        this.inTurn(() => this.newGame());
         break;
       case 'position':
         this.inTurn(() => {
@@ -88,10 +89,10 @@ class Engine {
   /** At the end of the input a search that ends by itself is finished, so that commands can be piped in. */
   async close(isQuit: boolean): Promise<void> {
     for (const { limits, stop } of this.going) if (isQuit || limits.infinite || limits.ponder) stop.abort();
-    if (isQuit) this.closing.abort();
+    if (isQuit) this.other?.close();
     await this.lastCommand;
-    this.fallback?.client?.close();
-    await this.opened?.answers.close();
+    this.other?.close();
+    await this.tables?.close();
   }
 
   private inTurn(work: () => unknown): void {
@@ -102,46 +103,48 @@ class Engine {
     const [, name = '', value = ''] = /^setoption\s+name\s+(.+?)(?:\s+value(?:\s+(.*))?)?$/.exec(line) ?? [];
     try {
       const isKnown = this.options.set(name, value);
-      const isPassedOn = this.fallback?.client?.setOption(name, value);
+      this.other?.setOption(name, value);
       this.given.set(name, value);
-      if (!isKnown && !isPassedOn && !this.options.all.engine.value) note(`There is no option "${name}".`);
+      if (!isKnown && !this.options.all.engine.value) note(`There is no option "${name}".`);
     } catch (error) {
       note(`${name} was not changed. ${messageOf(error)}`);
     }
   }
 
-  /** Opens the tables and starts the other engine, as the options now stand. */
-  private async prepare(): Promise<Answers> {
-    await this.startFallback();
-    const settings = this.options.forAnswers();
-    if (this.opened?.settings !== JSON.stringify(settings)) {
-      await this.opened?.answers.close();
-      this.opened = undefined;
-      this.opened = { settings: JSON.stringify(settings), answers: await Answers.open({ ...settings, note }) };
-    }
-    return this.opened.answers;
+  /** What was left out after a failure gets another chance. */
+  private newGame(): void {
+    this.other?.newGame();
+    if (this.tables?.hasShrunk) this.closeTables();
   }
 
-  /** Starts the workers of `solve` too, so that the clock of the first move does not pay for that. */
-  private async warmUp(): Promise<void> {
-    const { tablebase } = await this.prepare();
-    const { memoryBytes } = this.options.forAnswers();
-    await tablebase.solve(BARE_KINGS, { seconds: 0, memoryBytes, missing: 'fail' });
+  private closeTables(): void {
+    void this.tables?.close();
+    this.tables = undefined;
   }
 
-  /** One that has crashed is started again. One that never started is not, and we play without it. */
-  private async startFallback(): Promise<void> {
+  /** The tables as the options now stand. */
+  private currentTables(): Tables {
+    const settings = this.options.forTables();
+    if (!isDeepStrictEqual(this.tables?.settings, settings)) this.closeTables();
+    this.tables ??= new Tables(settings);
+    return this.tables;
+  }
+
+  /** The other engine as the options now stand. */
+  private currentOther(): OtherEngine | undefined {
     const program = this.options.all.engine.value;
-    if (this.fallback?.program === program && !this.fallback?.client?.hasEnded) return;
-    this.fallback?.client?.close();
-    this.fallback = undefined;
-    if (program === undefined) return;
-    const client = await UciClient.start(engineProcess(program), this.closing.signal).catch((error) => {
-      note(messageOf(error));
-      return undefined;
-    });
-    for (const [name, value] of this.given) client?.setOption(name, value);
-    this.fallback = { program, client };
+    if (this.other?.program === program) return this.other;
+    this.other?.close();
+    this.other = program === undefined ? undefined : new OtherEngine(program, this.given);
+    return this.other;
+  }
+
+  /** Opens the tables and starts the workers and the other engine, so that the first move does not pay for that. */
+  private async warmUp(): Promise<void> {
+    const [tables, other] = [this.currentTables(), this.currentOther()];
+    const options = { seconds: 0, memoryBytes: tables.settings.memoryBytes, missing: 'fail' } as const;
+    const solving = tables.open().then(({ tablebase }) => tablebase.solve(BARE_KINGS, options));
+    await Promise.all([solving.catch((error) => isAbort(error) || note(messageOf(error))), other?.ready()]);
   }
 
   private go(limits: Limits): void {
@@ -149,24 +152,22 @@ class Engine {
     const [began, stop] = [performance.now(), going.stop.signal];
     this.going.add(going);
     this.inTurn(async () => {
-      let game: Game | undefined;
-      let line: string[];
-      try {
-        const answers = await this.prepare();
-        game = await readGame(answers.tablebase, this.position);
-        const { multiPv, overhead } = this.options.all;
-        const settings = { multiPv: multiPv.value, overheadMs: overhead.value, fallback: this.fallback?.client };
-        line = await new Search(game, limits, { ...settings, answers, began, stop, send }).run();
-      } catch (error) {
-        // A GUI waits for a move whatever happens, and a legal one is better than losing on time.
-        note(messageOf(error));
-        line = game?.position.moves.slice(0, 1).map(({ uci }) => uci) ?? [];
-      }
+      // Only a position that cannot be read fails, and it has no move.
+      const line = await this.search(limits, began, stop).catch((error) => note(messageOf(error)));
       if ((limits.infinite || limits.ponder) && !stop.aborted) await once(stop, 'abort');
       this.going.delete(going);
-      const [move = '(none)', reply] = line;
+      const [move = '(none)', reply] = line ?? [];
       if (!going.isSilent) send(`bestmove ${move}${reply ? ` ponder ${reply}` : ''}`);
     });
+  }
+
+  private async search(limits: Limits, began: number, stop: AbortSignal): Promise<string[]> {
+    const [tables, other] = [this.currentTables(), this.currentOther()];
+    const { multiPv, overhead, chess960 } = this.options.all;
+    const readFen = async (text: string) => (await (await tables.open()).tablebase.describe(text)).fen;
+    const game = await readGame(this.position, chess960.value, readFen);
+    const clock = new Clock(limits, game.turn, overhead.value, began, stop);
+    return new Search(game, clock, { tables, other, multiPv: multiPv.value, searchmoves: limits.searchmoves }).run();
   }
 }
 
@@ -174,6 +175,8 @@ export async function runEngine(settings: EngineSettings): Promise<void> {
   const engine = new Engine(settings);
   // A GUI that has gone closes the input too.
   process.stdout.on('error', ignore);
+  // A stray error must not end the game. If it leaves a search hanging, the clock gives that search up.
+  process.on('uncaughtException', (error) => note(messageOf(error)));
   for await (const line of readLines(process.stdin)) {
     if (line === 'quit') return engine.close(true);
     engine.hear(line);

@@ -26,7 +26,7 @@ export function readLimits(words: string[]): Limits {
   return { numbers, infinite: words.includes('infinite'), ponder: words.includes('ponder'), searchmoves };
 }
 
-const clockOf = (turn: Side) => (turn === 'white' ? (['wtime', 'winc'] as const) : (['btime', 'binc'] as const));
+export const clockOf = (turn: Side) => (turn === 'white' ? (['wtime', 'winc'] as const) : (['btime', 'binc'] as const));
 
 export function secondsFor({ numbers, infinite, ponder }: Limits, turn: Side, overheadMs: number): number {
   if (infinite || ponder) return Infinity;
@@ -34,6 +34,14 @@ export function secondsFor({ numbers, infinite, ponder }: Limits, turn: Side, ov
   const share = (time: number) => Math.min(time / (numbers.movestogo || MOVES_TO_GO) + 0.75 * increment, time / 2);
   const milliseconds = Math.min(numbers.movetime ?? Infinity, time === undefined ? Infinity : share(time));
   return Math.max(0, (milliseconds === Infinity ? USUAL_MS : milliseconds) - overheadMs) / 1000;
+}
+
+/** The other engine shares out the clock by itself, so this is only the most that it may take. */
+export function otherEngineSeconds({ numbers, infinite, ponder }: Limits, turn: Side, overheadMs: number): number {
+  if (infinite || ponder) return Infinity;
+  const milliseconds = Math.min(numbers.movetime ?? Infinity, (numbers[clockOf(turn)[0]] ?? Infinity) / 2);
+  const hasOwnLimit = (numbers.depth ?? numbers.nodes ?? numbers.mate) !== undefined;
+  return Math.max(0, (milliseconds === Infinity && !hasOwnLimit ? USUAL_MS : milliseconds) - overheadMs) / 1000;
 }
 
 /** What follows `go` for another engine, once `spentMs` of the time has gone. */

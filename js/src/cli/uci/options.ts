@@ -1,9 +1,9 @@
 // The options that a GUI can set. They start from those of the command line.
 import { availableParallelism } from 'node:os';
 import { MIB } from '../../util/bytes.js';
-import type { AnswerSettings } from '../answers/answers.js';
 import { folders, oneOf, webAddress, wholeNumber } from '../options.js';
 import { MISSING, type Settings } from '../session.js';
+import type { TableSettings } from './tables.js';
 
 export interface EngineSettings extends Settings {
   engine?: string;
@@ -32,6 +32,15 @@ function text(
   return { name, type: `string default ${value ?? '<empty>'}`, value, read };
 }
 
+function flag(name: string): UciOption<boolean> {
+  return {
+    name,
+    type: 'check default false',
+    value: false,
+    read: (given) => oneOf(['true', 'false'])(given) === 'true',
+  };
+}
+
 function choice<Word extends string>(name: string, value: Word, words: readonly Word[]): UciOption<Word> {
   return { name, type: `combo default ${value} var ${words.join(' var ')}`, value, read: oneOf(words) };
 }
@@ -43,7 +52,8 @@ export class EngineOptions {
     this.all = {
       multiPv: spin('MultiPV', 1, 1, 256),
       overhead: spin('Move Overhead', 30, 0, 10_000),
-      ponder: { name: 'Ponder', type: 'check default false', value: 'false', read: oneOf(['true', 'false']) },
+      ponder: flag('Ponder'),
+      chess960: flag('UCI_Chess960'),
       threads: spin('Threads', Math.min(settings.threads ?? availableParallelism(), 256), 1, 256),
       hash: spin('Hash', 512, 1, 33_554_432),
       dir: text('TablePath', settings.dir),
@@ -67,18 +77,18 @@ export class EngineOptions {
   }
 
   /** The tables are opened afresh when any of these changes. */
-  forAnswers(): Omit<AnswerSettings, 'note'> {
+  forTables(): TableSettings {
     const { dir, threads, mirror, missing, hash, syzygy } = this.all;
     const paths = [...(this.settings.syzygy ?? []), ...(syzygy.value ? folders(syzygy.value) : [])];
     return {
       dir: dir.value,
-      threads: threads.value,
+      // More threads than cores gain nothing, and starting hundreds would take the time of a move.
+      threads: Math.min(threads.value, availableParallelism()),
       mirror: mirror.value,
       missing: missing.value,
       syzygy: paths.length > 0 ? paths : undefined,
       memoryBytes: hash.value * MIB,
       budgetBytes: this.settings.budget * MIB,
-      readers: 1,
     };
   }
 }

@@ -31,8 +31,8 @@ export class Repetitions {
     private readonly nearestMate: number,
   ) {}
 
-  static async of(recent: readonly Description[], lookups: Lookups): Promise<Repetitions> {
-    const keys = recent.map(({ fen }) => repetitionKey(fen));
+  static async of(recent: readonly string[], lookups: Lookups): Promise<Repetitions> {
+    const keys = recent.map(repetitionKey);
     const drawing = new Set(keys.filter((key, i) => keys.indexOf(key) < i));
     let nearestMate = Infinity;
     for (const key of drawing) {
