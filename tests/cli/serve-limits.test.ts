@@ -5,10 +5,11 @@ import { Jobs } from '../../js/src/cli/answers/jobs.ts';
 import { createApp } from '../../js/src/cli/serve/app.ts';
 
 const never = () => new Promise<never>(() => {});
+const SETTINGS = { folder: '', seconds: 0.01, metrics: [], allowed: { origins: [], hosts: [] }, note: console.error };
 
 test('an answer that is late is a 503, and its work counts against its client until it ends', async () => {
   const answers = { answer: vi.fn(never) };
-  const app = createApp(answers as unknown as Answers, { folder: '', seconds: 0.01, metrics: [], note: console.error });
+  const app = createApp(answers as unknown as Answers, SETTINGS);
   const ask = async (remoteAddress: string, path = '/standard?fen=x') =>
     app.request(path, {}, { incoming: { socket: { remoteAddress } } });
   const statuses = async (client: string) =>
@@ -19,6 +20,14 @@ test('an answer that is late is a 503, and its work counts against its client un
     status: 'rate limit exceeded',
   });
   expect(answers.answer).toHaveBeenCalledTimes(1024);
+});
+
+test('pages do not use up the share of a program at the same address', async () => {
+  const app = createApp({ answer: never, fromStore: never } as unknown as Answers, SETTINGS);
+  const ask = async (headers: Record<string, string>) =>
+    (await app.request('/standard?fen=x', { headers }, { incoming: { socket: { remoteAddress: 'a' } } })).status;
+  const fromPages = await Promise.all(Array.from({ length: 257 }, () => ask({ Origin: 'https://other.example' })));
+  expect([fromPages.at(-1), await ask({})]).toEqual([429, 503]);
 });
 
 test('background jobs are shared by name, and limited for each client and in all', async () => {

@@ -1,39 +1,15 @@
-import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import type { Answer } from 'endgame-tablebase';
 import { expect, test } from 'vitest';
 import { hashesIn, KEPT, manifestIn, openForTest, PAWN_RACE, soundTables } from '../library/real.ts';
 import { writeMirror } from '../library/toy.ts';
-import { root } from '../support/paths.ts';
-import { emptyFolder, MATE_IN_TWO, ONLY_A4_WINS, start, tablebase } from './command.ts';
+import { emptyFolder, MATE_IN_TWO, ONLY_A4_WINS, tablebase } from './command.ts';
+import { MATED, STALEMATED, serving } from './serving.ts';
 
-const MATED = 'k7/1Q6/1K6/8/8/8/8/8 b - - 0 1';
-const STALEMATED = 'k7/2Q5/1K6/8/8/8/8/8 b - - 0 1';
 /** Six men, of which no table is stored. White wins with the outside pawn. */
 const PAWN_ENDING = '8/8/5k1p/8/P4K1P/7P/8/8 w - - 0 1';
 const OPENING = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1';
-
-/** The time is ample, so that no answer depends on the speed of the machine. */
-async function serving(dir: string, ...args: string[]) {
-  const running = start(['serve', '--port', '0', '--dir', dir, '--seconds', '200', '--threads', '1', ...args]);
-  await expect.poll(() => running.sofar.stdout || running.sofar.stderr).toMatch(/^http:\/\/127\.0\.0\.1:\d+\n$/);
-  const url = running.sofar.stdout.trim();
-  const lichess = (fen: string, path = '') => fetch(`${url}/standard${path}?${new URLSearchParams({ fen })}`);
-  const text = async (action: string, board: string, more = {}) =>
-    (await fetch(`${url}/cdb.php?${new URLSearchParams({ action, board, ...more })}`)).text();
-  return {
-    ...running,
-    url,
-    lichess,
-    answer: async (fen: string): Promise<Answer> => (await lichess(fen)).json(),
-    text,
-    json: async (action: string, board: string, more = {}) =>
-      JSON.parse(await text(action, board, { json: 1, ...more })),
-  };
-}
 
 async function storedTables(): Promise<string> {
   const dir = emptyFolder();
@@ -189,28 +165,3 @@ test('its folder is a mirror, and nothing else in or around it is served', async
     expect([path, status]).toEqual([path, 404]);
   }
 });
-
-const clients = process.env.TABLEBASE_CLIENTS;
-
-test.skipIf(!clients)(
-  'lichess-bot and cdblib need only a new address (skipped without $TABLEBASE_CLIENTS)',
-  async () => {
-    const dir = await storedTables();
-    const [{ url }, own] = [await serving(dir), await openForTest({ dir })];
-    const [lost, drawn] = ['2k5/7Q/2K5/8/8/8/8/8 b - - 0 1', '8/8/8/8/8/P7/2k5/K7 b - - 0 1'];
-    const cursed = KEPT.replace(' 0 1', ' 90 90');
-    const script = [join(root, 'tests/cli/real-clients.py'), clients as string, url];
-    const fens = [ONLY_A4_WINS, PAWN_RACE, lost, drawn, cursed, MATED, STALEMATED];
-    const reports = JSON.parse((await promisify(execFile)('python3', [...script, ...fens])).stdout);
-
-    const WDL: Record<string, number> = { win: 2, 'cursed-win': 1, draw: 0, loss: -2 };
-    for (const [index, result] of ['1-0', '1-0', '1-0', '1/2-1/2', '1/2-1/2'].entries()) {
-      const { category, moves } = await own.probe(fens[index] as string);
-      const suggested = moves.flatMap(({ uci, outcome }) => (outcome === category ? uci : [])).sort();
-      const bot = { wdl: WDL[category], best: expect.toBeOneOf(suggested), suggested, result };
-      expect(reports[index]).toMatchObject({ lichess: bot, chessdb: bot, cdblib: { statuses: Array(6).fill('ok') } });
-      expect(Math.sign(reports[index].cdblib.eval)).toBe(Math.sign(bot.wdl as number));
-    }
-    expect(reports.slice(-2)).toMatchObject([{ cdblib: { eval: 'mated' } }, { cdblib: { eval: 0 } }]);
-  },
-);

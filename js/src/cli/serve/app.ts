@@ -11,6 +11,7 @@ import type { Answers } from '../answers/answers.js';
 import { Deadline } from '../answers/deadline.js';
 import { NotReadyError } from '../answers/readers.js';
 import { explain } from '../session.js';
+import { type Allowed, checkHost, ForbiddenError, whyNoWork } from './access.js';
 import { Asker } from './asker.js';
 import { answerAsChessdb, isTrue, type Reply, status } from './chessdb.js';
 import { mirrorFiles } from './mirror-files.js';
@@ -21,6 +22,9 @@ const MOST_QUESTIONS_A_CLIENT = 256;
 /** The share of the time that an answer is worked on. The rest is for putting it together on a busy machine. */
 const SHARE_FOR_WORK = 0.8;
 const RETRY_SOON = { 'Retry-After': '1' };
+const TOKEN_WARNING =
+  'A client sent a bearer token, which this server does not need. If it is lichess-bot, that is its Lichess token: ' +
+  'remove authenticated=True from its call to this server, as docs/server.md shows.';
 
 type Env = { Bindings: HttpBindings };
 
@@ -30,18 +34,31 @@ export interface AppSettings {
   seconds: number;
   /** The distances of the Lichess answers. */
   metrics: Metric[];
+  allowed: Allowed;
   note(text: string): void;
 }
 
 class TooManyError extends Error {}
 
-export function createApp(answers: Answers, { folder, seconds, metrics, note }: AppSettings): Hono<Env> {
+export function createApp(answers: Answers, { folder, seconds, metrics, allowed, note }: AppSettings): Hono<Env> {
   const open = new Map<string, number>();
   let openInAll = 0;
+  const noted = new Set<string>();
+
+  /** Bots hide the errors that they get, so the user is told too, but only once, or strangers could fill the log. */
+  function noteOnce(topic: string, text: string): void {
+    if (!noted.has(topic)) note(text);
+    noted.add(topic);
+  }
 
   /** Answers in time, or else throws. A question counts against its client until its work has really ended. */
   async function inTime<T>(context: Context<Env>, work: (asker: Asker) => Promise<T>): Promise<T> {
-    const client = context.env.incoming.socket.remoteAddress ?? '';
+    const [url, header] = [new URL(context.req.url), (name: string) => context.req.header(name)];
+    if (/^bearer /i.test(header('authorization') ?? '')) noteOnce('token', TOKEN_WARNING);
+    checkHost(url, allowed);
+    const refusal = whyNoWork(url, header, allowed);
+    // Pages are counted apart, so that they cannot use up the share of a bot on the same machine.
+    const client = `${refusal === undefined ? '' : 'pages at '}${context.env.incoming.socket.remoteAddress}`;
     const count = (change: number): void => {
       openInAll += change;
       open.set(client, (open.get(client) ?? 0) + change);
@@ -52,7 +69,7 @@ export function createApp(answers: Answers, { folder, seconds, metrics, note }: 
     }
     count(1);
     const deadline = new Deadline(seconds);
-    const working = work(new Asker(answers, client, deadline.part(SHARE_FOR_WORK))).finally(() => count(-1));
+    const working = work(new Asker(answers, client, deadline.part(SHARE_FOR_WORK), refusal)).finally(() => count(-1));
     const result = await deadline.wait(working);
     if (result === undefined) throw new NotReadyError('The server is too busy to answer in time.');
     return result;
@@ -95,6 +112,10 @@ export function createApp(answers: Answers, { folder, seconds, metrics, note }: 
       context.text('This server has /standard, /standard/mainline, /cdb.php and /manifest.json.', 404),
     )
     .onError((error, context) => {
+      if (error instanceof ForbiddenError) {
+        noteOnce(error.option, `A request was refused. ${error.message}`);
+        return context.text(error.message, 403);
+      }
       if (error instanceof TooManyError) return context.text(error.message, 429, RETRY_SOON);
       if (error instanceof NotReadyError) return context.text(error.message, 503, RETRY_SOON);
       if (hasCode(error, 'missing-table')) return context.text(error.message, 404);

@@ -26,6 +26,8 @@ export interface ServeSettings extends Settings {
   /** In MiB. */
   budget: number;
   metrics?: Metric[];
+  allowOrigin?: string[];
+  allowHost?: string[];
 }
 
 const REASONS: Record<string, string> = {
@@ -41,7 +43,8 @@ export async function serve(settings: ServeSettings): Promise<void> {
   const readers = Math.min(settings.threads ?? availableParallelism(), MOST_READERS);
   const answers = await Answers.open({ ...settings, budgetBytes: settings.budget * MIB, readers, note });
   const metrics = [...new Set<Metric>(['dtz', ...(settings.metrics ?? ['dtm'])])];
-  const app = createApp(answers, { folder, seconds, metrics, note });
+  const allowed = { origins: settings.allowOrigin ?? [], hosts: [host.toLowerCase(), ...(settings.allowHost ?? [])] };
+  const app = createApp(answers, { folder, seconds, metrics, allowed, note });
   const limits = { maxHeaderSize: MOST_REQUEST_BYTES, requestTimeout: REQUEST_MS, connectionsCheckingInterval: 2000 };
   const respond = getRequestListener(app.fetch);
   const server = createServer({ ...limits, keepAliveTimeout: IDLE_MS }, (request, response) => {
