@@ -1,40 +1,38 @@
-"""Has lichess-bot and cdblib ask our server. Nothing in them is changed but the address.
+"""Has lichess-bot and cdblib ask our server. Nothing in lichess-bot is changed but what a recipe says.
 
-The arguments are a folder with a checkout of each, and the server's address. It prints what they made of the answers.
+The arguments are a folder with a checkout of each, the server's address, the address of a stand-in for lichess.org, the
+recipe as a JSON list of old and new texts, and FENs. It prints what the clients made of the answers.
 """
 
 import asyncio
 import datetime
 import json
+import logging
 import pathlib
 import sys
 import types
 
 import chess
-import requests
 
-folder, address = pathlib.Path(sys.argv[1]), sys.argv[2]
+folder, (address, lichess_address, recipe, *fens) = pathlib.Path(sys.argv[1]), sys.argv[2:]
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(folder / "lichess-bot"))
 
 
-def load(path, *addresses):
+def load(path, changes):
     source = (folder / path).read_text()
-    for theirs in addresses:
-        assert theirs in source, f"{path} no longer has the address {theirs}"
-        source = source.replace(theirs, address)
+    for old, new in changes:
+        assert old in source, f"{path} no longer has the text {old}"
+        source = source.replace(old, new)
     module = types.ModuleType(path)
     exec(compile(source, path, "exec"), module.__dict__)
     return module
 
 
-bot = load("lichess-bot/lib/engine_wrapper.py", "https://tablebase.lichess.ovh", "https://www.chessdb.cn")
-cdblib = load("cdblib/cdblib.py", "http://www.chessdb.cn")
+bot = load("lichess-bot/lib/engine_wrapper.py", json.loads(recipe))
+cdblib = load("cdblib/cdblib.py", [("http://www.chessdb.cn", address)])
 
-# Its constructor would log in to Lichess.
-lichess = object.__new__(bot.lichess.Lichess)
-lichess.session = lichess.other_session = requests.Session()
-lichess.max_retries = 30
+lichess = bot.lichess.Lichess("made-up-token", lichess_address, "test", logging.INFO, 30)
 game = types.SimpleNamespace(id="", state={"wtime": 60_000, "btime": 60_000}, clock_initial=datetime.timedelta())
 
 
@@ -67,4 +65,4 @@ def ask_all(fen):
     return report
 
 
-print(json.dumps([ask_all(fen) for fen in sys.argv[3:]]))
+print(json.dumps([ask_all(fen) for fen in fens]))
