@@ -31,11 +31,11 @@ async function useTheSite(page: Page, url: string) {
   await page.getByLabel('One FEN on each line').fill('4k3/8/3K4/8/8/8/8/7R w');
 
   await page.goto(`${url}#/train/take-the-opposition`);
+  await play('Ke4');
+  await page.waitForFunction(() => document.querySelector('endgame-board')?.line.length === 2);
   await page.getByText('Your move.').first().waitFor();
   await page.getByRole('button', { name: 'Hint' }).click();
   await page.getByText('This one will come back').waitFor();
-  await play('Ke4');
-  await page.waitForFunction(() => document.querySelector('endgame-board')?.line.length === 2);
   return page.evaluate(() => ({
     localStorage: { ...localStorage },
     sessionStorage: { ...sessionStorage },
