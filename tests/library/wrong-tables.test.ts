@@ -10,7 +10,7 @@ import { sharedTables } from '../support/tables.ts';
 import { manifestIn, openForTest } from './real.ts';
 import { folder, openToy } from './toy.ts';
 
-const sample = 2000;
+const sample = 500;
 const storedIn = async (tb: Tablebase) => (await tb.list()).map(({ table }) => table);
 
 async function hosted(root: string): Promise<string> {
@@ -19,53 +19,59 @@ async function hosted(root: string): Promise<string> {
   return server.url;
 }
 
-/** A store that has fetched the forged KRvKB, and has built KRvKP from it. */
+const LONE_BISHOP = '8/8/8/4k3/8/8/8/1B2K3 w - - 0 1';
+
+/** A store that has fetched a KBvK with the values of KQvK, and has built KPvK from it. */
 async function poisoned() {
-  const [dir, root] = [folder(), await forgedMirror()];
+  const [dir, root] = [
+    folder(),
+    await forgedMirror({ 'KBvK.wdl': 'KQvK.wdl', 'KBvK.dtz': 'KQvK.dtz', 'KBvK.dtm': 'KQvK.dtm' }),
+  ];
   const mirror = await hosted(root);
   const tb = await openForTest({ dir, mirror });
-  await tb.ensure(['KRvKB', 'KRvKN', 'KRvKR', 'KQvKR'], { missing: 'fetch' });
-  await tb.ensure('KRvKP', { missing: 'build' });
-  expect(await tb.wdl(ROOK_AGAINST_BISHOP)).toBe('win');
+  await tb.ensure(['KQvK', 'KRvK', 'KBvK', 'KNvK'], { missing: 'fetch' });
+  await tb.ensure('KPvK', { missing: 'build' });
+  expect(await tb.wdl(LONE_BISHOP)).toBe('win');
   return { tb, dir, root, mirror };
 }
 
 describe('verify', () => {
   test('removes a wrong table and all that was built from it, names them, and keeps the rest', async () => {
     const { tb, dir, mirror } = await poisoned();
-    await tb.pin('KRvKP');
+    const hashOf = (dir: string) => manifestIn(dir).tables.find(({ table }) => table === 'KPvK.wdl')?.parts;
+    const sound = hashOf(await sharedTables(['KPvK']));
+    expect(hashOf(dir)).not.toEqual(sound);
+    await tb.pin('KPvK');
     const before = await storedIn(tb);
-    const { status, stdout } = await tablebase(['verify', 'KRvKB', '--dir', dir, '--sample', `${sample}`]);
+    const { status, stdout } = await tablebase(['verify', 'KBvK', '--dir', dir, '--sample', `${sample}`]);
     expect(status).toBe(1);
-    expect(stdout).toContain(`Found wrong values in KRvKB.wdl (fetched from ${mirror}), and removed that copy.`);
-    expect(stdout).toContain('KRvKB.dtm, KRvKB.dtz, KRvKP.dtm, KRvKP.dtz and KRvKP.wdl.');
-    expect(await storedIn(tb)).toEqual(before.filter((table) => !/^KRvK[BP]/.test(table)));
+    expect(stdout).toContain(`Found wrong values in KBvK.wdl (fetched from ${mirror}), and removed that copy.`);
+    expect(stdout).toContain('KBvK.dtm, KBvK.dtz, KPvK.dtm, KPvK.dtz and KPvK.wdl.');
+    expect(await storedIn(tb)).toEqual(before.filter((table) => !/^K[BP]vK/.test(table)));
 
-    await tb.ensure('KRvKP');
-    expect(await tb.wdl(ROOK_AGAINST_BISHOP)).toBe('draw');
-    const hashOf = (dir: string) => manifestIn(dir).tables.find(({ table }) => table === 'KRvKP.wdl')?.parts;
-    expect(hashOf(dir)).toEqual(hashOf(await sharedTables(['KRvKP'])));
-    expect(await tb.list()).toContainEqual(expect.objectContaining({ table: 'KRvKP.wdl', pinned: true }));
+    await tb.ensure('KPvK');
+    expect([await tb.wdl(LONE_BISHOP), hashOf(dir)]).toEqual(['draw', sound]);
+    expect(await tb.list()).toContainEqual(expect.objectContaining({ table: 'KPvK.wdl', pinned: true }));
   });
 
   test('turns a mirror away for as long as it offers the wrong table', async () => {
     const { tb, dir, root, mirror } = await poisoned();
-    await tb.verify('KRvKB', { sample });
+    await tb.verify('KBvK', { sample });
     const later = await openForTest({ dir, mirror });
     for (const missing of ['fetch', 'pages'] as const) {
-      await expect(later.wdl(ROOK_AGAINST_BISHOP, { missing })).rejects.toThrow('its KRvKB.wdl has wrong values');
+      await expect(later.wdl(LONE_BISHOP, { missing })).rejects.toThrow('its KBvK.wdl has wrong values');
     }
     cpSync(await forgedMirror({}), root, { recursive: true });
-    expect(await later.wdl(ROOK_AGAINST_BISHOP, { missing: 'fetch' })).toBe('draw');
+    expect(await later.wdl(LONE_BISHOP, { missing: 'fetch' })).toBe('draw');
   });
 
   test('leaves no proof that leaned on the wrong table', async () => {
     const { tb } = await poisoned();
-    const withPawn = async () =>
-      (await tb.solve('8/8/8/4k3/8/3b4/p7/R3K3 w', { missing: 'fail', moves: 'best' })).category;
-    expect(await withPawn()).toBe('win');
-    await tb.verify('KRvKB', { sample });
-    expect(await withPawn()).toBe('draw');
+    const againstPawn = async () =>
+      (await tb.solve('7k/p7/8/8/8/8/8/K1B5 w', { missing: 'fail', moves: 'best' })).category;
+    expect(await againstPawn()).toBe('win');
+    await tb.verify('KBvK', { sample });
+    expect(await againstPawn()).toBe('draw');
   });
 
   test('blames the smaller table, and keeps a right one that came from elsewhere', async () => {

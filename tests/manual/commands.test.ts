@@ -9,12 +9,14 @@ import { root } from '../support/paths.ts';
 import { examplesIn, PAGES, quotedIn, TABLES } from './manual.ts';
 import { newReader } from './reader.ts';
 
-/** What would take minutes gives way to a smaller ending. The commands and their options stay as they are written. */
+/** What would take minutes gives way to a smaller ending or sample. The commands and their options stay as written. */
 const SMALLER: [RegExp, string][] = [
   [/--men [45]/g, '--men 3'],
   [/\bcommon\b/g, '3'],
   [/\bKRPvKR\b/g, 'KPvK'],
-  [/\bKQvKR\b/g, 'KQvK'],
+  [/verify$/, 'verify --sample 100'],
+  [/verify KQvKR/, 'verify KRvK-K'],
+  [/\bK(QvKR|BNvK)\b/g, 'KQvK'],
   [/8\/3k4\/8\/8\/8\/8\/1r5p\/R3K3/g, '8/3k4/8/8/8/8/8/R3K3'],
 ];
 
@@ -26,8 +28,7 @@ const linesOf = (code: string) =>
     .map((line) => line.replace(/ +#.*/, ''));
 
 test.each(examplesIn('sh').filter(({ code }) => !isOfCheckout(code)))('$place runs', async ({ code }) => {
-  // A bare `verify` checks all that is stored.
-  const { project, env } = await newReader(code.includes('verify') ? /^K\wvK\./ : undefined);
+  const { project, env } = await newReader(code.includes('verify') ? /^K[QR]vK\b/ : undefined);
   let address = '';
   for (const written of linesOf(code)) {
     const line = SMALLER.reduce((line, [large, small]) => line.replace(large, small), written);

@@ -50,8 +50,7 @@ class Verifier {
     const wrong: TableRecord[] = [];
     for (const ending of distinct(tables.map(endingOf))) {
       const metrics = tables.filter((table) => endingOf(table) === ending).map((table) => metricOf(table) as Metric);
-      const usual = usualSample(ending);
-      const settings = { metrics, seed, sample: sample && usual && Math.max(sample, usual) };
+      const settings = { metrics, seed, sample: sample && Math.max(sample, USUAL_SAMPLE) };
       const found = this.visited.get(ending) ?? (await this.check(ending, settings).catch(unlessMissing))?.wrong ?? [];
       this.visited.set(ending, found);
       wrong.push(...found);

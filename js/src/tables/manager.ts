@@ -124,14 +124,15 @@ export class TableManager implements Sources {
    * dropped, and `work` starts again and gets it anew. One that proves sound gets its second try too, since another
    * call may just have replaced it.
    */
-  withRepair<T>({ missing, signal, onDamaged }: ObtainOptions, work: () => Promise<T>): Promise<T> {
+  withRepair<T>(options: ObtainOptions, work: () => Promise<T>): Promise<T> {
+    const { missing, signal } = options;
     const repair = async (error: unknown): Promise<never> => {
       const isLost = error instanceof TableLostError;
       if (!(isLost || hasCode(error, 'corrupt-table', 'unsupported'))) throw error;
       const { table } = error as TablebaseError;
       if (table === undefined || signal?.aborted) throw error;
       if (!isLost && !this.store.has(table)) this.pageMirror?.distrustRanges(table);
-      if (await this.dropIfDamaged(table)) onDamaged?.(table);
+      if (await this.dropIfDamaged(table)) options.onDamaged?.(table);
       if (!isLost && missing === 'fail' && !this.store.has(table)) throw error;
       throw new RetryableError(error, isLost ? 1 : 2, table);
     };
