@@ -2,7 +2,7 @@
 #![no_main]
 
 use endgame_tablebase::Prober;
-use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions, Study, StudyOptions};
+use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions, Stipulation, Study, StudyOptions};
 use endgame_tablebase_fuzz::THREE_MEN;
 
 /// `None` if a game reaches a table with castling rights, which is not at hand.
@@ -15,7 +15,7 @@ fn annotate(pgn: &Pgn) -> Option<Vec<GameReview>> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(pgn) = Pgn::from_bytes(bytes) else { return };
     assert_eq!(pgn.start_positions().len(), pgn.len());
-    _ = Study::new(&pgn, 0, &StudyOptions::default());
+    _ = pgn.game(0).and_then(|game| Study::new(&game, &StudyOptions::default(), &Stipulation::default()));
 
     let Some(games) = annotate(&pgn) else { return };
     let written: String = games.iter().map(|game| game.pgn.as_str()).collect();

@@ -44,5 +44,5 @@ pub fn study_needs(game: JsValue, options: JsValue) -> Result<Vec<String>> {
 }
 
 fn study(game: JsValue, options: JsValue) -> Result<Study> {
-    Study::of(&from_js::<GameText>(game)?.game(), &from_js(options.clone())?, &from_js(options)?)
+    Study::new(&from_js::<GameText>(game)?.game(), &from_js(options.clone())?, &from_js(options)?)
 }

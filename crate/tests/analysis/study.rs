@@ -11,7 +11,8 @@ use shakmaty::{Color, Position, san::SanPlus};
 const KEY_SQUARE: &str = "5k2/8/8/8/8/2P5/8/3K4 w";
 
 fn study(fen: &str, moves: &str, options: &StudyOptions) -> endgame_tablebase::Result<Study> {
-    Study::new(&Pgn::from_bytes(format!("[FEN \"{fen}\"]\n{moves}").as_bytes()).unwrap(), 0, options)
+    let pgn = Pgn::from_bytes(format!("[FEN \"{fen}\"]\n{moves}").as_bytes()).unwrap();
+    Study::new(&pgn.game(0).unwrap(), options, &Stipulation::default())
 }
 
 fn check(fen: &str, moves: &str, options: &StudyOptions) -> StudyReport {
@@ -173,6 +174,6 @@ fn the_solver_is_worked_out_from_the_position_unless_it_is_given() {
     let mut given = Stipulation::default();
     given.side = Some(Side::White);
     let pgn = Pgn::from_bytes(format!("{black_wins}\n1... a5 *").as_bytes()).unwrap();
-    let study = Study::of(&pgn.game(0).unwrap(), &StudyOptions::default(), &given).unwrap();
+    let study = Study::new(&pgn.game(0).unwrap(), &StudyOptions::default(), &given).unwrap();
     assert_eq!(study.check(&only(&study.needs()), &|_| {}).unwrap().side, Side::White);
 }

@@ -12,7 +12,7 @@ use super::{distinct, tables_for_moves};
 use crate::answer::{Category, Side};
 use crate::chess::after;
 use crate::error::quoted;
-use crate::notation::{self, Game, GameError, NamedMove, Pgn, pgn::Line, write_fen};
+use crate::notation::{self, Game, GameError, NamedMove, pgn::Line, write_fen};
 use crate::{Ending, Error, ErrorCode, Metric, Prober, Result, TableFiles, TableId};
 use serde::Deserialize;
 use shakmaty::{Chess, Color, Move, Position};
@@ -54,13 +54,8 @@ impl Study {
     /// Each move with alternatives costs a solve, so the length of the main line is bounded.
     pub const MAX_PLIES: usize = 600;
 
-    /// Reads one game of a file, counted from 0, as a study.
-    pub fn new(pgn: &Pgn, index: usize, options: &StudyOptions) -> Result<Study> {
-        Study::of(&pgn.game(index)?, options, &Stipulation::default())
-    }
-
     /// Reads a game as a study, with what the caller knows of its stipulation.
-    pub fn of(game: &Game, options: &StudyOptions, given: &Stipulation) -> Result<Study> {
+    pub fn new(game: &Game, options: &StudyOptions, given: &Stipulation) -> Result<Study> {
         let invalid = |error: GameError| Error::new(ErrorCode::InvalidPgn, error.message);
         let refuse = |reason: &str| Err(invalid(game.error(None, reason)));
         let line = game.line().map_err(invalid)?;
