@@ -133,8 +133,13 @@ impl Node {
                 let verdicts = moves.iter().map(|(node, zeroing)| Ok(node.verdict(values)?.after_move(*zeroing)));
                 let verdicts = verdicts.collect::<Result<Vec<_>>>()?.into_iter();
                 let merit = |verdict: &Verdict| verdict.merit(goal.prover_attacks());
-                let best =
-                    if self.turn == goal.prover { verdicts.max_by_key(merit) } else { verdicts.min_by_key(merit) };
+                // A slow win is still a proved one, so the opponent prefers any reply that is not yet proved to lose.
+                let is_won = |verdict: &Verdict| matches!(verdict.standing, Standing::TooSlow | Standing::Proved);
+                let best = if self.turn == goal.prover {
+                    verdicts.max_by_key(merit)
+                } else {
+                    verdicts.min_by_key(|verdict| (is_won(verdict), merit(verdict)))
+                };
                 let best = best.expect("there is a move");
                 match best.standing {
                     Standing::Proved if goal.prover_attacks() => sure(true, best.plies, true),
@@ -175,5 +180,36 @@ impl Verdict {
     /// Sorts verdicts from the worst for the prover to the best.
     pub fn merit(&self, prover_attacks: bool) -> (Standing, i32) {
         (self.standing, i32::from(self.plies) * if prover_attacks { -1 } else { 1 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{assumptions::Handicaps, game::Game, goal::Goal, horizon::Horizon, tables::Tables};
+    use super::*;
+    use crate::notation::{read_fen, read_move};
+    use crate::prove::Assumptions;
+    use crate::{TableFiles, Wdl};
+
+    /// How White's claim to win stands after a double step that can be taken. No reply is solved, so all are hopeful,
+    /// but the first `slow` of them are exchanged for a mate by White that comes too late.
+    fn standing(fen: &str, double_step: &str, slow: usize) -> Standing {
+        let position = read_fen(fen).unwrap();
+        let (handicaps, labels) = Handicaps::new(&Assumptions::default(), &position).unwrap();
+        let mut node = Node::after(&position, labels, read_move(&position, double_step).unwrap(), 0);
+        let State::Moves(replies) = &mut node.state else { panic!("the pawn cannot be taken") };
+        for (reply, _) in replies.iter_mut().take(slow) {
+            *reply = Node { turn: Color::Black, is_late: true, state: State::Mated };
+        }
+        let horizon = Horizon { holder: None, holds_gladly: false, most_rows: 64, handicaps };
+        let game = Game::new(Goal { prover: Color::White, least: Wdl::Win }, horizon, false);
+        node.verdict(&GameValues::new(&game, &Tables::new(TableFiles::default()))).unwrap().standing
+    }
+
+    #[test]
+    fn a_win_is_too_slow_only_once_every_reply_is_proved_to_lose() {
+        let standing = |slow| standing("4k3/8/8/8/1p6/8/P6P/4K3 w", "a4", slow);
+        let open = Standing::Hopeful(Hope::LOWEST);
+        assert_eq!([0, 1, usize::MAX].map(standing), [open, open, Standing::TooSlow]);
     }
 }
