@@ -52,7 +52,7 @@ mod allocator;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use build::{Estimate, Phase, build, solve_with_draws};
+pub use build::{Estimate, Phase, build};
 pub use chess::{Ending, Metric, Placement, TableId, Wdl};
 pub use error::{Error, ErrorCode, Result};
 pub use format::{check_file, tamper};

@@ -8,7 +8,7 @@ use super::progress::{Meter, Phase};
 use crate::chess::MoveKind;
 use crate::chess::Placement;
 use crate::format::{Target, is_searched};
-use crate::rows::{Move, Row, RowValues, Scores, WordsOfRow, best_of, legal, moves};
+use crate::rows::{Move, RowValues, Scores, WordsOfRow, best_of, legal, moves};
 use crate::slices::SliceId;
 use crate::solver::{Slice, Start, Values, solve};
 use crate::{Metric, Result, RowReader, parallel};
@@ -31,16 +31,13 @@ struct Solved {
     promotions: ByColor<Vec<Scores>>,
 }
 
-/// Gives the positions of a row that count as drawn.
-pub type Drawn<'a> = &'a (dyn Fn(&Placement, Color) -> Option<Row> + Sync);
-
 impl<'a> Chain<'a> {
     pub fn new(reader: &'a RowReader<'a>, metric: Metric) -> Chain<'a> {
         Chain { reader, metric, solved: BTreeMap::new() }
     }
 
     /// Solves one more slice, and returns its rows.
-    pub fn solve(&mut self, id: SliceId, drawn: Drawn, meter: &Meter) -> Result<&[Placement]> {
+    pub fn solve(&mut self, id: SliceId, meter: &Meter) -> Result<&[Placement]> {
         let slice = Slice::new(id.shape());
         let far = |kind| -> Result<ByColor<Vec<Scores>>> {
             let [white, black] = Color::ALL.map(|turn| self.far_exits(&slice, turn, kind, meter));
@@ -55,7 +52,7 @@ impl<'a> Chain<'a> {
             let is_near = |kind| kind == MoveKind::Push || kind == MoveKind::Capture;
             let mut exits = self.best(placement, turn, self.metric, &is_near, promotions[turn].get(number))?;
             without_rights[turn].get(number).into_iter().for_each(|far| exits.raise_to(far));
-            Ok(Start { legal: legal(placement, turn), exits, drawn: drawn(placement, turn) })
+            Ok(Start { legal: legal(placement, turn), exits })
         };
         let mut solving = meter.open_ended(Phase::Solving);
         let mut on_ply = || {

@@ -5,13 +5,11 @@ mod estimate;
 mod inputs;
 mod output;
 mod progress;
-mod with_draws;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use estimate::Estimate;
 pub use progress::Phase;
-pub use with_draws::solve_with_draws;
 
 use self::chain::Chain;
 use self::output::write_rows;
@@ -108,7 +106,7 @@ fn build_chain(
     for section in slices.chunks(slices_per_section(free_men(ending))) {
         let mut rows = Vec::new();
         for &slice in section {
-            rows.extend_from_slice(chain.solve(slice, &|_, _| None, meter)?);
+            rows.extend_from_slice(chain.solve(slice, meter)?);
         }
         let share = section.len() as f32 / metrics.len() as f32;
         writers.iter_mut().try_for_each(|writer| write_rows(writer, &chain, &rows, share, meter))?;

@@ -59,6 +59,6 @@ impl GameValues<'_> {
         if let Some(outside) = self.game.horizon.handicaps.king_out_of_range(!turn) {
             exits.raise_to(&goal.settled(turn, &both(&legal, &outside), turn == goal.prover));
         }
-        Start { legal, exits, drawn: None }
+        Start { legal, exits }
     }
 }

@@ -9,7 +9,7 @@ use super::schedule::Schedule;
 use super::slice::Slice;
 use super::start::{Start, Starts};
 use super::values::Values;
-use crate::rows::{EMPTY, FULL, Row, both, either, except, in_check, legal, live_words, squares};
+use crate::rows::{FULL, both, either, except, in_check, legal, live_words, squares};
 use crate::{Result, parallel};
 
 pub struct Side<'a> {
@@ -33,7 +33,6 @@ struct RowState {
     plies: Plies,
     /// No exit is longer than this.
     longest_exit: u16,
-    drawn: Option<Box<Row>>,
 }
 
 impl<'a> Side<'a> {
@@ -71,9 +70,8 @@ impl<'a> Side<'a> {
                 let (moves, just_lost) = (self.slice.quiet_moves(unwon.number, self.turn), opponent.lost.changed());
                 let words = *unwon.live & moves.words_near(just_lost);
                 for word in squares(moves.with_move_into(just_lost, unwon.positions, words, won)) {
-                    let won = won[word] & !row.drawn.as_ref().map_or(0, |drawn| drawn[word]);
-                    unwon.remove(word, won);
-                    row.plies.record(word, won, ply);
+                    unwon.remove(word, won[word]);
+                    row.plies.record(word, won[word], ply);
                 }
             }
             for word in squares(row.winning_exits.take(ply, unwon.positions, &row.plies, won)) {
@@ -124,18 +122,16 @@ impl<'a> Side<'a> {
 }
 
 impl RowState {
-    fn new(Start { legal, mut exits, drawn }: Start) -> RowState {
-        let undecided = except(&legal, drawn.as_ref().unwrap_or(&EMPTY));
-        exits.retain(&undecided);
+    fn new(Start { legal, mut exits }: Start) -> RowState {
+        exits.retain(&legal);
         let mut row = RowState {
             open: Open::default(),
             winning_exits: Schedule::NONE,
             pending_losses: Schedule::NONE,
             plies: Plies::new(exits.plies_planes()),
             longest_exit: ((1u32 << exits.plies_planes().len()) - 1) as u16,
-            drawn: drawn.map(Box::new),
         };
-        row.open.add(&except(&undecided, exits.safe()));
+        row.open.add(&except(&legal, exits.safe()));
         let won = both(exits.safe(), exits.decisive());
         // Unless it is cursed, an exit of DTZ or DTC takes one ply.
         let is_one_ply = matches!(exits.plies_planes(), [plane] if live_words(&except(&won, plane)) == 0);

@@ -7,11 +7,10 @@ use crate::rows::{Row, Scores};
 
 /// One row, with one side to move.
 pub struct Start {
+    /// The positions to solve. A legal one may be left out, if every move into it is given as an exit.
     pub legal: Row,
     /// The value of the best exit, where there is one.
     pub exits: Scores,
-    /// Positions that count as drawn whatever their moves. Only the check of studies has any.
-    pub drawn: Option<Row>,
 }
 
 /// Describes the row with this number.

@@ -11,6 +11,7 @@ mod plain_search;
 mod review;
 mod special_tables;
 mod study;
+mod study_detours;
 #[path = "../common/tables.rs"]
 mod tables;
 

@@ -1,11 +1,15 @@
 //! The study check. Each three-man study is also solved by a plain search, which must agree on every move.
 
-use crate::{after, only, plain_search::Graph, position};
+use crate::{
+    after, only,
+    plain_search::{Count, Graph},
+    position,
+};
 use endgame_tablebase::ErrorCode;
-use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, WastesTime};
+use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, Undecided, WastesTime};
 use endgame_tablebase::analysis::{Aim, Pgn, Stipulation, Study, StudyOptions, StudyReport};
 use endgame_tablebase::answer::Side;
-use shakmaty::{Color, Position, san::SanPlus};
+use shakmaty::{Chess, Color, Position, san::SanPlus};
 
 /// White must head for b4, the key square furthest from the black king.
 const KEY_SQUARE: &str = "5k2/8/8/8/8/2P5/8/3K4 w";
@@ -29,10 +33,14 @@ fn confirmed(fen: &str, moves: &str) -> StudyReport {
         line.push(after(last, word.parse::<SanPlus>().unwrap().san.to_move(last).unwrap()));
     }
     let graph = Graph::from(&line[0]);
-    let (wins, wins_off_the_line) = (graph.wins(Color::White, &[]), graph.wins(Color::White, &line));
+    let wins_without = |avoided| {
+        let plies = graph.plies(Color::White, Count::ToMate, avoided, None);
+        move |position: &Chess| plies(position).is_some()
+    };
+    let (wins, wins_off_the_line) = (wins_without(&[]), wins_without(&line));
     assert_eq!(report.holds, line.iter().all(&wins));
     for step in &report.moves {
-        let (here, wins_going_forward) = (&line[step.ply], graph.wins(Color::White, &line[..=step.ply]));
+        let (here, wins_going_forward) = (&line[step.ply], wins_without(&line[..=step.ply]));
         assert_eq!(step.works, wins(&line[step.ply + 1]));
         let mut expected = Vec::new();
         for other in here.legal_moves() {
@@ -118,6 +126,48 @@ fn reti_is_a_sound_study_to_draw_and_no_win() {
     }
     let report = check(fen, moves, &StudyOptions { aim: Some(Aim::Win), rule50: false });
     assert!(!report.holds && report.summary.ends_with("Nor does any other move."));
+}
+
+#[test]
+fn a_long_detour_rejoins_across_a_capture() {
+    let report = confirmed("4k3/1K6/8/1p6/1P6/8/8/8 w", "1. Kc6 Kd8 2. Kxb5 Kc7 3. Ka6 Kb8");
+    assert!(alternatives(&report).contains(&("1. Kc6", "Kc8", Rejoins)));
+    assert_eq!(report.sound, Some(true), "{}", report.summary);
+}
+
+#[test]
+fn a_long_detour_rejoins_in_a_study_to_draw() {
+    let moves = "1. Ke1 Kd5 2. Kd2 Kc4 3. Kc2 Kxb5 4. Kb3 1/2-1/2";
+    let report = check("8/8/1p2k3/1P6/8/8/4K3/8 w", moves, &StudyOptions::default());
+    assert!(alternatives(&report).contains(&("1. Ke1", "Kd1", Rejoins)));
+    assert_eq!(report.sound, Some(true), "{}", report.summary);
+}
+
+#[test]
+fn going_back_in_a_study_to_draw_is_a_dual() {
+    // After 2... Kh8 3. Kg6 the first position is back, and Black draws by repeating it.
+    let report =
+        check("7k/8/6KP/8/8/8/8/8 b", "[Stipulation \"Black draws\"] 1... Kg8 2. Kg5 Kh7", &StudyOptions::default());
+    assert!(alternatives(&report).contains(&("2... Kh7", "Kh8", Dual)));
+}
+
+#[test]
+fn a_move_that_is_not_decided_gives_no_verdict_unless_a_fault_is_proved() {
+    let check = |clock: u32, moves: &str| {
+        let (fen, options) =
+            (format!("8/k1P5/2K5/8/8/8/8/8 w - - {clock} 1"), StudyOptions { aim: None, rule50: true });
+        check(&fen, &format!("[Stipulation \"#9\"] {moves} 1-0"), &options)
+    };
+    let report = check(97, "1. c8=R");
+    assert!(alternatives(&report).contains(&("1. c8=R", "Kd7", Undecided)));
+    assert_eq!((report.sound, report.holds), (None, true));
+    assert!(
+        report.summary.starts_with("Not decided: White can mate in 9. In place of 1. c8=R, "),
+        "{}",
+        report.summary
+    );
+    assert!(check(97, "1. c8=R Ka6 2. Ra8#").summary.starts_with("Unsound: a dual."));
+    assert!(alternatives(&check(0, "1. c8=R")).contains(&("1. c8=R", "Kd7", Cook)));
 }
 
 #[test]

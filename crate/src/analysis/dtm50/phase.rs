@@ -127,7 +127,7 @@ impl Phase {
                     let solved = Rows { phase: self, distances: &distances };
                     exits.raise_to(&best_of(&giving_up_right(placement, turn), turn, Metric::Dtm, &solved)?);
                 }
-                Ok(Start { legal: legal(placement, turn), exits, drawn: None })
+                Ok(Start { legal: legal(placement, turn), exits })
             };
             let mut on_ply = || {
                 remind();

@@ -1,5 +1,6 @@
 //! Checks an endgame study: that its aim holds, and that its main line is the only way.
 
+mod detours;
 mod duals;
 mod report;
 mod stipulation;
@@ -7,6 +8,8 @@ mod stipulation;
 pub use report::{Aim, Alternative, AlternativeKind, Refutation, StudyMove, StudyReport};
 pub use stipulation::Stipulation;
 
+use self::detours::StudyTables;
+use self::duals::Duals;
 use super::judge::Judge;
 use super::{distinct, tables_for_moves};
 use crate::answer::{Category, Side};
@@ -42,12 +45,10 @@ pub struct Study {
 /// One run over a study.
 struct Check<'a> {
     study: &'a Study,
-    tables: &'a TableFiles,
     judge: Judge<'a>,
     side: Color,
     aim: Aim,
-    /// The endings of the main line. There are tables for their moves, and for no others.
-    endings: Vec<Ending>,
+    duals: Duals<'a>,
 }
 
 impl Study {
@@ -107,6 +108,11 @@ impl Study {
         (self.first..self.line.moves.len()).filter(move |&ply| self.line.positions[ply].turn() == side)
     }
 
+    /// The last ply at which a mate is in time. That is ply 2n - 1, or one later if the defender moves first.
+    fn ply_of_mate(&self, solver: Color) -> Option<u32> {
+        Some(self.mate_in?.saturating_mul(2).saturating_sub(u32::from(self.line.positions[0].turn() == solver)))
+    }
+
     /// The result of the first position that the tables cover, for one side.
     fn outcome(&self, judge: &mut Judge, side: Color) -> Result<Category> {
         let start = &self.line.positions[self.first];
@@ -142,7 +148,8 @@ impl Study {
         let side = self.side.map_or_else(|| self.solver(&mut judge), Ok)?;
         let outcome = self.outcome(&mut judge, side)?;
         let aim = self.aim.unwrap_or(if outcome == Category::Win { Aim::Win } else { Aim::Draw });
-        let mut check = Check { study: self, tables, judge, side, aim, endings: self.endings().collect() };
+        let tables = StudyTables::new(tables, &self.needs());
+        let mut check = Check { study: self, judge, side, aim, duals: Duals::new(self, side, aim, &tables) };
         let start = &self.line.positions[self.first];
         let mut report = StudyReport {
             title: self.title.clone(),
@@ -187,15 +194,13 @@ impl Check<'_> {
 
     /// Whether a won position at this ply is mate within the stipulated number of moves, if there is such a number.
     fn mates_in_time(&mut self, position: &Chess, ply: usize) -> Result<bool> {
-        let Some(moves) = self.study.mate_in else { return Ok(true) };
-        // The solver's last move is ply 2n - 1, or one later if the defender moves first.
-        let last_ply = 2 * u64::from(moves) - u64::from(self.study.line.positions[0].turn() == self.side);
+        let Some(last_ply) = self.study.ply_of_mate(self.side) else { return Ok(true) };
         let dtm = if position.is_checkmate() {
             Some(0)
         } else {
             self.judge.values.distance(position, Metric::Dtm)?.map(|dtm| dtm.plies)
         };
-        Ok(dtm.is_some_and(|dtm| ply as u64 + u64::from(dtm.unsigned_abs()) <= last_ply))
+        Ok(dtm.is_some_and(|dtm| ply as u32 + dtm.unsigned_abs() <= last_ply))
     }
 
     /// Whether a move, in place of the main line's at this ply, meets the whole stipulation.
@@ -212,7 +217,7 @@ impl Check<'_> {
                 others.push(candidate);
             }
         }
-        let alternatives = self.classify(ply, &others)?.into_iter().zip(others).map(|(kind, other)| {
+        let alternatives = self.duals.classify(ply, &others)?.into_iter().zip(others).map(|(kind, other)| {
             let NamedMove { san, uci } = NamedMove::new(position, other);
             Alternative { san, uci, kind }
         });

@@ -21,8 +21,8 @@ pub struct StudyReport {
     pub aim: Aim,
     /// The side that solves the study.
     pub side: Side,
-    /// Whether the aim holds with no cook and no real dual. It is null if no fault was found, but the study starts
-    /// with more men than the tables cover.
+    /// Whether the aim holds with no cook and no real dual. It is null if no fault was found, but a move is
+    /// undecided, or the study starts with more men than the tables cover.
     pub sound: Option<bool>,
     /// Whether the aim can be reached, and no move of the main line gives it away.
     pub holds: bool,
@@ -82,6 +82,8 @@ pub enum AlternativeKind {
     Rejoins,
     /// The defender can force the play back to this position or an earlier one of the main line.
     WastesTime,
+    /// The move works, but it is not proved to be another solution, nor to lead into the main line.
+    Undecided,
 }
 
 impl StudyReport {
@@ -95,24 +97,33 @@ impl StudyReport {
         let side = if self.side == Side::White { "White" } else { "Black" };
         let fault = if self.holds { self.second_solution(does_it) } else { Some(self.failure(side, &aim)) };
         let minor = self.moves.iter().map(|step| step.alternatives.len()).sum::<usize>();
-        let findings = match minor {
-            0 => format!("{side} can {aim}, and no other move works at any point."),
+        let undecided = self.first_of(&[AlternativeKind::Undecided]);
+        let findings = match (minor, undecided) {
+            (_, Some((step, other))) => format!(
+                "{side} can {aim}. In place of {}, {} also {does_it}, and may or may not be another solution.",
+                step.r#move, other.san
+            ),
+            (0, _) => format!("{side} can {aim}, and no other move works at any point."),
             _ => format!("{side} can {aim}. Other moves that work ({minor}) only waste time or rejoin the main line."),
         };
         (self.sound, self.summary) = match (fault, self.unchecked_plies) {
             (Some(fault), _) => (Some(false), format!("Unsound: {fault}")),
+            (None, 0) if undecided.is_some() => (None, format!("Not decided: {findings}")),
             (None, 0) => (Some(true), format!("Sound: {findings}")),
             (None, plies) => (None, format!("Too many men to check before ply {}. From there, {findings}", plies + 1)),
         };
     }
 
     fn second_solution(&self, does_it: &str) -> Option<String> {
-        self.moves.iter().find_map(|step| {
-            let is_real = |other: &&Alternative| matches!(other.kind, AlternativeKind::Cook | AlternativeKind::Dual);
-            let other = step.alternatives.iter().find(is_real)?;
-            let name = if other.kind == AlternativeKind::Cook { "a cook" } else { "a dual" };
-            Some(format!("{name}. In place of {}, {} also {does_it}.", step.r#move, other.san))
-        })
+        let (step, other) = self.first_of(&[AlternativeKind::Cook, AlternativeKind::Dual])?;
+        let name = if other.kind == AlternativeKind::Cook { "a cook" } else { "a dual" };
+        Some(format!("{name}. In place of {}, {} also {does_it}.", step.r#move, other.san))
+    }
+
+    /// The first alternative of one of these kinds, with the move that it replaces.
+    fn first_of(&self, kinds: &[AlternativeKind]) -> Option<(&StudyMove, &Alternative)> {
+        let of_step = |step: &StudyMove| step.alternatives.iter().position(|other| kinds.contains(&other.kind));
+        self.moves.iter().find_map(|step| Some((step, &step.alternatives[of_step(step)?])))
     }
 
     fn failure(&self, side: &str, aim: &str) -> String {
