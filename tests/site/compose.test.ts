@@ -39,6 +39,16 @@ test('the study check passes a sound study and names a cook', async () => {
   await shows(page.locator('main'), /Unsound.*Kf6 is a cook/);
 });
 
+test('the study check gives no verdict where it cannot decide a move', async () => {
+  const { page } = await visit('#/compose');
+  await page
+    .getByLabel('A study as PGN')
+    .fill('[Stipulation "#9"] [FEN "8/k1P5/2K5/8/8/8/8/8 w - - 97 1"] 1. c8=R 1-0');
+  await page.getByLabel('50-move rule').check();
+  await button(page, 'Check the study').click();
+  await shows(page.locator('main'), /Not decided: .*Kd7 is not decided/);
+});
+
 test('finds are still there, at the same place, after Back, a reload or a visit to another page', async () => {
   const { page } = await visit('#/compose/zugzwangs', { context: { viewport: { width: 390, height: 700 } } });
   const found = region(page, 'Positions found');

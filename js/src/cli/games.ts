@@ -37,6 +37,7 @@ const KINDS: Record<AlternativeKind, string> = {
   dual: 'dual',
   rejoins: 'rejoins the line',
   'wastes-time': 'wastes time',
+  undecided: 'not decided',
 };
 
 function describeMove({ move, works, alternatives }: StudyMove): string[] {

@@ -9,6 +9,7 @@ const KINDS: Record<AlternativeKind, string> = {
   dual: 'is a dual',
   rejoins: 'rejoins the line',
   'wastes-time': 'wastes time',
+  undecided: 'is not decided',
 };
 
 export function Report({ report, rule50 }: { report: StudyReport; rule50: boolean }) {
