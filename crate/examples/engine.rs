@@ -2,7 +2,9 @@
 //!
 //! `cargo run --release --example engine`
 
-use endgame_tablebase::{Result, TableFiles, Wdl, analysis::Bitbase, answer::read_fen};
+use endgame_tablebase::analysis::Bitbase;
+use endgame_tablebase::notation::read_fen;
+use endgame_tablebase::{Result, TableFiles, Wdl};
 use shakmaty::{Chess, Position, san::San};
 
 fn main() -> Result<()> {

@@ -39,6 +39,19 @@ test('the study check passes a sound study and names a cook', async () => {
   await shows(page.locator('main'), /Unsound.*Kf6 is a cook/);
 });
 
+test('an encoding that is chosen for one study is not applied to the next file', async () => {
+  const { page } = await visit('#/compose');
+  const open = (title: Buffer) =>
+    upload(page.getByLabel('Choose a file'), 'study.pgn', Buffer.concat([title, Buffer.from(COOKED)]));
+  await open(Buffer.from('[Event "\xc0\xed\xed\xe0"]', 'latin1'));
+  await shows(page.locator('main'), 'Анна');
+  await page.getByLabel('Encoding of the file').selectOption('windows-1252');
+  await button(page, 'Check the study').click();
+  await shows(page.locator('main'), 'Àííà');
+  await open(Buffer.from('[Event "Réti"]'));
+  await shows(page.locator('main'), 'Réti');
+});
+
 test('the study check gives no verdict where it cannot decide a move', async () => {
   const { page } = await visit('#/compose');
   await page

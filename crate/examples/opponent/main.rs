@@ -9,11 +9,9 @@ mod player;
 
 use std::{error::Error, process::ExitCode};
 
-use endgame_tablebase::{
-    Ending, Metric, Prober, Result, TableFiles, Wdl,
-    answer::{BestMoveOptions, Style, best_move, read_move, write_fen},
-    parallel,
-};
+use endgame_tablebase::answer::{BestMoveOptions, Style, best_move};
+use endgame_tablebase::notation::{read_move, write_fen};
+use endgame_tablebase::{Ending, Metric, Prober, Result, TableFiles, Wdl, parallel};
 use player::after;
 use shakmaty::{Chess, Color, Move, Position};
 

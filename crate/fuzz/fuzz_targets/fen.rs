@@ -1,7 +1,8 @@
 //! Reads arbitrary text as the name of a table, and as a FEN followed by a line with a typed move.
 #![no_main]
 
-use endgame_tablebase::answer::{describe, read_fen, read_move, write_fen};
+use endgame_tablebase::answer::describe;
+use endgame_tablebase::notation::{read_fen, read_move, write_fen};
 use endgame_tablebase::{Ending, TableId};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

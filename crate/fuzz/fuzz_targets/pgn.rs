@@ -2,7 +2,8 @@
 #![no_main]
 
 use endgame_tablebase::Prober;
-use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions, Stipulation, Study, StudyOptions};
+use endgame_tablebase::analysis::{GameReview, ReviewOptions, Stipulation, Study, StudyOptions};
+use endgame_tablebase::notation::Pgn;
 use endgame_tablebase_fuzz::THREE_MEN;
 
 /// `None` if a game reaches a table with castling rights, which is not at hand.

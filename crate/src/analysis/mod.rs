@@ -14,7 +14,6 @@ mod mining;
 mod review;
 mod study;
 
-pub use crate::notation::{GameError, NamedMove, Pgn, PgnTag};
 pub use bitbase::Bitbase;
 #[cfg(feature = "full")]
 pub use dtm50::Dtm50;

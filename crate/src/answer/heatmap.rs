@@ -3,7 +3,8 @@
 use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Position, Square};
 
-use super::{ProbeOptions, Side, Values, Verdict, legal_position, verdict::Value, write_fen};
+use super::{ProbeOptions, Side, Values, Verdict, legal_position, verdict::Value};
+use crate::notation::write_fen;
 use crate::probe::gather;
 use crate::{Error, ErrorCode, Result};
 

@@ -31,7 +31,8 @@ mod traps;
 mod verdict;
 
 pub(crate) use crate::chess::after;
-pub use crate::notation::{MAX_FEN_LENGTH, MoveProblem, legal_position, read_fen, read_move, write_fen};
+// Every question starts from a position, so the two ways of making one are here too.
+pub use crate::notation::{legal_position, read_fen};
 pub use crate::probe::{Distance, Values, WithFallback};
 #[cfg(feature = "full")]
 pub use crate::probe::{ReadAt, Syzygy};

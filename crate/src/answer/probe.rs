@@ -7,9 +7,9 @@ use super::{
     Category, LegalMove, ProbeOptions, Values, Verdict,
     order::{Candidate, Choice, is_conversion},
     verdict::result_by_rules,
-    write_fen,
 };
 use crate::chess::after;
+use crate::notation::write_fen;
 use crate::{Ending, Metric, Result, TableId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

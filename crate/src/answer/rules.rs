@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position, fen::Epd, san::SanPlus, uci::UciMove};
 
-use super::{category::FIFTY_MOVES, write_fen};
+use super::category::FIFTY_MOVES;
 use crate::Ending;
 use crate::chess::after;
+use crate::notation::write_fen;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -6,7 +6,7 @@ use shakmaty::Chess;
 use super::category::Category;
 use super::rules::LegalMove;
 use crate::Result;
-use crate::answer::write_fen;
+use crate::notation::write_fen;
 use crate::prove::{Bounds, MoveBounds, Prover, SolveOptions, Stopped};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

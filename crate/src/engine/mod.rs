@@ -24,7 +24,8 @@ pub use shakmaty;
 use shakmaty::{Chess, Move};
 
 use self::folder::Folder;
-use crate::answer::{Category, MoveAnswer, ProbeOptions, probe, read_move};
+use crate::answer::{Category, MoveAnswer, ProbeOptions, probe};
+use crate::notation::read_move;
 use crate::storage::CellReader;
 use crate::{Metric, Prober, Result, TableFiles, TableId, Wdl};
 

@@ -4,7 +4,8 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, names, to_js};
-use crate::answer::{self, LegalMove, read_fen, read_move};
+use crate::answer::{self, LegalMove};
+use crate::notation::{read_fen, read_move};
 use crate::{Ending, Estimate, Metric, Result, TableId};
 
 #[wasm_bindgen(js_name = canonicalEnding)]

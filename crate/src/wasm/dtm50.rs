@@ -7,8 +7,9 @@ use wasm_bindgen::prelude::*;
 
 use super::build_worker::{BuildWorker, in_pool};
 use super::{host, to_js};
-use crate::answer::{LegalMove, read_fen};
+use crate::answer::LegalMove;
 use crate::notation::pgn::write;
+use crate::notation::read_fen;
 use crate::{Ending, Result, analysis};
 
 #[wasm_bindgen]

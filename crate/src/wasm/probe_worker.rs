@@ -5,8 +5,9 @@ use shakmaty::{Chess, Position, Square};
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, names, to_js};
-use crate::answer::{self, Distance, MainlineWalk, ProbeOptions, Values, read_fen, write_fen};
+use crate::answer::{self, Distance, MainlineWalk, ProbeOptions, Values};
 use crate::chess::after;
+use crate::notation::{read_fen, write_fen};
 use crate::{Ending, Error, ErrorCode, Histogram, Metric, Prober, Result, TableId, Wdl};
 
 /// A prober that notes which tables it is asked about, so that those in use are the last to be evicted.

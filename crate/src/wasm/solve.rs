@@ -7,7 +7,8 @@ use wasm_bindgen::prelude::*;
 
 use super::build_worker::{BuildWorker, in_pool};
 use super::{from_js, host, names, to_js};
-use crate::answer::{Solution, read_fen};
+use crate::answer::Solution;
+use crate::notation::read_fen;
 use crate::prove::{self, Assumptions, Prover, SolveOptions};
 use crate::{Ending, Metric, Result, TableFiles, TableId};
 

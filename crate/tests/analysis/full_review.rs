@@ -2,9 +2,11 @@
 
 use crate::{after, ending, files_with_moves, position};
 use endgame_tablebase::analysis::{
-    EndingKind, FindingKind, MoveProof, Pgn, Proof, Purpose, Question, Review, ReviewOptions, ReviewStatus, Variation,
+    EndingKind, FindingKind, MoveProof, Proof, Purpose, Question, Review, ReviewOptions, ReviewStatus, Variation,
 };
-use endgame_tablebase::answer::{Category, ProbeOptions, Side, probe, read_move, verdict};
+use endgame_tablebase::answer::{Category, ProbeOptions, Side, probe, verdict};
+use endgame_tablebase::notation::Pgn;
+use endgame_tablebase::notation::read_move;
 use endgame_tablebase::{Metric, Prober, TableFiles, Wdl};
 use std::sync::LazyLock;
 
@@ -37,7 +39,7 @@ fn unsolved(question: Question) -> Proof {
 
 /// Reviews a game with the tables of up to this many men, and gives the questions that `solve` was asked.
 fn review(text: &str, men: u32, mut solve: impl FnMut(Question) -> Proof) -> (Review, Vec<Question>) {
-    let (pgn, options) = (Pgn::new(&text).unwrap(), ReviewOptions { men: Some(men), rule50: None });
+    let (pgn, options) = (Pgn::new(text).unwrap(), ReviewOptions { men: Some(men), rule50: None });
     let (mut prober, mut proofs) = (Prober::over(&TABLES), Vec::new());
     loop {
         match pgn.game(0).unwrap().review(&mut prober, &options, &proofs).unwrap() {

@@ -15,7 +15,7 @@ mod study_detours;
 #[path = "../common/tables.rs"]
 mod tables;
 
-use endgame_tablebase::answer::{legal_position, read_fen, write_fen as fen};
+use endgame_tablebase::notation::{legal_position, read_fen, write_fen as fen};
 use endgame_tablebase::{Ending, Metric, Placement, TableFiles, TableId};
 use shakmaty::{ByColor, Chess, Color, EnPassantMode, Move, Position, Setup, Square};
 

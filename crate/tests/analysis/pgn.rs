@@ -1,6 +1,7 @@
 //! Reading and writing PGN. The games here never reach the tables.
 
-use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions};
+use endgame_tablebase::analysis::{GameReview, ReviewOptions};
+use endgame_tablebase::notation::Pgn;
 use endgame_tablebase::notation::WarningCode;
 use endgame_tablebase::{ErrorCode, Prober};
 use proptest::prelude::*;

@@ -1,8 +1,9 @@
 //! Marking the moves that changed a game's result.
 
 use crate::files_for;
-use endgame_tablebase::analysis::{GameReview, Pgn, ReviewOptions};
+use endgame_tablebase::analysis::{GameReview, ReviewOptions};
 use endgame_tablebase::answer::{Category, Side};
+use endgame_tablebase::notation::Pgn;
 use endgame_tablebase::{ErrorCode, PAGE_BYTES, Prober};
 
 /// White gives up the win, and Black hands it back.
@@ -16,7 +17,7 @@ const GAME: &str = r#"[White "A"]
 
 /// It has only the tables that `needs` named, so this also shows that the list is enough.
 fn review(text: &str, options: &ReviewOptions) -> GameReview {
-    let pgn = Pgn::new(&text).unwrap();
+    let pgn = Pgn::new(text).unwrap();
     pgn.annotate(0, &mut Prober::over(&crate::only(&pgn.needs(options))), options).unwrap()
 }
 

@@ -7,15 +7,16 @@ use crate::{
 };
 use endgame_tablebase::ErrorCode;
 use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, Undecided, WastesTime};
-use endgame_tablebase::analysis::{Aim, Pgn, Stipulation, Study, StudyOptions, StudyReport};
+use endgame_tablebase::analysis::{Aim, Stipulation, Study, StudyOptions, StudyReport};
 use endgame_tablebase::answer::Side;
+use endgame_tablebase::notation::Pgn;
 use shakmaty::{Chess, Color, Position, san::SanPlus};
 
 /// White must head for b4, the key square furthest from the black king.
 const KEY_SQUARE: &str = "5k2/8/8/8/8/2P5/8/3K4 w";
 
 fn study(fen: &str, moves: &str, options: &StudyOptions) -> endgame_tablebase::Result<Study> {
-    let pgn = Pgn::from_bytes(format!("[FEN \"{fen}\"]\n{moves}").as_bytes()).unwrap();
+    let pgn = Pgn::new(&format!("[FEN \"{fen}\"]\n{moves}")).unwrap();
     Study::new(&pgn.game(0).unwrap(), options, &Stipulation::default())
 }
 
@@ -223,7 +224,7 @@ fn the_solver_is_worked_out_from_the_position_unless_it_is_given() {
 
     let mut given = Stipulation::default();
     given.side = Some(Side::White);
-    let pgn = Pgn::from_bytes(format!("{black_wins}\n1... a5 *").as_bytes()).unwrap();
+    let pgn = Pgn::new(&format!("{black_wins}\n1... a5 *")).unwrap();
     let study = Study::new(&pgn.game(0).unwrap(), &StudyOptions::default(), &given).unwrap();
     assert_eq!(study.check(&only(&study.needs()), &|_| {}).unwrap().side, Side::White);
 }

@@ -3,7 +3,8 @@
 use crate::plain_search::{Count, Graph};
 use crate::{after, ending, fen, legal, only, position, setup, tables};
 use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, WastesTime};
-use endgame_tablebase::analysis::{Aim, Pgn, Stipulation, Study, StudyOptions, StudyReport};
+use endgame_tablebase::analysis::{Aim, Stipulation, Study, StudyOptions, StudyReport};
+use endgame_tablebase::notation::Pgn;
 use endgame_tablebase::{Metric, Prober, TableFiles, Wdl};
 use fastrand::Rng;
 use shakmaty::{Chess, Color, Move, Position, Setup, san::SanPlus};
@@ -107,7 +108,7 @@ impl<'a> Case<'a> {
         let aim = Some(if self.task.is_to_draw() { Aim::Draw } else { Aim::Win });
         let mut given = Stipulation::default();
         (given.side, given.mate_in) = (Some(self.solver.into()), (self.task == Task::Mate).then_some(self.mate_in));
-        let pgn = Pgn::from_bytes(self.pgn().as_bytes()).unwrap();
+        let pgn = Pgn::new(&self.pgn()).unwrap();
         let study =
             Study::new(&pgn.game(0).unwrap(), &StudyOptions { aim, rule50: self.task.rule50() }, &given).unwrap();
         let mut needed = TableFiles::default();

@@ -1,7 +1,6 @@
-use endgame_tablebase::{
-    ErrorCode,
-    answer::{MAX_FEN_LENGTH, describe, read_fen, write_fen},
-};
+use endgame_tablebase::ErrorCode;
+use endgame_tablebase::answer::describe;
+use endgame_tablebase::notation::{MAX_FEN_LENGTH, read_fen, write_fen};
 
 use crate::support::position;
 

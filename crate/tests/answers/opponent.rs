@@ -1,7 +1,6 @@
-use endgame_tablebase::{
-    ErrorCode, Metric,
-    answer::{BestMoveOptions, Category, MoveAnswer, Style, best_move, write_fen},
-};
+use endgame_tablebase::answer::{BestMoveOptions, Category, MoveAnswer, Style, best_move};
+use endgame_tablebase::notation::write_fen;
+use endgame_tablebase::{ErrorCode, Metric};
 
 use crate::support::{Tables, ending, position, with_clock, with_metrics};
 

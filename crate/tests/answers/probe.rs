@@ -1,7 +1,6 @@
-use endgame_tablebase::{
-    ErrorCode, Metric,
-    answer::{Category, ProbeOptions, move_category, probe, read_move, tables_touched, verdict, wdl},
-};
+use endgame_tablebase::answer::{Category, ProbeOptions, move_category, probe, tables_touched, verdict, wdl};
+use endgame_tablebase::notation::read_move;
+use endgame_tablebase::{ErrorCode, Metric};
 use serde_json::json;
 
 use crate::support::{Tables, by_san, ending, files, in_rounds, position, with_clock, with_metrics};

@@ -1,9 +1,8 @@
 //! Seeded properties of answers, over endings with and without pawns.
 
-use endgame_tablebase::{
-    Metric,
-    answer::{Answer, Category, ProbeOptions, legal_position, probe, tables_touched, write_fen},
-};
+use endgame_tablebase::Metric;
+use endgame_tablebase::answer::{Answer, Category, ProbeOptions, probe, tables_touched};
+use endgame_tablebase::notation::{legal_position, write_fen};
 use shakmaty::{Chess, EnPassantMode, Position};
 
 use crate::support::{Tables, ending, position, with_clock, with_metrics};

@@ -1,6 +1,7 @@
 //! Answers against the values of other people's generators.
 
-use endgame_tablebase::answer::{ProbeOptions, probe, read_fen};
+use endgame_tablebase::answer::{ProbeOptions, probe};
+use endgame_tablebase::notation::read_fen;
 use shakmaty::Position;
 
 use crate::support::{Tables, reference};

@@ -1,4 +1,5 @@
-use endgame_tablebase::answer::{GameOver, LegalMove, MoveProblem, Side, describe, read_move};
+use endgame_tablebase::answer::{GameOver, LegalMove, Side, describe};
+use endgame_tablebase::notation::{MoveProblem, read_move};
 use shakmaty::{Chess, Position};
 
 use crate::support::position;

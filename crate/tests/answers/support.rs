@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
-use endgame_tablebase::{
-    Ending, ErrorCode, Metric, Prober, Result, TableFiles, TableId, Wdl,
-    answer::{Answer, Distance, MoveAnswer, ProbeOptions, Values, probe, read_fen},
-};
+use endgame_tablebase::answer::{Answer, Distance, MoveAnswer, ProbeOptions, Values, probe};
+use endgame_tablebase::notation::read_fen;
+use endgame_tablebase::{Ending, ErrorCode, Metric, Prober, Result, TableFiles, TableId, Wdl};
 use shakmaty::{Chess, Position};
 
 use crate::tables;

@@ -6,13 +6,11 @@ use std::{
     },
 };
 
-use endgame_tablebase::{
-    ErrorCode, Metric, Result, Wdl,
-    answer::{
-        Category, Distance, MainlineOptions, ProbeOptions, ReadAt, Syzygy, Values, WithFallback, mainline, probe,
-        verdict, write_fen,
-    },
+use endgame_tablebase::answer::{
+    Category, Distance, MainlineOptions, ProbeOptions, ReadAt, Syzygy, Values, WithFallback, mainline, probe, verdict,
 };
+use endgame_tablebase::notation::write_fen;
+use endgame_tablebase::{ErrorCode, Metric, Result, Wdl};
 use shakmaty::{Chess, Position};
 
 use crate::support::{Tables, ending, position, reference, with_clock};

@@ -3,8 +3,9 @@
 use std::{fs, path::Path, path::PathBuf};
 
 use endgame_tablebase::analysis::Bitbase;
-use endgame_tablebase::answer::{Category, read_fen};
+use endgame_tablebase::answer::Category;
 use endgame_tablebase::engine::{Tablebase, shakmaty::Position};
+use endgame_tablebase::notation::read_fen;
 use endgame_tablebase::{Ending, ErrorCode, Metric, Prober, TableFiles, Wdl};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/release/fixtures/folder");

@@ -1,7 +1,7 @@
 //! Random positions, with the rare features made common.
 
 use endgame_tablebase::Ending;
-use endgame_tablebase::answer::read_fen;
+use endgame_tablebase::notation::read_fen;
 use fastrand::Rng;
 use shakmaty::{
     CastlingMode, Chess, Color, EnPassantMode, File, Move, Position, PositionError, Rank, Role, Setup, Square,

@@ -1,6 +1,6 @@
 //! Playing the first move again and again really wins a proved win, and holds a proved draw.
 
-use endgame_tablebase::answer::write_fen;
+use endgame_tablebase::notation::write_fen;
 use endgame_tablebase::prove::{Bounds, Prover, SolveOptions};
 use endgame_tablebase::{Ending, TableFiles, Wdl};
 use shakmaty::{Chess, Color, Move, Position};

@@ -57,7 +57,8 @@ impl Truth {
     /// The move that is best by DTZ.
     pub fn best_move(&mut self, position: &Chess) -> Move {
         let options = ProbeOptions { metrics: vec![Metric::Dtz], ..ProbeOptions::default() };
-        answer::read_move(position, &answer::probe(self, position, &options).unwrap().moves[0].uci).unwrap()
+        endgame_tablebase::notation::read_move(position, &answer::probe(self, position, &options).unwrap().moves[0].uci)
+            .unwrap()
     }
 
     fn prober(&mut self, position: &Chess, metric: Metric) -> Result<&mut Prober> {

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use endgame_tablebase::answer::write_fen;
+use endgame_tablebase::notation::write_fen;
 use endgame_tablebase::prove::{Bounds, Prover, SolveOptions};
 use endgame_tablebase::{TableFiles, Wdl};
 use fastrand::Rng;

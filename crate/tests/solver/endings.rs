@@ -1,4 +1,4 @@
-use endgame_tablebase::{Ending, ErrorCode, Metric, Prober, Reader, TableFiles, TableId, build};
+use endgame_tablebase::{Ending, ErrorCode, Metric, Prober, RowReader, TableFiles, TableId, build};
 use shakmaty::Color;
 
 use crate::{files_with, table};
@@ -63,7 +63,7 @@ fn inputs_are_enough_to_build_and_needs_enough_to_read() {
     for table in tables {
         build(&only(&table.inputs(), &all), table.ending, &[table.metric], &|_, _| {}).unwrap();
         let needs = only(&table.needs(), &all);
-        let (reader, mut prober) = (Reader::new(&needs), Prober::over(&needs));
+        let (reader, mut prober) = (RowReader::new(&needs), Prober::over(&needs));
         let mut rng = fastrand::Rng::with_seed(1);
         for placement in table.ending.placements().iter().step_by(7) {
             Color::ALL.into_iter().for_each(|turn| _ = reader.scores(placement, turn, table.metric).unwrap());

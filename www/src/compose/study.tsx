@@ -71,7 +71,8 @@ export function StudyCheck() {
 
   function submit(given: PgnSource) {
     setDraft(undefined);
-    if (!form.submit(queryFor(given))) task.retry();
+    // An encoding is chosen for one file, and says nothing about the next.
+    if (!form.submit({ ...queryFor(given), ...(given !== source && { encoding: undefined }) })) task.retry();
   }
 
   return (
@@ -88,7 +89,9 @@ export function StudyCheck() {
         <div class="fields">
           <Select label="Aim" options={AIMS} {...bind('aim')} />
           <Select label="Solver" options={SIDES} {...bind('side')} />
-          <EncodingField value={form.fields.encoding} onChange={(encoding = '') => form.change({ encoding })} />
+          {(draft ?? source) instanceof File && (
+            <EncodingField value={form.fields.encoding} onChange={(encoding = '') => form.change({ encoding })} />
+          )}
           <TextField label="Number in the file" type="number" {...bind('game')} />
           <Check label="50-move rule" {...bind('rule50')} />
         </div>

@@ -7,8 +7,9 @@ use super::{
     row,
     scan::{RANDOM_ROWS, Scan, below},
 };
-use crate::analysis::{NamedMove, distinct, tables_for_moves};
-use crate::answer::write_fen;
+use crate::analysis::{distinct, tables_for_moves};
+use crate::notation::NamedMove;
+use crate::notation::write_fen;
 use crate::storage::RecentRows;
 use crate::{Ending, Metric, Placement, Prober, Result, Row, RowReader, TableFiles, TableId};
 use serde::Serialize;

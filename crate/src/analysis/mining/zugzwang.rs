@@ -1,7 +1,7 @@
 //! Mutual zugzwangs: positions in which each side would do better if the other had to move.
 
 use super::{epd, row, scan::Scan};
-use crate::answer::write_fen;
+use crate::notation::write_fen;
 use crate::rows::{EMPTY, both, either, except};
 use crate::{Ending, Metric, Placement, Result, Row, RowReader, TableFiles, TableId};
 use serde::Serialize;
