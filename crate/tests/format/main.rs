@@ -1,6 +1,6 @@
 //! Table files: those of format version 1 stay readable, and damaged ones never give a wrong value.
 
-use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, Reader, Result, TableFiles, TableId, check_file};
+use endgame_tablebase::{ErrorCode, Metric, PAGE_BYTES, Prober, Result, RowReader, TableFiles, TableId, check_file};
 use shakmaty::{Chess, Color};
 use xxhash_rust::xxh32::xxh32;
 
@@ -55,7 +55,7 @@ fn version_1_files_hold_the_values_that_a_fresh_build_finds() {
         assert_eq!(check_file(file), Ok(table));
         old.insert(file.to_vec()).unwrap();
     }
-    let readers = [Reader::new(&fresh), Reader::new(&old)];
+    let readers = [RowReader::new(&fresh), RowReader::new(&old)];
     for table in pinned() {
         for (placement, turn) in
             table.ending.placements().into_iter().flat_map(|row| Color::ALL.map(|turn| (row, turn)))
