@@ -3,10 +3,12 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These take longest, so they start first. Otherwise one of them would be left running alone at the end. */
-const SLOWEST = ['reference/reference', 'site/building', 'package/git', 'release/bytes'];
+const SLOWEST = ['site/course', 'site/building', 'package/git', 'site/train', 'manual/commands', 'package/frameworks'];
 
 /** These use the package as `npm pack` makes it. */
 const OF_THE_PACKAGE = ['tests/package/*.test.ts', 'tests/manual/*.test.ts'];
+
+const WITH_MOCKED_MODULES = ['tests/library/file-faults.test.ts'];
 
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
@@ -17,14 +19,26 @@ class SlowestFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    // A file often waits, for a browser or for a table that another file is building, so there are more than cores.
+    // A file often waits for a browser or for another process, so there are more than cores.
     maxWorkers: Math.min(availableParallelism() + 1, 6),
     sequence: { sequencer: SlowestFirst },
     testTimeout: 240_000,
     hookTimeout: 900_000,
-    expect: { poll: { timeout: 90_000 } },
+    expect: { poll: { timeout: 90_000, interval: 100 } },
+    // Loading Playwright again for each file would take a second each time.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     projects: [
-      { extends: true, test: { name: 'checkout', include: ['tests/**/*.test.ts'], exclude: OF_THE_PACKAGE } },
+      {
+        extends: true,
+        test: {
+          name: 'checkout',
+          include: ['tests/**/*.test.ts'],
+          exclude: [...OF_THE_PACKAGE, ...WITH_MOCKED_MODULES],
+        },
+      },
+      { extends: true, test: { name: 'mocked', include: WITH_MOCKED_MODULES, isolate: true } },
       {
         extends: true,
         test: { name: 'package', include: OF_THE_PACKAGE, globalSetup: 'tests/package/install.ts' },

@@ -7,6 +7,9 @@ import { testTablesFolder } from './test-tables.js';
 import { setUpToolchain } from './toolchain.js';
 
 const CARGO_TEST = ['test', '--locked', '--no-fail-fast', '--features=engine'];
+const INTEGRATION_TESTS = ['--test=*'];
+/** These solve next to nothing, so optimising the crate a second time for them would take longer than it saves. */
+const UNIT_TESTS = ['--lib', '--config=profile.dev.package.endgame-tablebase.opt-level=0'];
 
 const NEEDS_REFERENCE = 'needs the reference data';
 const NEEDS_FIVE_MEN = 'needs tables of five men';
@@ -48,7 +51,7 @@ export function compiledLibraries() {
 }
 
 export function compileCrateTests() {
-  cargoTest(['--quiet', '--tests', '--no-run']);
+  for (const targets of [INTEGRATION_TESTS, UNIT_TESTS]) cargoTest(['--quiet', ...targets, '--no-run']);
 }
 
 /** The tables that the tests share must have been built. */
@@ -61,7 +64,8 @@ export function testCrate() {
     TABLEBASE_TABLES: testTablesFolder(),
     ...(reference && { TABLEBASE_REFERENCE: resolve(root, reference) }),
   };
-  cargoTest(['--tests', '--', '--include-ignored', ...skipped.map(({ name }) => `--skip=${name}`)], env);
+  const chosen = ['--', '--include-ignored', ...skipped.map(({ name }) => `--skip=${name}`)];
+  for (const targets of [UNIT_TESTS, INTEGRATION_TESTS]) cargoTest([...targets, ...chosen], env);
   cargoTest(['--doc']);
   for (const { name, reason } of skipped) console.log(`test ${name} ... skipped, ${reason}`);
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { announce, root, run, runPackage } from './shell.js';
+import { announce, cargoTarget, run, runPackage } from './shell.js';
 import { config, setUpToolchain } from './toolchain.js';
 
 // The tools are called by their own names, or cargo would prefer those of rustup's default toolchain.
@@ -18,7 +18,7 @@ export function lintModules() {
       RUSTC_BOOTSTRAP: '1',
       RUSTFLAGS: variant['target-features'].map((feature) => `-Ctarget-feature=+${feature}`).join(' '),
       // With the profile and folder of the real build, it finds its macros compiled.
-      CARGO_TARGET_DIR: join(root, 'target', 'wasm'),
+      CARGO_TARGET_DIR: join(cargoTarget, 'wasm'),
     });
   }
 }
@@ -27,7 +27,9 @@ export function lintCrate() {
   setUpToolchain();
   announce('Checking the Rust');
   run('cargo-fmt', ['--all', '--check']);
-  clippy(['--workspace', '--all-targets', '--features=endgame-tablebase/engine']);
+  // In a folder of its own it does not wait for the tests, which may be compiling meanwhile.
+  const env = { CARGO_TARGET_DIR: join(cargoTarget, 'lint') };
+  clippy(['--workspace', '--all-targets', '--features=endgame-tablebase/engine'], env);
 }
 
 export function lintScripts() {

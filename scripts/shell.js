@@ -13,6 +13,9 @@ export const cache =
   process.env.TABLEBASE_CACHE ??
   join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'endgame-tablebase-development');
 
+/** Where Cargo puts what it compiles. */
+export const cargoTarget = process.env.CARGO_TARGET_DIR ?? join(root, 'target');
+
 /** A failure that its message explains; it is shown without a stack trace. */
 export class StepFailed extends Error {}
 

@@ -25,8 +25,10 @@ async function buildAll(options = {}) {
 /** Much of the build keeps only one core busy, and so do many tests. The crate's tests fill the other. */
 async function testAll() {
   setUpToolchain();
-  await withAside('compile-crate-tests', buildAll);
-  buildTestTables();
+  await withAside('compile-crate-tests', async () => {
+    await buildAll();
+    buildTestTables();
+  });
   await withAside('test-crate', () => runVitest([]));
 }
 
@@ -37,9 +39,11 @@ function runVitest(files) {
 async function lint() {
   lintScripts();
   checkImports();
+  lintCrate();
+  lintModules();
+  // The types of the modules come from compiling them.
   await buildPackage();
-  setUpToolchain();
-  await withAside('lint-rust', checkUsersOfPackage);
+  checkUsersOfPackage();
 }
 
 /** The scripts find the checkout by their own paths, so a program imports them from where they are. */
@@ -106,10 +110,6 @@ tasks.command('compile-crate-tests', { hidden: true }).action(compileCrateTests)
 tasks.command('test-crate', { hidden: true }).action(testCrate);
 
 tasks.command('lint').description('run Biome, tsc, rustfmt and clippy, and check the imports').action(lint);
-tasks.command('lint-rust', { hidden: true }).action(() => {
-  lintCrate();
-  lintModules();
-});
 
 tasks
   .command('fuzz')

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { announce, cache, root, run } from './shell.js';
+import { SOLVER_STAMP } from './wasm.js';
 
 /**
  * The SHA-256 of each table that the tests share, in groups. A release wrote them, and they hold for all of its format.
@@ -15,10 +16,11 @@ const FOLDERS_KEPT = 2;
 /** Another clone may still be testing with a folder that was used this recently. */
 const IN_USE_MS = 3_600_000;
 
-/** A folder of the cache for the modules that are in `dist/`, so that no test reads what another solver wrote. */
+/** A folder of the cache for the solver that was built last, so that no test reads what another solver wrote. */
 export function testTablesFolder() {
   const hash = createHash('sha256');
-  for (const module of ['plain.wasm', 'threaded.wasm']) hash.update(readFileSync(join(root, 'dist', module)));
+  for (const variant of ['plain', 'threaded'])
+    hash.update(readFileSync(join(root, 'js', 'wasm', variant, SOLVER_STAMP)));
   const folders = join(cache, 'test-tables');
   const current = join(folders, hash.digest('hex').slice(0, 16));
   const now = new Date();

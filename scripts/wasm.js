@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { announce, cache, output, root, run } from './shell.js';
+import { announce, cache, cargoTarget, output, root, run } from './shell.js';
 import { fingerprint, isStamped, stamp } from './stamp.js';
 import { config, runBinaryen, setUpToolchain } from './toolchain.js';
 import { isolateWaits } from './waits.js';
@@ -27,6 +27,15 @@ const SOURCES = [
   'scripts/wasm.js',
   'scripts/waits.js',
 ];
+/** All that the bytes of a table can depend on. The layers above `build` only read tables, as lint makes sure. */
+const SOLVER_SOURCES = [
+  ...SOURCES.filter((path) => !['crate/src', 'crate/text'].includes(path)),
+  ...'chess error.rs parallel.rs rows slices solver table format storage build allocator.rs wasm/build_worker.rs'
+    .split(' ')
+    .map((name) => `crate/src/${name}`),
+];
+/** A file in each module's folder, with the fingerprint of those sources. */
+export const SOLVER_STAMP = '.solver';
 const QUICK_PROFILE = {
   CARGO_PROFILE_RELEASE_LTO: 'off',
   CARGO_PROFILE_RELEASE_CODEGEN_UNITS: '16',
@@ -52,7 +61,7 @@ function compile(variant, folder, { quick, simd }) {
     // Lets stable Rust rebuild the standard library. Set for every variant, so that they share their macros.
     RUSTC_BOOTSTRAP: '1',
     CARGO_ENCODED_RUSTFLAGS: rustFlags(variant, simd).join('\x1f'),
-    CARGO_TARGET_DIR: join(root, 'target', 'wasm'),
+    CARGO_TARGET_DIR: join(cargoTarget, 'wasm'),
     ...(quick && QUICK_PROFILE),
   };
   const options = ['--release', '--target=web', '--mode=no-install', '--no-opt', '--no-pack', '--out-name=tablebase'];
@@ -102,6 +111,7 @@ export function buildWasm({ quick = false, simd = true, only, into = join(root, 
     }
     announce(`Compiling the ${name} module`);
     compile(variant, folder, { quick, simd });
+    writeFileSync(join(folder, SOLVER_STAMP), fingerprint(SOLVER_SOURCES, { name, quick, simd }));
     stamp(folder, inputs);
     remember(folder, inputs);
   }

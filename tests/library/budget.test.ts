@@ -92,7 +92,7 @@ test('size, origin, last use and pins outlast the process, and a folder has no b
   await first.manager.readFile('A.dtz');
   await first.manager.close();
   const { manager } = await openToy({ dir });
-  const common = { ending: 'A', bytes: TOY_BYTES, origin: 'built' };
+  const common = { ending: 'A', bytes: TOY_BYTES, origin: 'built', source: null };
   expect(await manager.store.list()).toEqual([
     { ...common, table: 'A.dtz', metric: 'dtz', lastUsed: 5000, pinned: false },
     { ...common, table: 'A.wdl', metric: 'wdl', lastUsed: 1000, pinned: true },

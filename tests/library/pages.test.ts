@@ -60,7 +60,7 @@ test('pages are kept, answer offline, are completed by ensure, and go with remov
   expect(server.requests).toEqual([]);
   const { partial, usedBytes } = await tablebase.storage();
   const tableBytes = sound.files['KRvKP.dtm']?.length;
-  expect(partial).toContainEqual({ table: 'KRvKP.dtm', bytes: expect.any(Number), tableBytes });
+  expect(partial).toContainEqual({ table: 'KRvKP.dtm', bytes: expect.any(Number), tableBytes, source: server.url });
   expect(usedBytes).toBe(traffic.bytes);
 
   const partialTables = async () => (await tablebase.storage()).partial?.map(({ table }) => table);

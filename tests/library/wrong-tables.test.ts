@@ -10,7 +10,7 @@ import { sharedTables } from '../support/tables.ts';
 import { manifestIn, openForTest } from './real.ts';
 import { folder, openToy } from './toy.ts';
 
-const sample = 500;
+const sample = 20_000;
 const storedIn = async (tb: Tablebase) => (await tb.list()).map(({ table }) => table);
 
 async function hosted(root: string): Promise<string> {
@@ -19,19 +19,19 @@ async function hosted(root: string): Promise<string> {
   return server.url;
 }
 
-const LONE_BISHOP = '8/8/8/4k3/8/8/8/1B2K3 w - - 0 1';
+const LONE_ROOK = '8/8/8/4k3/8/8/8/R3K3 w - - 0 1';
 
-/** A store that has fetched a KBvK with the values of KQvK, and has built KPvK from it. */
+/** A store that has fetched a KRvK with the values of KNvK, and has built KPvK from it. */
 async function poisoned() {
   const [dir, root] = [
     folder(),
-    await forgedMirror({ 'KBvK.wdl': 'KQvK.wdl', 'KBvK.dtz': 'KQvK.dtz', 'KBvK.dtm': 'KQvK.dtm' }),
+    await forgedMirror({ 'KRvK.wdl': 'KNvK.wdl', 'KRvK.dtz': 'KNvK.dtz', 'KRvK.dtm': 'KNvK.dtm' }),
   ];
   const mirror = await hosted(root);
   const tb = await openForTest({ dir, mirror });
   await tb.ensure(['KQvK', 'KRvK', 'KBvK', 'KNvK'], { missing: 'fetch' });
   await tb.ensure('KPvK', { missing: 'build' });
-  expect(await tb.wdl(LONE_BISHOP)).toBe('win');
+  expect(await tb.wdl(LONE_ROOK)).toBe('draw');
   return { tb, dir, root, mirror };
 }
 
@@ -43,35 +43,35 @@ describe('verify', () => {
     expect(hashOf(dir)).not.toEqual(sound);
     await tb.pin('KPvK');
     const before = await storedIn(tb);
-    const { status, stdout } = await tablebase(['verify', 'KBvK', '--dir', dir, '--sample', `${sample}`]);
+    const { status, stdout } = await tablebase(['verify', 'KRvK', '--dir', dir, '--sample', `${sample}`]);
     expect(status).toBe(1);
-    expect(stdout).toContain(`Found wrong values in KBvK.wdl (fetched from ${mirror}), and removed that copy.`);
-    expect(stdout).toContain('KBvK.dtm, KBvK.dtz, KPvK.dtm, KPvK.dtz and KPvK.wdl.');
-    expect(await storedIn(tb)).toEqual(before.filter((table) => !/^K[BP]vK/.test(table)));
+    expect(stdout).toContain(`Found wrong values in KRvK.wdl (fetched from ${mirror}), and removed that copy.`);
+    expect(stdout).toContain('KPvK.dtm, KPvK.dtz, KPvK.wdl, KRvK.dtm and KRvK.dtz.');
+    expect(await storedIn(tb)).toEqual(before.filter((table) => !/^K[RP]vK/.test(table)));
 
     await tb.ensure('KPvK');
-    expect([await tb.wdl(LONE_BISHOP), hashOf(dir)]).toEqual(['draw', sound]);
+    expect([await tb.wdl(LONE_ROOK), hashOf(dir)]).toEqual(['win', sound]);
     expect(await tb.list()).toContainEqual(expect.objectContaining({ table: 'KPvK.wdl', pinned: true }));
   });
 
   test('turns a mirror away for as long as it offers the wrong table', async () => {
     const { tb, dir, root, mirror } = await poisoned();
-    await tb.verify('KBvK', { sample });
+    await tb.verify('KRvK', { sample });
     const later = await openForTest({ dir, mirror });
     for (const missing of ['fetch', 'pages'] as const) {
-      await expect(later.wdl(LONE_BISHOP, { missing })).rejects.toThrow('its KBvK.wdl has wrong values');
+      await expect(later.wdl(LONE_ROOK, { missing })).rejects.toThrow('its KRvK.wdl has wrong values');
     }
     cpSync(await forgedMirror({}), root, { recursive: true });
-    expect(await later.wdl(LONE_BISHOP, { missing: 'fetch' })).toBe('draw');
+    expect(await later.wdl(LONE_ROOK, { missing: 'fetch' })).toBe('win');
   });
 
   test('leaves no proof that leaned on the wrong table', async () => {
     const { tb } = await poisoned();
-    const againstPawn = async () =>
-      (await tb.solve('7k/p7/8/8/8/8/8/K1B5 w', { missing: 'fail', moves: 'best' })).category;
-    expect(await againstPawn()).toBe('win');
-    await tb.verify('KBvK', { sample });
-    expect(await againstPawn()).toBe('draw');
+    const takingTheKnight = async () =>
+      (await tb.solve('8/8/8/4k3/8/8/n7/R3K3 w', { missing: 'fail', moves: 'best' })).category;
+    expect(await takingTheKnight()).toBe('draw');
+    await tb.verify('KRvK', { sample });
+    expect(await takingTheKnight()).toBe('win');
   });
 
   test('blames the smaller table, and keeps a right one that came from elsewhere', async () => {
@@ -80,12 +80,17 @@ describe('verify', () => {
     await tb.import(new File([await forger.export('KRvK')], 'rook.tables'));
     tb.setMirror(sound);
     await tb.ensure('KRvKB', { missing: 'fetch' });
-    expect(await tb.verify('KRvKB', { sample })).toMatchObject({
+    expect(await tb.verify('KRvKB', { sample: 500 })).toMatchObject({
       ok: false,
       wrong: [{ table: 'KRvK.dtm', origin: 'imported', source: 'rook.tables' }],
       removed: ['KRvK.dtm'],
     });
-    expect(await tb.verify('KRvKB', { sample })).toMatchObject({ ok: true, wrong: [], removed: [], message: null });
+    expect(await tb.verify('KRvKB', { sample: 500 })).toMatchObject({
+      ok: true,
+      wrong: [],
+      removed: [],
+      message: null,
+    });
   });
 
   test('says so if a damaged table cannot be got again', async () => {
@@ -108,8 +113,8 @@ describe('verify', () => {
     const [part] = manifestIn(dir).tables.find(({ table }) => table === 'KQvK.dtm')?.parts ?? [];
     writeFileSync(join(dir, 'parts', `${part?.hash}.bin`), Buffer.alloc(part?.bytes ?? 0));
     const later = await openForTest({ dir });
-    expect(await later.verify('KPvK', { sample })).toMatchObject({ ok: false, errors: 0, damaged: ['KQvK.dtm'] });
-    expect(await later.verify('KQvK', { sample, metrics: ['dtm'], missing: 'fail' })).toMatchObject({ ok: true });
+    expect(await later.verify('KPvK', { sample: 500 })).toMatchObject({ ok: false, errors: 0, damaged: ['KQvK.dtm'] });
+    expect(await later.verify('KQvK', { sample: 500, metrics: ['dtm'], missing: 'fail' })).toMatchObject({ ok: true });
   });
 });
 

@@ -1,5 +1,5 @@
 // A reader of the manual, who has installed the package and has the files that the examples speak of.
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { manifestIn } from '../library/real.ts';
@@ -20,14 +20,14 @@ const STUDY = `[FEN "8/k1P5/2K5/8/8/8/8/8 w - - 0 1"]
 1. c8=R Ka6 2. Ra8# 1-0
 `;
 
-/** Fills a folder with the shared tables that match, so that no example waits for a build or harms another's tables. */
-export async function copyTables(into: string, names: RegExp): Promise<void> {
+/** Fills a folder with links to the shared tables that match, so that no example waits for a build or harms another's tables. */
+export async function linkTables(into: string, names: RegExp): Promise<void> {
   const shared = await sharedTables([]);
   const manifest = manifestIn(shared);
   const tables = manifest.tables.filter(({ table }) => names.test(table));
   mkdirSync(join(into, 'parts'), { recursive: true });
   for (const file of new Set(tables.flatMap(({ parts }) => parts.map(({ hash }) => join('parts', `${hash}.bin`))))) {
-    copyFileSync(join(shared, file), join(into, file));
+    symlinkSync(join(shared, file), join(into, file));
   }
   writeFileSync(join(into, 'manifest.json'), JSON.stringify({ ...manifest, tables }));
 }
@@ -46,6 +46,6 @@ export async function newReader(tables = /^K[A-Zv]{3,4}\./) {
   const bin = join(project.path, 'node_modules', '.bin');
   symlinkSync(join(root, 'tests', 'engine', 'toy-engine.js'), join(bin, 'stockfish'));
   const cache = join(project.path, 'cache');
-  await copyTables(join(cache, 'endgame-tablebase'), tables);
+  await linkTables(join(cache, 'endgame-tablebase'), tables);
   return { project, env: { XDG_CACHE_HOME: cache, PATH: bin + delimiter + withoutRust.PATH } };
 }

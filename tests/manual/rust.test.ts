@@ -9,7 +9,7 @@ import { compiledLibraries } from '../../scripts/crate-tests.js';
 import { folder } from '../library/toy.ts';
 import { root } from '../support/paths.ts';
 import { examplesIn, namesIn, PAGES, quotedIn, TABLES } from './manual.ts';
-import { copyTables } from './reader.ts';
+import { linkTables } from './reader.ts';
 
 const run = promisify(execFile);
 
@@ -27,7 +27,7 @@ async function compile(tool: string, source: string, cwd: string): Promise<void>
 
 test.each(examplesIn('rust'))('$place runs', async ({ code }) => {
   const cwd = folder();
-  await copyTables(join(cwd, 'tables'), /^K\wvK\.(wdl|dtz)/);
+  await linkTables(join(cwd, 'tables'), /^K\wvK\.(wdl|dtz)/);
   await compile('rustc', `fn main() -> endgame_tablebase::Result<()> {\n${code}\nprintln!("the end");\nOk(())\n}`, cwd);
   expect((await run(join(cwd, 'main'), { cwd })).stdout).toMatch(/the end\n$/);
 });
@@ -45,7 +45,7 @@ const TYPES: Record<string, string> = { 'A folder of tables, from Rust': 'Tableb
 const linking = (paths: string[]) =>
   [
     ...paths.map((path) => `//! [\`${path}\`]`),
-    'pub use endgame_tablebase::{analysis::Bitbase, engine::{shakmaty, Tablebase}, *};',
+    'pub use endgame_tablebase::{analysis::Bitbase, prove::Prover, engine::{shakmaty, Tablebase}, *};',
   ].join('\n');
 
 test('every name that the manual shows is in the crate', async () => {

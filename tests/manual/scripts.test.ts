@@ -61,7 +61,7 @@ const TYPES: Record<string, string> = {
   'Annotating games: Option': optionsOf('annotate'),
   'Reviewing games: Option': optionsOf('review'),
   'Reviewing games: Field of a game': 'Library.Review',
-  'Checking a study: Kind': 'Record<Library.AlternativeKind, 0>',
+  'Other moves that work: Kind': 'Record<Library.AlternativeKind, 0>',
   'Zugzwangs: Kind': 'Record<Library.ZugzwangKind, 0>',
   'Search and sample: Filter': optionsOf('search'),
   'Attributes: Attribute': 'Boards.BoardAttributes & { lang: 0 }',
