@@ -1,11 +1,10 @@
 // A reader of the manual, who has installed the package and has the files that the examples speak of.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { manifestIn } from '../library/real.ts';
 import { Project, withoutRust } from '../package/project.ts';
 import { root } from '../support/paths.ts';
-import { sharedTables } from '../support/tables.ts';
+import { linkTables } from '../support/tables.ts';
 
 export const GAME = `[White "Anna Berg"]
 [Black "Réti"]
@@ -19,18 +18,6 @@ const STUDY = `[FEN "8/k1P5/2K5/8/8/8/8/8 w - - 0 1"]
 
 1. c8=R Ka6 2. Ra8# 1-0
 `;
-
-/** Fills a folder with links to the shared tables that match, so that no example waits for a build or harms another's tables. */
-export async function linkTables(into: string, names: RegExp): Promise<void> {
-  const shared = await sharedTables([]);
-  const manifest = manifestIn(shared);
-  const tables = manifest.tables.filter(({ table }) => names.test(table));
-  mkdirSync(join(into, 'parts'), { recursive: true });
-  for (const file of new Set(tables.flatMap(({ parts }) => parts.map(({ hash }) => join('parts', `${hash}.bin`))))) {
-    symlinkSync(join(shared, file), join(into, file));
-  }
-  writeFileSync(join(into, 'manifest.json'), JSON.stringify({ ...manifest, tables }));
-}
 
 /** The project goes when the test ends. Its `stockfish` is an engine that knows no chess. */
 export async function newReader(tables = /^K[A-Zv]{3,4}\./) {

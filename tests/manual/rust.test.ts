@@ -8,8 +8,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { compiledLibraries } from '../../scripts/crate-tests.js';
 import { folder } from '../library/toy.ts';
 import { root } from '../support/paths.ts';
+import { linkTables, sharedTables } from '../support/tables.ts';
 import { examplesIn, namesIn, PAGES, quotedIn, TABLES } from './manual.ts';
-import { linkTables } from './reader.ts';
 
 const run = promisify(execFile);
 
@@ -27,6 +27,7 @@ async function compile(tool: string, source: string, cwd: string): Promise<void>
 
 test.each(examplesIn('rust'))('$place runs', async ({ code }) => {
   const cwd = folder();
+  await sharedTables(['3']);
   await linkTables(join(cwd, 'tables'), /^K\wvK\.(wdl|dtz)/);
   await compile('rustc', `fn main() -> endgame_tablebase::Result<()> {\n${code}\nprintln!("the end");\nOk(())\n}`, cwd);
   expect((await run(join(cwd, 'main'), { cwd })).stdout).toMatch(/the end\n$/);

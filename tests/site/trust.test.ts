@@ -1,8 +1,9 @@
 // Nothing enters the visitor's store from a source that the visitor did not choose, and what is wrong in it is found.
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { folder } from '../library/toy.ts';
 import { forgedMirror, ROOK_AGAINST_BISHOP } from '../support/forgery.ts';
-import { sharedTables } from '../support/tables.ts';
+import { linkTables, sharedTables } from '../support/tables.ts';
 import { button, exploring, headline, host, region, shows, useChromium, visit } from './visit.ts';
 
 useChromium();
@@ -73,6 +74,20 @@ test('a link reads five men by the page, and leaves the pages of the visitor’s
 
   await page.goto(`${server.url}#/tables`);
   await shows(region(page, 'Partly read'), new RegExp(`KRvKB.*WDL · read from ${ownMirror.url}(?!\\?)`));
+});
+
+test('a link whose mirror has no DTM shows DTZ, and one whose mirror is silent builds what is cheap', async () => {
+  const root = folder();
+  await sharedTables(['KRPvKR'], ['wdl', 'dtz']);
+  await linkTables(root, /\.(wdl|dtz)$/);
+  const mirror = await host({ root, cors: true });
+  const { page, server } = await visit(embedding('1K1k4/1P6/8/8/8/8/r7/2R5 w', mirror.url));
+  await shows(page.locator('[part=verdict]'), /White wins.*DTZ \d+/);
+  expect(await recordsIn(page)).toEqual([0, 0, 0]);
+
+  mirror.options.fault = () => true;
+  await page.goto(server.url + embedding('8/k1P5/2K5/8/8/8/8/8 w', mirror.url));
+  await shows(headline(page), 'White mates in 2');
 });
 
 test('no address of the site, and no lesson, can name a mirror', async () => {

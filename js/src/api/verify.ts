@@ -101,7 +101,7 @@ export async function verify(session: Session, name: string, given: VerifyOption
     }
     call.options.onDamaged = (table) => damaged.add(table);
     const { wrong: records, ...counts } = await new Verifier(session, call).check(ending, settings);
-    // The input of a build may have been found damaged, and fetched tables may have done without it since.
+    // A table that was found damaged as the input of a build may not have been needed again.
     await call.obtain([...damaged]);
 
     const removed = records.length > 0 ? await removeWrongTables(tables, records) : [];

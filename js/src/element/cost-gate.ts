@@ -166,10 +166,12 @@ export class CostGate {
   async #plan({ fen, metrics, signal }: Need, missing: Missing, options?: ValueOptions): Promise<Plan> {
     const { rule50 } = this.#host.settings;
     const tablebase = await this.tablebase();
-    const planBy = (missing: Missing) => tablebase.plan(fen, { ...options, metrics, rule50, missing, partial: true });
+    const planBy = (missing: Missing, given = options) =>
+      tablebase.plan(fen, { ...given, metrics, rule50, missing, partial: true });
     // Nothing is built from a mirror that is not trusted, so it either has all that the answer needs or is left out.
-    const isByPagesOrBuilt = missing === 'auto' && !trustsMirror();
-    const plan = await (isByPagesOrBuilt ? planBy('pages').catch(() => planBy('build')) : planBy(missing));
+    const byPagesOrBuilt = () =>
+      unlessMirrorIsSilent(0, {}, (watched) => planBy('pages', watched)).catch(() => planBy('build'));
+    const plan = await (missing === 'auto' && !trustsMirror() ? byPagesOrBuilt() : planBy(missing));
     signal.throwIfAborted();
     return plan;
   }

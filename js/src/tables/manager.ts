@@ -167,8 +167,8 @@ export class TableManager implements Sources {
   }
 
   /**
-   * Says whether the table was damaged. It keeps its pin. The hashes are checked first: they tell a damaged version field from a file that
-   * really is of a newer format, and such a file is kept.
+   * Says whether the table was damaged. It keeps its pin. The hashes are checked first: they tell a damaged version
+   * field from a file that really is of a newer format, and such a file is kept.
    */
   async dropIfDamaged(table: TableId): Promise<boolean> {
     const { store } = this;

@@ -9,8 +9,8 @@ export type RequestsFor = (tables: TableId[]) => Promise<PinRequest[]>;
 const neededBy = (requests: readonly PinRequest[]): Set<TableId> => new Set(requests.flatMap(({ needs }) => needs));
 
 /**
- * The requests that still hold. Pins that none of them explains come from a store that recorded no requests, or outlived the table
- * that they were for. Those that no other such pin needs are taken to be the user's own.
+ * The requests that still hold. Pins that none of them explains come from a store that recorded no requests, or
+ * outlived the table that they were for. Those that no other such pin needs are taken to be the user's own.
  */
 async function currentRequests({ pins, pinRequests }: Draft, requestsFor: RequestsFor): Promise<PinRequest[]> {
   const recorded = pinRequests.filter(({ table }) => pins.has(table));
