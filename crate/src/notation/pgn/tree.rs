@@ -211,7 +211,7 @@ mod tests {
     const RACE: &str = "8/8/8/8/8/8/P1k5/K7 w";
 
     fn tree(movetext: &str) -> GameTree {
-        Pgn::new(&movetext).unwrap().trees(Some(RACE)).unwrap().remove(0)
+        Pgn::new(movetext).unwrap().trees(Some(RACE)).unwrap().remove(0)
     }
 
     /// Each move as `parent>[before]san nags[comments]`.
