@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Metric, openTablebase } from 'endgame-tablebase';
+import type { Entry } from '../../js/src/store/parts.ts';
 import { testTablesFolder } from '../../scripts/test-tables.js';
 
 /**
@@ -19,7 +20,7 @@ export async function sharedTables(names: string[], metrics: Metric[] = ['wdl', 
 /** Fills a folder with links to the shared tables that match. The test may change that folder as it likes. */
 export async function linkTables(into: string, names: RegExp): Promise<void> {
   const shared = await sharedTables([]);
-  const manifest = JSON.parse(readFileSync(join(shared, 'manifest.json'), 'utf8'));
+  const manifest: { tables: Entry[] } = JSON.parse(readFileSync(join(shared, 'manifest.json'), 'utf8'));
   const tables = manifest.tables.filter(({ table }) => names.test(table));
   mkdirSync(join(into, 'parts'), { recursive: true });
   for (const file of new Set(tables.flatMap(({ parts }) => parts.map(({ hash }) => join('parts', `${hash}.bin`))))) {
