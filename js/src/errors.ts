@@ -30,6 +30,11 @@ export class TablebaseError extends Error {
 export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is TablebaseError =>
   error instanceof TablebaseError && codes.includes(error.code);
 
+/** For `catch`: a missing table gives no result, and any other failure stays one. */
+export function unlessMissing(error: unknown): undefined {
+  if (!hasCode(error, 'missing-table')) throw error;
+}
+
 export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
 
 export const outOfMemory = (): TablebaseError =>

@@ -1,10 +1,10 @@
 // The recipe of docs/server.md for lichess-bot, and the clients that the server stands in for.
 import { execFile, spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { KEPT, openForTest, PAWN_RACE } from '../library/real.ts';
+import { examplesIn } from '../manual/manual.ts';
 import { root } from '../support/paths.ts';
 import { type Fault, serve } from '../support/server.ts';
 import { sharedTables } from '../support/tables.ts';
@@ -15,8 +15,8 @@ type Change = [old: string, changed: string];
 
 /** The `diff` blocks of the page, with `address` in place of the default one. */
 function recipeFor(address: string): Change[] {
-  const blocks = [...readFileSync(join(root, 'docs/server.md'), 'utf8').matchAll(/^```diff\n(.*?)^```/gms)];
-  return blocks.map(([, block = '']) => {
+  const blocks = examplesIn('diff').filter(({ place }) => place.startsWith('server.md:'));
+  return blocks.map(({ code: block }) => {
     const side = (sign: string) => block.split('\n').flatMap((line) => (line.startsWith(sign) ? line.slice(1) : []));
     const changed = side('+').join('\n');
     // Any other address would send the test's requests elsewhere.

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { BoardEvents } from 'endgame-tablebase/element';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { examplesIn } from '../manual/manual.ts';
 import { launchChromium } from '../support/browser.ts';
-import { dist, root } from '../support/paths.ts';
+import { dist } from '../support/paths.ts';
 import { type Server, serve } from '../support/server.ts';
 
 export const FENS = {
@@ -50,9 +49,9 @@ export const hostPage = (cdn: Server, body: string) => `<!doctype html>
 
 /** The first block of a page of the manual in this language that holds this text, pointed at the test's own CDN. */
 export function example(doc: string, language: string, text: string, cdn?: Server): string {
-  const manual = readFileSync(join(root, 'docs', doc), 'utf8');
-  const blocks = [...manual.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, block]) => block);
-  const block = blocks.find((candidate) => candidate?.includes(text));
+  const block = examplesIn(language).find(
+    ({ place, code }) => place.startsWith(`${doc}:`) && code.includes(text),
+  )?.code;
   if (!block) throw new Error(`The manual has no example with ${text}.`);
   return cdn ? block.replace(/https:\/\/cdn\.example(\/endgame-tablebase\/dist\/)?/g, cdn.url) : block;
 }

@@ -1,5 +1,5 @@
 // Checks the stored tables of an ending, and deals with what it finds. This file is loaded when `verify` is first called.
-import { hasCode, TablebaseError } from '../errors.js';
+import { TablebaseError, unlessMissing } from '../errors.js';
 import type { Metric, VerifyOptions } from '../options.js';
 import type { VerifyReport } from '../results.js';
 import type { VerifySettings } from '../rpc/protocol.js';
@@ -51,6 +51,7 @@ class Verifier {
     for (const ending of distinct(tables.map(endingOf))) {
       const metrics = tables.filter((table) => endingOf(table) === ending).map((table) => metricOf(table) as Metric);
       const settings = { metrics, seed, sample: sample && Math.max(sample, USUAL_SAMPLE) };
+      // An ending is passed over if checking it needs a table that `missing` does not allow to be got.
       const found = this.visited.get(ending) ?? (await this.check(ending, settings).catch(unlessMissing))?.wrong ?? [];
       this.visited.set(ending, found);
       wrong.push(...found);
@@ -58,10 +59,6 @@ class Verifier {
     return distinct(wrong);
   }
 }
-
-/** An ending cannot be checked without tables that `missing` does not allow to be got, and is then passed over. */
-const unlessMissing = (error: unknown): undefined | Promise<never> =>
-  hasCode(error, 'missing-table') ? undefined : Promise.reject(error);
 
 const listed = (names: Iterable<string>): string => new Intl.ListFormat('en-GB').format(names);
 

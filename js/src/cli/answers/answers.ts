@@ -2,7 +2,7 @@
 // and `solve` in that order, and leaves the rest to the background.
 import { LRUCache } from 'lru-cache';
 import { lichessMainline } from '../../api/lichess-moves.js';
-import { hasCode } from '../../errors.js';
+import { hasCode, unlessMissing } from '../../errors.js';
 import type { Answer, Mainline, Metric, Missing, OpenOptions, Solution, Tablebase } from '../../node.js';
 import { openTablebase } from '../../node.js';
 import { withSignal } from '../../util/async.js';
@@ -50,10 +50,6 @@ export interface Known {
 
 export const isDecided = ({ category, moves }: Answer): boolean =>
   category !== 'unknown' && moves.every((move) => move.category !== 'unknown');
-
-export function unlessMissing(error: unknown): undefined {
-  if (!hasCode(error, 'missing-table')) throw error;
-}
 
 export class Answers {
   private readonly readers: Readers;

@@ -1,7 +1,7 @@
-import { hasCode, TablebaseError } from '../../errors.js';
+import { hasCode, TablebaseError, unlessMissing } from '../../errors.js';
 import type { Answer, Mainline, Metric } from '../../node.js';
 import { ignore } from '../../util/async.js';
-import { type Answers, isDecided, unlessMissing } from '../answers/answers.js';
+import { type Answers, isDecided } from '../answers/answers.js';
 import type { Deadline } from '../answers/deadline.js';
 import { ForbiddenError } from './access.js';
 
