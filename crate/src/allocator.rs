@@ -16,8 +16,8 @@ const FINE_BYTES: usize = 1024;
 const COARSE_STEP: usize = 512;
 const SMALL_BYTES: usize = 10 * 1024;
 const SIZES: usize = FINE_BYTES / FINE_STEP + (SMALL_BYTES - FINE_BYTES) / COARSE_STEP;
-/// Each size comes with the alignment of a word, and with that of a SIMD register.
-const ALIGNMENTS: [usize; 2] = [8, 16];
+/// Each size comes with the alignment of a word, of a SIMD register and of a line of the cache.
+const ALIGNMENTS: [usize; 3] = [8, 16, 64];
 const SPARES_A_SIZE: usize = 16;
 const MOST_THREADS: usize = if cfg!(feature = "threads") { 64 } else { 1 };
 /// Threads are told apart by where their stacks are, since they allocate before they have storage of their own.
@@ -47,7 +47,7 @@ fn note_failure(block: *mut u8) -> *mut u8 {
 pub struct Recycler([Mutex<Spares>; MOST_THREADS]);
 
 /// For each size and alignment, the addresses of blocks of the system's allocator that nothing uses.
-type Spares = [ArrayVec<usize, SPARES_A_SIZE>; 2 * SIZES];
+type Spares = [ArrayVec<usize, SPARES_A_SIZE>; ALIGNMENTS.len() * SIZES];
 
 /// The number of the list that a small block is kept in, and the layout that the system makes it with.
 #[inline(always)]
@@ -58,12 +58,12 @@ fn small(layout: Layout) -> Option<(usize, Layout)> {
         _ => return None,
     };
     let alignment = ALIGNMENTS.iter().position(|&alignment| alignment >= layout.align())?;
-    Some((2 * number + alignment, Layout::from_size_align(size, ALIGNMENTS[alignment]).ok()?))
+    Some((ALIGNMENTS.len() * number + alignment, Layout::from_size_align(size, ALIGNMENTS[alignment]).ok()?))
 }
 
 impl Recycler {
     pub const fn new() -> Recycler {
-        Recycler([const { Mutex::new([const { ArrayVec::new_const() }; 2 * SIZES]) }; MOST_THREADS])
+        Recycler([const { Mutex::new([const { ArrayVec::new_const() }; _]) }; MOST_THREADS])
     }
 
     /// Two threads may be taken for one. That costs only speed: the second goes to the system.

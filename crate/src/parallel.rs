@@ -1,5 +1,7 @@
 //! Loops that use every thread when there are threads. Results never depend on how many.
 
+use std::marker::PhantomData;
+
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
 
@@ -25,34 +27,51 @@ pub fn map<T: Send, R: Send>(jobs: impl IntoIterator<Item = T>, work: impl Fn(T)
     results
 }
 
-/// The same, with the results combined into one.
-pub fn reduce<T: Send, R: Send>(
-    jobs: impl Iterator<Item = T>,
-    work: impl Fn(T) -> R + Sync,
-    combine: impl Fn(R, R) -> R,
-) -> Option<R> {
-    #[cfg(feature = "threads")]
-    if are_several(&jobs) {
-        return map(jobs, work).into_iter().reduce(combine);
-    }
-    let mut combined = None;
-    for job in jobs {
-        let result = work(job);
-        combined = Some(match combined {
-            Some(earlier) => combine(earlier, result),
-            None => result,
-        });
-    }
-    combined
+/// Which threads do a piece of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Threads {
+    /// Only the calling one, because the work is small or the others have their own.
+    One,
+    All,
 }
 
-/// A list of so many copies. Writing to fresh memory is slow enough to be worth sharing.
-pub fn repeat<T: Clone + Send>(value: T, count: usize) -> Vec<T> {
-    #[cfg(feature = "threads")]
-    if count * size_of::<T>() > 1 << 20 {
-        return rayon::iter::repeat_n(value, count).collect();
+impl Threads {
+    pub fn map<T: Send, R: Send>(self, jobs: impl Iterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        #[cfg(feature = "threads")]
+        if self == Threads::All {
+            return map(jobs, work);
+        }
+        jobs.map(work).collect()
     }
-    vec![value; count]
+
+    pub fn each<T: Send>(self, jobs: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+        self.map(jobs, work);
+    }
+}
+
+/// A list whose items several threads change at once, each its own.
+pub(crate) struct Shared<'a, T> {
+    items: *mut [T],
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: an item is only ever used by one thread at a time, as `item` demands. That is the same as sending it there.
+unsafe impl<T: Send> Sync for Shared<'_, T> {}
+
+impl<'a, T> Shared<'a, T> {
+    pub fn new(items: &'a mut [T]) -> Shared<'a, T> {
+        Shared { items, borrow: PhantomData }
+    }
+
+    /// # Safety
+    /// Nothing else may use this item for as long as the result lives.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the caller answers for it")]
+    pub unsafe fn item(&self, index: usize) -> &mut T {
+        assert!(index < self.items.len());
+        // SAFETY: the index is within the list, which is borrowed for as long as `self` lives.
+        unsafe { &mut *self.items.cast::<T>().add(index) }
+    }
 }
 
 #[cfg(feature = "threads")]

@@ -8,6 +8,7 @@ use super::progress::{Meter, Phase};
 use crate::chess::MoveKind;
 use crate::chess::Placement;
 use crate::format::{Target, is_searched};
+use crate::parallel::Threads;
 use crate::rows::{Move, RowValues, Scores, WordsOfRow, best_of, legal, moves};
 use crate::slices::SliceId;
 use crate::solver::{Slice, Start, Values, solve};
@@ -38,7 +39,7 @@ impl<'a> Chain<'a> {
 
     /// Solves one more slice, and returns its rows.
     pub fn solve(&mut self, id: SliceId, meter: &Meter) -> Result<&[Placement]> {
-        let slice = Slice::new(id.shape());
+        let slice = Slice::new(id.shape(), Threads::All);
         let far = |kind| -> Result<ByColor<Vec<Scores>>> {
             let [white, black] = Color::ALL.map(|turn| self.far_exits(&slice, turn, kind, meter));
             Ok(ByColor { white: white?, black: black? })

@@ -6,12 +6,14 @@ use shakmaty::{Color, Piece, Role, Square};
 ///
 /// Kinds sort in the order in which tables list their men: castling rooks, pawns, queens, rooks, bishops and
 /// knights, White's before Black's. Solving one position can also mark a man, as [`held`](Kind::held) or with a
-/// [`label`](Kind::label). No table has marked men.
+/// [`label`](Kind::label), and has a kind for a [`stand_in`](Kind::stand_in). No table has such men.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind(u16);
 
 impl Kind {
-    const ROLES: [Role; 6] = [Role::Rook, Role::Pawn, Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
+    const ROLES: [Role; 8] =
+        [Role::Rook, Role::Pawn, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Queen, Role::King];
+    const STAND_IN: u16 = 6;
     /// The low four bits are the colour and the place in `ROLES`. Above them are this bit, and then the label.
     const HELD: u16 = 16;
     const LABEL_SHIFT: u32 = 5;
@@ -66,8 +68,22 @@ impl Kind {
         self.0 & Kind::HELD != 0
     }
 
+    /// Whether it is held or has a label. Such men sort after all others.
+    pub fn is_marked(self) -> bool {
+        self.0 >= Kind::HELD
+    }
+
     pub fn released(self) -> Kind {
         Kind(self.0 & !Kind::HELD)
+    }
+
+    /// The same man as a queen that stands in for any of a queen, a rook and a bishop.
+    pub fn stand_in(self) -> Kind {
+        Kind(self.0 & !14 | Kind::STAND_IN << 1)
+    }
+
+    pub fn is_stand_in(self) -> bool {
+        self.0 >> 1 & 7 == Kind::STAND_IN
     }
 
     /// A number below 32 that stays with the man wherever it goes, to tell it from others like it. Most men have 0.
@@ -123,7 +139,7 @@ impl Man {
 
     /// The same man without its right to castle.
     pub fn having_moved(self) -> Man {
-        self.kind().as_a(self.kind().role()).on(self.square())
+        if self.kind().may_castle() { self.kind().as_a(Role::Rook).on(self.square()) } else { self }
     }
 
     pub fn code(self) -> u16 {

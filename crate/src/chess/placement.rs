@@ -1,5 +1,7 @@
 //! A position without its kings.
 
+use std::hash::{Hash, Hasher};
+
 use shakmaty::{
     Bitboard, Board, ByColor, CastlingMode, Chess, Color, FromSetup, Position, PositionError, Setup, Square,
 };
@@ -11,11 +13,20 @@ use super::symmetry::Symmetry;
 /// that differ only in the squares of the kings.
 ///
 /// The men are kept sorted, so identical men have one order only.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Placement {
     /// The places after the last man hold [`Man::NOBODY`].
     men: [Man; Placement::MOST_MEN],
     count: u16,
+}
+
+impl Hash for Placement {
+    /// Four men at a time.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for men in self.men.chunks(4) {
+            state.write_u64(men.iter().rfold(0, |all, man| all << 16 | u64::from(man.code())));
+        }
+    }
 }
 
 impl Placement {
@@ -140,6 +151,16 @@ impl Placement {
         self.filter(|man| man.kind().is_fixed())
     }
 
+    /// With none of its men held.
+    pub(crate) fn released(self) -> Placement {
+        if self.any(|man| man.kind().is_held()) { self.map(|man| man.kind().released().on(man.square())) } else { self }
+    }
+
+    /// The men other than pawns, all on one square.
+    pub(crate) fn pieces(self) -> Placement {
+        self.filter(|man| !man.kind().is_pawn()).map(|man| man.on(Square::A1))
+    }
+
     /// The fixed men, each moved to the first rank. No push changes this.
     pub(crate) fn files(self) -> Placement {
         self.fixed_men().map(|man| man.on(Square::from_coords(man.square().file(), shakmaty::Rank::First)))
@@ -168,6 +189,14 @@ impl Placement {
     pub(crate) fn pushes_left(&self) -> u32 {
         let pawns = self.men().iter().filter(|man| man.kind().is_pawn());
         pawns.map(|pawn| pawn.square().rank().distance((!pawn.color()).backrank())).sum()
+    }
+
+    /// Whether it has the same men as `other`, on the same squares but for those whose places are `loose`. That has 63
+    /// for each such place, and 0 for the others.
+    #[inline]
+    pub(crate) fn is_like(&self, other: &Placement, loose: &[u16; Placement::MOST_MEN]) -> bool {
+        let differing = |place: usize| (self.men[place].code() ^ other.men[place].code()) & !loose[place];
+        (0..Placement::MOST_MEN).fold(0, |any, place| any | differing(place)) == 0
     }
 
     /// The first four men as one number. Placements of up to four men, as tables have them, sort as it does.

@@ -1,80 +1,119 @@
 //! A game, and how far the work on it has come for the present question.
 
+use std::collections::BTreeMap;
+
 use shakmaty::Position;
 
 use super::game::{Game, Timed};
 use super::hope::Hope;
 use super::node::Verdict;
 use super::question::{Question, Task};
-use super::round::Round;
+use super::round::{Round, Solve, work_of};
+use super::sources::Sources;
 use super::tables::Tables;
-use super::values::GameValues;
 use super::visit::Check;
+use super::wanted::Wishes;
 use crate::Result;
-use crate::rows::{only, turned};
+use crate::chess::Placement;
 
 /// Any round may spend this much work on new slices, counted in rows.
 const LEAST_ALLOWANCE: usize = 500;
+
+/// What a game reads beside its own slices.
+#[derive(Clone, Copy)]
+pub struct Others<'a> {
+    pub rival: Option<&'a Game>,
+    pub tables: &'a Tables,
+}
+
+impl<'a> Others<'a> {
+    fn with(self, game: &'a Game) -> Sources<'a> {
+        Sources { game, rival: self.rival, tables: self.tables }
+    }
+}
 
 pub struct Attempt {
     pub game: Game,
     /// How each move of the question stands in the game, as of the last whole round.
     verdicts: Vec<Verdict>,
     round: Option<Round>,
-    /// The work of the last round, in rows.
-    last_work: usize,
+    /// The work of the present round, or else of the last, in rows.
+    round_work: usize,
     /// All the work for the present question.
     pub work: usize,
-    /// How many rounds in a row have changed nothing.
+    /// The slices that it has solved and their rows, by their pieces.
+    pub counts: BTreeMap<Placement, (usize, usize)>,
+    /// How many rounds in a row have changed nothing, the present one included.
     idle_rounds: u32,
     pub is_out_of_memory: bool,
 }
 
 impl Attempt {
     /// Takes up a game, which may have slices from earlier questions.
-    pub fn new(mut game: Game, question: &mut Question, tables: &Tables) -> Result<Attempt> {
-        let place = |(row, turn, kings)| {
+    pub fn new(mut game: Game, question: &mut Question, others: Others) -> Result<Attempt> {
+        let (mut timed, mut sizes) = (Vec::new(), Vec::new());
+        for (row, turn, kings) in question.timed_rows() {
             // A man that has left its range has ended the game, and is in no slice.
-            let place = game.horizon.place(&row).filter(|_| game.horizon.handicaps.loser(&row, turn).is_none())?;
-            let position = turned(&only(kings), place.symmetry);
-            Some((place, turn, position))
-        };
-        let timed: Vec<_> = question.timed_rows().into_iter().filter_map(place).collect();
-        game.first_size = timed.iter().map(|(place, ..)| place.size).max().unwrap_or(game.first_size);
+            if let Some(place) = game.horizon.place(&row).filter(|_| game.horizon.handicaps.loser(&row, turn).is_none()) {
+                timed.push((place.slice, row, turn, kings));
+                sizes.push(place.size);
+            }
+        }
+        game.first_size = sizes.into_iter().max().unwrap_or(game.first_size);
         game.timed = if question.position.castles().any() { Timed::Everywhere } else { Timed::In(timed) };
-        let verdicts = question.learn(&GameValues::new(&game, tables))?;
-        Ok(Attempt { game, verdicts, round: None, last_work: 0, work: 0, idle_rounds: 0, is_out_of_memory: false })
+        let (verdicts, counts) = (question.learn(others.with(&game))?, BTreeMap::new());
+        Ok(Attempt { game, verdicts, round: None, round_work: 0, work: 0, counts, idle_rounds: 0, is_out_of_memory: false })
     }
 
     /// `None` if there is nothing that it can do for the question.
     pub fn task(&self, question: &Question) -> Option<Task> {
-        question.task(self.game.goal, &self.verdicts).filter(|_| self.idle_rounds < 2 && !self.is_out_of_memory)
+        let is_stuck = self.round.is_none() && self.idle_rounds >= 2;
+        question.task(self.game.goal, &self.verdicts).filter(|_| !is_stuck && !self.is_out_of_memory)
     }
 
     /// Makes sure that a round is under way, and says about how much memory its next step takes.
-    pub fn prepare(&mut self, task: &Task, question: &Question, tables: &Tables) -> Result<usize> {
+    pub fn prepare(&mut self, task: &Task, question: &Question, others: Others) -> Result<usize> {
         if self.round.is_none() {
-            let wanted = question.wanted(task, &GameValues::new(&self.game, tables))?;
             // If the last round led nowhere, this one follows every guess.
-            let (least, most) =
-                if self.idle_rounds == 0 { (task.hope, task.hope) } else { (Hope::LOWEST, Hope::HIGHEST) };
+            let (least, most) = if self.idle_rounds == 0 {
+                (task.hope.lowered(super::tune(4, 0) as u8), Hope(task.hope.0 + super::tune(5, 0) as u8).min(Hope::HIGHEST))
+            } else {
+                (Hope::LOWEST, Hope::HIGHEST)
+            };
+            let mut wishes = Wishes::new(least.grade()..=most.grade());
+            self.game.begin_round();
+            question.want(task, others.with(&self.game), &mut wishes)?;
             // Going over the old slices again is paid for by spending up to twice as much on new ones.
-            let allowance = 8 * self.game.first_size + LEAST_ALLOWANCE + 2 * self.last_work;
-            self.round = Some(Round::new(wanted, least.classes_up_to(most, self.game.goal), allowance));
+            let allowance = super::tune(6, 8) * self.game.first_size + LEAST_ALLOWANCE + super::tune(7, 8) * std::mem::take(&mut self.round_work) / 4;
+            if super::tune(31, 0) == 1 {
+                eprintln!("{:?} {:?} work {} allowance {allowance} MB {}", self.game.goal, task.hope, self.work, self.game.bytes() >> 20);
+            }
+            self.round = Some(Round::new(wishes, allowance));
+            self.idle_rounds += 1;
         }
-        Ok(self.round.as_ref().map_or(0, |round| round.bytes(GameValues::new(&self.game, tables))))
+        Ok(self.round.as_ref().map_or(0, |round| round.bytes(others.with(&self.game))))
     }
 
-    pub fn step(&mut self, question: &mut Question, tables: &Tables, spare_bytes: usize, check: Check) -> Result<()> {
-        let Some(mut round) = self.round.take() else { return Ok(()) };
-        let before = round.work;
-        round.step(&mut self.game, tables, spare_bytes, check)?;
-        self.work += round.work - before;
-        if round.is_over() {
-            (self.last_work, self.idle_rounds) = (round.work, if round.has_changed { 0 } else { self.idle_rounds + 1 });
-            self.verdicts = question.learn(&GameValues::new(&self.game, tables))?;
-        } else {
-            self.round = Some(round);
+    /// Says whether that has ended the round.
+    pub fn step(&mut self, others: Others, spare_bytes: usize, check: Check) -> Result<bool> {
+        let Some(mut round) = self.round.take() else { return Ok(false) };
+        for Solve { slice, rows, solved } in round.step(others.with(&self.game), spare_bytes, check)? {
+            self.work += work_of(rows);
+            self.round_work += work_of(rows);
+            let count = self.counts.entry(slice.men().pieces()).or_default();
+            *count = (count.0 + 1, count.1 + rows);
+            self.idle_rounds = if solved.is_some() { 0 } else { self.idle_rounds };
+            self.game.insert(slice, solved);
+        }
+        self.round = Some(round).filter(|round| !round.is_over());
+        Ok(self.round.is_none())
+    }
+
+    /// Tells the question what has been proved, and notes how its moves now stand.
+    pub fn learn(&mut self, question: &mut Question, others: Others) -> Result<()> {
+        let verdicts = question.learn(others.with(&self.game))?;
+        if self.round.is_none() {
+            self.verdicts = verdicts;
         }
         Ok(())
     }

@@ -1,64 +1,98 @@
 //! The exits of a row in a game, and what they are worth.
 
-use shakmaty::{Bitboard, Color, attacks};
+use shakmaty::{Bitboard, Color, Role};
 
-use super::values::GameValues;
+use super::hope::{HOPELESS, PROVED, REFUTED};
+use super::sources::{Routes, Way};
+use super::values::Play;
+use crate::Result;
 use crate::chess::{MoveKind, Placement};
-use crate::rows::{King, Move, Scores, both, legal, moves};
-use crate::solver::Start;
-use crate::{Metric, Result};
+use crate::rows::{
+    BEST, Grade, Layers, Move, Row, WordsOfRow, both, each_move, except, in_check, legal, without_move, without_step_into,
+};
 
-impl GameValues<'_> {
-    /// The moves that leave the slice. A quiet move does if it takes a man out of the range that it is assumed to keep.
-    pub fn exits(&self, row: &Placement, turn: Color) -> Vec<Move> {
-        let handicaps = &self.game.horizon.handicaps;
-        let is_confined = row.any(|man| man.color() == turn && handicaps.range(man) != Bitboard::FULL);
-        let mut exits = moves(row, turn, &|kind| kind != MoveKind::Quiet || is_confined);
-        // The king cannot take a man that a pawn guards, which saves looking the result up.
-        let pawns = row.men().iter().filter(|man| man.kind().piece() == (!turn).pawn());
-        let guarded =
-            pawns.fold(Bitboard::EMPTY, |guarded, pawn| guarded | attacks::pawn_attacks(!turn, pawn.square()));
-        exits.retain(|played| match (played.kind, played.king) {
-            (MoveKind::Quiet, _) => handicaps.loser(&played.to, !turn).is_some(),
-            (_, King::LandsOn(square)) => !guarded.contains(square),
-            _ => true,
+/// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
+const MOST_MEN_WITHOUT_STAND_INS: usize = 2;
+
+impl Routes<'_> {
+    /// Calls `play` with the moves that leave the slice. A quiet move does if it takes a man out of the range that it is
+    /// assumed to keep.
+    pub fn each_exit(&mut self, row: &Placement, turn: Color, play: Play<Self>) -> Result<()> {
+        let (game, mut result) = (self.sources.game, Ok(()));
+        let handicaps = &game.horizon.handicaps;
+        let is_confined = handicaps.apply_to(row) && row.any(|man| man.color() == turn && handicaps.range(man) != Bitboard::FULL);
+        each_move(row, turn, is_confined, &mut |played| {
+            if result.is_err() || (played.kind == MoveKind::Quiet && handicaps.loser(&played.to, !turn).is_none()) {
+                return;
+            }
+            result = match played.promoted.filter(|_| self.has_stand_in(played)) {
+                Some(man) if matches!(man.kind().role(), Role::Rook | Role::Bishop) => Ok(()),
+                Some(man) if man.kind().role() == Role::Queen && turn != game.goal.prover => {
+                    let to = played.to.without(man).with(man.kind().stand_in().on(man.square()));
+                    play(self, &Move { to, ..*played })
+                }
+                _ => play(self, played),
+            };
         });
-        exits
+        result
     }
 
-    /// A row with the class of its best exit.
-    pub fn start_with_classes(&self, row: &Placement, turn: Color) -> Result<Start> {
-        let best = self.best_exit(row, turn, Metric::Wdl, |_| true)?;
-        Ok(self.with_handicaps(row, turn, best))
-    }
-
-    /// A row with the distance by way of its best exit, if every guess turns out badly for the prover.
-    pub fn start_with_distances(&self, row: &Placement, turn: Color) -> Result<Start> {
-        let mut best = self.without_guesses(&self.best_exit(row, turn, Metric::Wdl, MoveKind::resets_clock)?, turn);
-        // Any other move adds a ply to the distance after it, as all moves do in DTM.
-        best.raise_to(&self.best_exit(row, turn, Metric::Dtm, |kind| !kind.resets_clock())?);
-        let mut start = self.with_handicaps(row, turn, best);
-        start.exits.add_ply();
-        Ok(start)
-    }
-
-    fn best_exit(&self, row: &Placement, turn: Color, metric: Metric, wanted: fn(MoveKind) -> bool) -> Result<Scores> {
-        let mut best = Scores::none();
-        for played in self.exits(row, turn).iter().filter(|played| wanted(played.kind)) {
-            best.raise_by(played, turn, &*played.value_after(turn, metric, &self.after(row, turn, played))?);
+    /// Offers each position of a row the grades of its exits of the `wanted` kinds, for the side to move. The prover's
+    /// grades up to `unwanted` are not told apart, but all given as refuted.
+    pub fn best_exits(
+        &mut self,
+        (row, turn, legal): (&Placement, Color, &Row),
+        wanted: fn(MoveKind) -> bool,
+        unwanted: Grade,
+        best: &mut Layers,
+    ) -> Result<()> {
+        let (game, goal) = (self.sources.game, self.sources.game.goal);
+        self.each_exit(row, turn, &mut |routes, played| {
+            if !wanted(played.kind) {
+                return Ok(());
+            }
+            // A promotion that stands for others, or leaves others out, can only be trusted where the prover succeeds.
+            let least = if played.promoted.is_some() && game.horizon.has_stand_ins { HOPELESS } else { REFUTED };
+            routes.grades_after(played, turn, Way::after(row, turn, played), &mut |grade, after| {
+                let grade = goal.provers_grade(!turn, grade).max(least);
+                best.offer_before(goal.provers_grade(turn, if grade <= unwanted { REFUTED } else { grade }), played, turn, after);
+            })
+        })?;
+        if let Some(outside) = game.horizon.handicaps.king_out_of_range(!turn) {
+            best.offer(BEST, &both(legal, &outside));
         }
-        Ok(best)
+        if turn != goal.attacker() {
+            self.offer_stalemates((row, turn, legal), best);
+        }
+        Ok(())
     }
 
-    fn with_handicaps(&self, row: &Placement, turn: Color, mut exits: Scores) -> Start {
-        let (goal, legal) = (self.game.goal, legal(row, turn));
-        if row.any(|man| man.kind().is_held() && man.color() == turn) {
-            // The moves of a held piece are given up, but they are still legal, so they must leave no stalemate behind.
-            exits.raise_to(&goal.settled(turn, &legal, false));
+    /// Whether promotions to a rook and a bishop are left out beside this one.
+    fn has_stand_in(&self, promotion: &Move) -> bool {
+        let (horizon, after) = (&self.sources.game.horizon, &promotion.to);
+        horizon.has_stand_ins
+            && after.men().len() > MOST_MEN_WITHOUT_STAND_INS
+            && !horizon.handicaps.apply_to(after)
+            && !self.sources.tables.has_every_promotion(promotion)
+    }
+
+    /// Saves the defender, who is to move, where he is stalemated.
+    ///
+    /// Stalemate is the one thing in which a rook or a bishop can be better than a queen. So once there is a stand-in,
+    /// whatever might be one counts against the prover.
+    fn offer_stalemates(&self, (row, turn, legal_now): (&Placement, Color, &Row), best: &mut Layers) {
+        let has_stand_in = row.any(|man| man.kind().is_stand_in());
+        if has_stand_in && turn == self.sources.game.goal.prover {
+            return;
         }
-        if let Some(outside) = self.game.horizon.handicaps.king_out_of_range(!turn) {
-            exits.raise_to(&goal.settled(turn, &both(&legal, &outside), turn == goal.prover));
+        let stuck = without_step_into(&legal(row, !turn), turn, legal_now);
+        if stuck.is_blank() {
+            return;
         }
-        Start { legal, exits }
+        let stuck = except(&stuck, &in_check(row, turn));
+        let stalemates = if has_stand_in || stuck.is_blank() { stuck } else { without_move(row, turn, &stuck) };
+        if !stalemates.is_blank() {
+            best.offer(PROVED, &stalemates);
+        }
     }
 }

@@ -4,7 +4,7 @@ use shakmaty::Color;
 
 use crate::Wdl;
 use crate::chess::FIFTY_MOVES;
-use crate::rows::{EMPTY, Row, Scores, both};
+use crate::rows::{BEST, Grade};
 
 /// The claim that one side, the *prover*, gets at least a certain result.
 ///
@@ -46,13 +46,9 @@ impl Goal {
         !self.is_timed() || clock.saturating_add(plies.into()) <= FIFTY_MOVES.into()
     }
 
-    /// The values of a row in which the attacker wins these positions at once, and does not win the others.
-    pub fn attacker_wins(self, turn: Color, legal: &Row, positions: &Row) -> Scores {
-        Scores::one_sided(turn == self.attacker(), legal, &both(legal, positions), std::iter::empty())
-    }
-
-    /// The values of a row in which the prover always succeeds, or always fails.
-    pub fn settled(self, turn: Color, legal: &Row, prover_succeeds: bool) -> Scores {
-        self.attacker_wins(turn, legal, if prover_succeeds == self.prover_attacks() { legal } else { &EMPTY })
+    /// The prover's grade, where it is this for `side`. The same call turns the prover's grade into that of `side`.
+    #[inline]
+    pub fn provers_grade(self, side: Color, grade: Grade) -> Grade {
+        if side == self.prover { grade } else { BEST - grade }
     }
 }

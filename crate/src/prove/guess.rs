@@ -3,9 +3,9 @@
 use shakmaty::{Bitboard, ByColor, Color, Rank, Role, Square};
 
 use super::goal::Goal;
-use super::hope::{Hope, with_hopes};
+use super::hope::Hope;
 use crate::chess::{Man, MoveKind, Placement};
-use crate::rows::{EMPTY, Move, Row, Scores, both, either, except, king_spread};
+use crate::rows::{EMPTY, Move, Row, both, either, except, king_spread, squares};
 
 /// The margin, in pawns, that each level of hope above the lowest takes.
 const MARGINS: [i32; 6] = [-1, 0, 1, 2, 4, 7];
@@ -13,30 +13,30 @@ const MARGINS: [i32; 6] = [-1, 0, 1, 2, 4, 7];
 /// The hope of a side that is about to be a queen ahead. Being that is better, or it would never get round to it.
 const WINNING_THE_RACE: Hope = Hope(5);
 
-/// A guess for every position of a row, as classes. `doubt` lowers them all by so many levels.
-pub fn guess(goal: Goal, row: &Placement, turn: Color, legal: &Row, doubt: u16) -> Scores {
-    let (hope, all) = (by_material(goal, row), goal.attacker_wins(turn, legal, legal));
+/// Gives out the legal positions of a row by the prover's hope in them. `hope` is that of its material.
+pub fn guess(prover: Color, (row, turn, legal): (&Placement, Color, &Row), hope: Hope, receive: &mut dyn FnMut(Hope, &Row)) {
     if row.any(|man| !man.kind().is_pawn()) {
-        return with_hopes(goal, turn, &all, &[(*legal, hope.lowered(doubt))]);
+        return receive(hope, legal);
     }
-    let races = races(row, turn);
-    let (ahead, behind) = (both(&races[goal.prover], legal), both(&races[!goal.prover], legal));
-    let others = except(legal, &either(&ahead, &behind));
-    let hopes = [(others, hope.min(WINNING_THE_RACE)), (ahead, WINNING_THE_RACE), (behind, Hope::LOWEST)];
-    with_hopes(goal, turn, &all, &hopes.map(|(positions, hope)| (positions, hope.lowered(doubt))))
+    let Some(races) = races(row, turn) else { return receive(hope.min(WINNING_THE_RACE), legal) };
+    let (ahead, behind) = (both(&races[prover], legal), both(&races[!prover], legal));
+    receive(hope.min(WINNING_THE_RACE), &except(legal, &either(&ahead, &behind)));
+    receive(WINNING_THE_RACE, &ahead);
+    receive(Hope::LOWEST, &except(&behind, &ahead));
 }
 
 /// By how many levels to lower the guess after a move.
 ///
 /// Each pawn move of the prover opens a new family of slices, in all of which every move of the opponent has to be
 /// answered again. So a proof stays small if the prover moves its pawns only when it must.
-pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u16 {
+pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
     if turn != goal.prover || !matches!(played.kind, MoveKind::Push | MoveKind::Promotion) {
         return 0;
     }
-    if !goal.prover_attacks() || is_a_queen_ahead(goal, row) {
-        let queens = |row: &Placement| row.men().iter().filter(|man| man.kind().role() == Role::Queen).count();
-        return if played.kind == MoveKind::Promotion && queens(&played.to) == queens(row) { 4 } else { 2 };
+    if played.promoted.is_some_and(|piece| piece.kind().role() != Role::Queen) {
+        return 4;
+    } else if !goal.prover_attacks() || is_a_queen_ahead(goal, row) {
+        return 2;
     }
     match leading_pawn(row, turn) {
         Some(pawn) if played.kind == MoveKind::Push && played.to.men().contains(&pawn) => 2,
@@ -50,7 +50,7 @@ pub fn is_a_queen_ahead(goal: Goal, row: &Placement) -> bool {
     row.any(|man| man.kind().piece() == goal.prover.queen()) && by_material(goal, row) >= WINNING_THE_RACE
 }
 
-fn by_material(goal: Goal, row: &Placement) -> Hope {
+pub fn by_material(goal: Goal, row: &Placement) -> Hope {
     let attacker = goal.attacker();
     let has_pawn = |color: Color| row.any(|man| man.kind().piece() == color.pawn());
     let lead: i32 = row.men().iter().map(|&man| if man.color() == attacker { worth(man) } else { -worth(man) }).sum();
@@ -59,7 +59,7 @@ fn by_material(goal: Goal, row: &Placement) -> Hope {
     let lead = if lead <= 0 && !has_pawn(attacker) { lead - 1 } else { lead };
     // A defender with equal material is as likely to succeed as an attacker that is two pawns ahead.
     let margin = if goal.prover_attacks() { lead } else { 2 - lead };
-    Hope(MARGINS.into_iter().filter(|&least| margin >= least).count() as u16)
+    Hope(MARGINS.into_iter().filter(|&least| margin >= least).count() as u8)
 }
 
 fn worth(man: Man) -> i32 {
@@ -71,46 +71,48 @@ fn worth(man: Man) -> i32 {
     }
 }
 
-/// The rank of a man, as this side counts them.
-fn progress(color: Color, man: Man) -> Rank {
-    color.relative_rank(man.square().rank())
+/// The pawns of each side that no other pawn stands before, and that no pawn can take on their way.
+fn passed_pawns(row: &Placement) -> ByColor<Bitboard> {
+    let mut pawns = ByColor::<Bitboard>::default();
+    row.men().iter().filter(|man| man.kind().is_pawn()).for_each(|pawn| pawns[pawn.color()].add(pawn.square()));
+    ByColor::new_with(|color: Color| {
+        let back = color.fold_wb(-8, 8);
+        let others = pawns[!color].0;
+        let obstacles = pawns[color] | others | (others << 1 & !0x0101_0101_0101_0101) | (others >> 1 & !0x8080_8080_8080_8080);
+        pawns[color] & ![1, 2, 4].into_iter().fold(obstacles.shift(back), |behind, ranks| behind | behind.shift(ranks * back))
+    })
 }
 
 /// The passed pawn of this side that is nearest to promotion.
 fn leading_pawn(row: &Placement, color: Color) -> Option<Man> {
-    let pawns = row.men().iter().copied().filter(|&man| man.kind().piece() == color.pawn() && is_passed(man, row));
-    pawns.max_by_key(|&pawn| progress(color, pawn))
-}
-
-fn is_passed(pawn: Man, row: &Placement) -> bool {
-    let color = pawn.color();
-    let is_near = |man: Man| man.square().file().distance(pawn.square().file()) <= u32::from(man.color() != color);
-    !row.any(|man| man.kind().is_pawn() && is_near(man) && progress(color, man) > progress(color, pawn))
+    let passed = passed_pawns(row)[color];
+    let square = color.fold_wb(passed.last(), passed.first())?;
+    row.men().iter().copied().find(|man| man.square() == square)
 }
 
 /// For each side, the positions of a pawn ending in which it has a pawn that the other king cannot catch, and the
-/// other side has none that queens as soon.
-fn races(row: &Placement, turn: Color) -> ByColor<Row> {
+/// other side has none that queens as soon. `None` if there is no passed pawn.
+fn races(row: &Placement, turn: Color) -> Option<ByColor<Row>> {
+    let passed = Some(passed_pawns(row)).filter(|passed| (passed.white | passed.black).any())?;
     // By the number of moves, the squares of the other king from which it is too late to stop a promotion.
-    let mut too_far = ByColor::new_with(|_| [Bitboard::EMPTY; 8]);
-    for &pawn in row.men().iter().filter(|&&pawn| is_passed(pawn, row)) {
-        let color = pawn.color();
-        let moves = (7 - progress(color, pawn) as usize).min(5);
-        let goal = Bitboard::from(Square::from_coords(pawn.square().file(), (!color).backrank()));
-        let spread = |near: Bitboard, _| near | Bitboard(king_spread(near.0));
-        let in_time = (0..moves + usize::from(turn != color)).fold(goal, spread);
-        too_far[color][moves..].iter_mut().for_each(|squares| *squares |= !in_time);
-    }
-    let mut races = ByColor::new_with(|_| EMPTY);
-    if too_far.iter().any(|squares| squares[7].any()) {
-        for white_king in Square::ALL {
-            let word = usize::from(white_king);
-            // A side must be a whole move ahead, or both sides queen.
-            let black_moves = too_far.black.iter().position(|squares| squares.contains(white_king));
-            let white_first = black_moves.map_or(7, |moves| moves.saturating_sub(turn.fold_wb(1, 2)));
-            races.white[word] = too_far.white[white_first].0;
-            races.black[word] = black_moves.map_or(0, |moves| !too_far.white[moves + turn.fold_wb(1, 0)].0);
+    let too_far = ByColor::new_with(|color: Color| {
+        let mut too_far = [0; 8];
+        for pawn in passed[color] {
+            let moves = (Rank::Eighth as usize - color.relative_rank(pawn.rank()) as usize).min(5);
+            let goal = Bitboard::from(Square::from_coords(pawn.file(), (!color).backrank()));
+            let in_time = (0..moves + usize::from(turn != color)).fold(goal.0, |near, _| near | king_spread(near));
+            too_far[moves..].iter_mut().for_each(|squares| *squares |= !in_time);
+        }
+        too_far
+    });
+    let mut races = ByColor { white: [too_far.white[7]; 64], black: EMPTY };
+    for black_moves in 1..=5 {
+        // A side must be a whole move ahead, or both sides queen.
+        let white_first = too_far.white[black_moves - turn.fold_wb(1, 2).min(black_moves)];
+        let black_first = !too_far.white[black_moves + turn.fold_wb(1, 0)];
+        for white_king in squares(too_far.black[black_moves] & !too_far.black[black_moves - 1]) {
+            (races.white[white_king], races.black[white_king]) = (white_first, black_first);
         }
     }
-    races
+    Some(races)
 }

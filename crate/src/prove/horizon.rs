@@ -10,94 +10,115 @@ use super::assumptions::Handicaps;
 use crate::chess::{Man, Placement, Symmetry};
 use crate::slices::{Shape, SliceId};
 
+/// The rows of a slice with two free pieces and no symmetry.
+pub const TWO_PIECES: usize = 64 * 64;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Horizon {
     /// The side that may hold its pieces, if one may.
     pub holder: Option<Color>,
-    /// Whether it holds them even where the slice would fit. That makes little difference if it only has to draw.
+    /// Whether it holds one even where the slice would fit. That makes little difference if it only has to draw.
     pub holds_gladly: bool,
+    /// Whether a queen stands in for a promotion to a rook or a bishop.
+    pub has_stand_ins: bool,
     /// The size of the largest slice.
     pub most_rows: usize,
+    /// The same with fixed men. Such a slice has no symmetry to save on, and there are many of them to solve.
+    pub most_rows_with_fixed_men: usize,
     pub handicaps: Handicaps,
 }
 
 /// Where a row is solved.
 pub struct Place {
     pub slice: SliceId,
-    /// The row as it lies in that slice.
-    pub row: Placement,
-    /// Takes the row that was asked for to that one.
+    /// Takes the row that was asked for to the way that the slice lies.
     pub symmetry: Symmetry,
     /// About how many rows the slice has.
     pub size: usize,
+    shape: Shape,
+    /// The side that holds pieces there, and a bit for each role that it holds.
+    held: (Color, u8),
 }
 
-/// With fixed men a slice has no symmetry to save on, and there are many such slices to solve. This is two free pieces.
-const MOST_ROWS_WITH_FIXED_MEN: usize = 64 * 64;
+impl Place {
+    /// Whether this man of a row is free to move in the slice.
+    pub fn is_free(&self, man: Man) -> bool {
+        !self.marked(man).kind().is_fixed()
+    }
+
+    /// The index in the slice of a row with the same fixed men, or `None` if a free man is out of its range.
+    #[inline]
+    pub fn index(&self, row: &Placement) -> Option<usize> {
+        if self.held.1 == 0 && !row.men().last().is_some_and(|man| man.kind().is_marked()) {
+            return self.shape.index(row);
+        }
+        self.shape.index(&row.map(|man| self.symmetry.man(self.marked(man))))
+    }
+
+    fn marked(&self, man: Man) -> Man {
+        marked(man, self.held)
+    }
+}
+
+/// The man, held or released as these roles of this side are.
+fn marked(man: Man, (holder, roles): (Color, u8)) -> Man {
+    let kind = man.kind().released();
+    let is_held = man.color() == holder && !kind.is_fixed() && roles >> kind.role() as u8 & 1 == 1;
+    if is_held { kind.held() } else { kind }.on(man.square())
+}
 
 impl Horizon {
     /// `None` if the row lies past the horizon.
     pub fn place(&self, row: &Placement) -> Option<Place> {
-        if !row.any(|man| !man.kind().is_pawn()) && !row.men().is_empty() {
-            return Some(Place { slice: SliceId::of(row), row: *row, symmetry: Symmetry::IDENTITY, size: 1 });
+        let (held, marked_row, mut shape) = self.hold_pieces(row)?;
+        let (mut row, mut symmetry) = (marked_row, Symmetry::IDENTITY);
+        if held.1 != 0 && self.can_turn(&row) {
+            let fixed = row.fixed_men();
+            symmetry = Symmetry::of_the_square().min_by_key(|&symmetry| fixed.turned(symmetry)).unwrap_or_default();
+            row = row.turned(symmetry);
+            shape = self.shape_of(&row);
         }
-        let (row, size) = self.hold_pieces(row)?;
-        let symmetry = match self.can_turn(&row) {
-            true if row.any(|man| man.kind().is_held()) => {
-                let held = row.fixed_men();
-                Symmetry::of_the_square().min_by_key(|&symmetry| held.turned(symmetry)).unwrap_or_default()
-            }
-            true => row.fold(),
-            false => Symmetry::IDENTITY,
-        };
-        let row = if symmetry == Symmetry::IDENTITY { row } else { row.turned(symmetry) };
-        let is_symmetric = self.is_symmetric(&row);
-        Some(Place { slice: SliceId::within(&row, |man| self.range(man, &row, is_symmetric)), row, symmetry, size })
+        let slice = SliceId::within(&row, |man| shape.range(man.kind()));
+        Some(Place { slice, symmetry, size: shape.rough_rows(), shape, held })
     }
 
     pub fn shape(&self, slice: &SliceId) -> Shape {
         self.shape_of(slice.men())
     }
 
-    /// Holds as many pieces as it takes for the slice to fit, the weakest first, and gives the size of that slice.
+    /// Holds as many pieces as it takes for the slice to fit, the weakest first.
     ///
     /// That depends on the material alone, and all pieces of a role are held together. So the same ones are held after
     /// every move, and a line of play stays within the proof that it began in.
-    fn hold_pieces(&self, row: &Placement) -> Option<(Placement, usize)> {
-        let mut row = row.map(|man| man.kind().released().on(man.square()));
+    fn hold_pieces(&self, row: &Placement) -> Option<((Color, u8), Placement, Shape)> {
+        let mut held = (self.holder.unwrap_or(Color::White), 0);
         let is_free = |man: &Man| Some(man.color()) == self.holder && !man.kind().is_fixed();
         loop {
+            let row = row.map(|man| marked(man, held));
             let shape = self.shape_of(&row);
             let roles = || row.men().iter().copied().filter(is_free).map(|man| man.kind().role());
             // One piece at least must stay free.
             let weakest = roles().min().filter(|&weakest| Some(weakest) != roles().max());
-            let may_be_large = shape.is_symmetric() || self.handicaps.apply_to(&row);
-            let most_rows = match may_be_large && !(self.holds_gladly && weakest.is_some()) {
+            let most_rows = match shape.is_symmetric() || self.handicaps.apply_to(&row) {
+                _ if self.holds_gladly && weakest.is_some() => self.most_rows.min(TWO_PIECES),
                 true => self.most_rows,
-                false => self.most_rows.min(MOST_ROWS_WITH_FIXED_MEN),
+                false => self.most_rows_with_fixed_men,
             };
             if shape.rough_rows() <= most_rows {
-                return Some((row, shape.rough_rows()));
+                return Some((held, row, shape));
             }
-            let role = weakest?;
-            row = row.map(|man| {
-                if is_free(&man) && man.kind().role() == role { man.kind().held().on(man.square()) } else { man }
-            });
+            held.1 |= 1 << weakest? as u8;
         }
     }
 
     fn shape_of(&self, row: &Placement) -> Shape {
-        let is_symmetric = self.is_symmetric(row);
+        let is_symmetric = self.can_turn(row) && !row.any(|man| man.kind().is_held());
         Shape::new(row, |man| self.range(man, row, is_symmetric), is_symmetric)
     }
 
     /// Whether the row has the same values when the board is turned.
     fn can_turn(&self, row: &Placement) -> bool {
         !row.any(|man| man.kind().is_pawn() || man.kind().may_castle()) && !self.handicaps.apply_to(row)
-    }
-
-    fn is_symmetric(&self, row: &Placement) -> bool {
-        self.can_turn(row) && !row.any(|man| man.kind().is_held())
     }
 
     /// The squares that a free man ranges over. A lone bishop keeps to its colour, unless the board may be turned.

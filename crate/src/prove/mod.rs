@@ -14,6 +14,7 @@
 mod assumptions;
 mod attempt;
 mod bounds;
+mod distances;
 mod exits;
 mod game;
 mod goal;
@@ -25,6 +26,8 @@ mod packed;
 mod prover;
 mod question;
 mod round;
+mod solved;
+mod sources;
 mod tables;
 mod turns;
 mod values;
@@ -38,3 +41,8 @@ pub(crate) use packed::Packed;
 pub use prover::{Prover, Stopped};
 pub use question::SolveOptions;
 pub use tables::useful_tables;
+
+fn tune(index: usize, usual: usize) -> usize {
+    static T: std::sync::LazyLock<Vec<Option<usize>>> = std::sync::LazyLock::new(|| (0..32).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect());
+    T[index].unwrap_or(usual)
+}

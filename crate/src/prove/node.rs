@@ -6,12 +6,12 @@
 use shakmaty::{ByColor, Chess, Color, Position, Square};
 
 use super::assumptions::Labels;
-use super::hope::Hope;
-use super::values::{GameValues, Source};
-use super::wanted::Wanted;
+use super::hope::{Hope, PROVED};
+use super::sources::{Routes, Source, Way};
+use super::wanted::Wishes;
 use crate::chess::{FIFTY_MOVES, Placement, after, kings};
-use crate::rows::{RowValues, contains, only};
-use crate::{Metric, Result};
+use crate::Result;
+use crate::rows::{contains, only};
 
 pub struct Node {
     turn: Color,
@@ -91,8 +91,8 @@ impl Node {
         }
     }
 
-    pub fn verdict(&self, values: &GameValues) -> Result<Verdict> {
-        let goal = values.game.goal;
+    pub fn verdict(&self, routes: &mut Routes) -> Result<Verdict> {
+        let (sources, goal) = (routes.sources, routes.sources.game.goal);
         let sure = |attacker_wins: bool, plies, is_in_time: bool| {
             let standing =
                 match (goal.prover_attacks(), attacker_wins, is_in_time && !(self.is_late && goal.is_timed())) {
@@ -107,30 +107,33 @@ impl Node {
             State::Drawn => sure(false, 0, true),
             State::TooLarge => sure(!goal.prover_attacks(), 0, true),
             &State::InRow { ref row, kings, clock, is_timed } => {
-                let values = values.timed(is_timed);
-                let (classes, source) = (values.scores(row, self.turn, Metric::Wdl)?, values.source(row, self.turn));
-                let (attacker_wins, class) = (contains(classes.decisive(), kings), classes.plies(kings));
+                let way = Way::first(is_timed);
+                let grade = routes.grade(row, self.turn, kings, way)?;
                 let hopeful = |hope| Verdict { standing: Standing::Hopeful(hope), plies: 0 };
-                if attacker_wins && class > 0 {
-                    return Ok(hopeful(Hope::of_class(goal, class)));
+                if let Some(hope) = Hope::of(grade) {
+                    return Ok(hopeful(hope));
                 }
+                let attacker_wins = (grade == PROVED) == goal.prover_attacks();
                 let verdict = if attacker_wins && is_timed && goal.needs_distances() {
-                    let distances = values.scores(row, self.turn, Metric::Dtm)?;
+                    let distances = routes.distances(row, self.turn)?;
                     let plies = distances.plies(kings);
                     sure(contains(distances.decisive(), kings), plies, goal.is_in_time(plies, clock))
                 } else {
                     sure(attacker_wins, 0, true)
                 };
-                let is_open =
-                    matches!(source, Source::Unsolved(_)) || (attacker_wins && values.lacks_distances(&source));
-                if is_open && !values.game.is_guided && verdict.standing != Standing::Proved {
+                let is_open = match routes.find(row, self.turn, way).source {
+                    Source::Unsolved(..) => true,
+                    Source::Solved(solved, _) => attacker_wins && sources.lacks_distances(solved, way),
+                    _ => false,
+                };
+                if is_open && !sources.game.is_guided && verdict.standing != Standing::Proved {
                     hopeful(Hope(0))
                 } else {
                     verdict
                 }
             }
             State::Moves(moves) => {
-                let verdicts = moves.iter().map(|(node, zeroing)| Ok(node.verdict(values)?.after_move(*zeroing)));
+                let verdicts = moves.iter().map(|(node, zeroing)| Ok(node.verdict(routes)?.after_move(*zeroing)));
                 let verdicts = verdicts.collect::<Result<Vec<_>>>()?.into_iter();
                 let merit = |verdict: &Verdict| verdict.merit(goal.prover_attacks());
                 // A slow win is still a proved one, so the opponent prefers any reply that is not yet proved to lose.
@@ -151,17 +154,17 @@ impl Node {
     }
 
     /// Adds the positions that this one waits for. It must be hopeful.
-    pub fn want(&self, values: &GameValues, wanted: &mut Vec<Wanted>) -> Result<()> {
+    pub fn want(&self, routes: &mut Routes, wishes: &mut Wishes) -> Result<()> {
         match &self.state {
-            State::InRow { row, kings, is_timed, .. } if values.game.is_guided => {
-                values.timed(*is_timed).want((row, self.turn, &only(*kings)), wanted)?;
+            State::InRow { row, kings, is_timed, .. } if routes.sources.game.is_guided => {
+                routes.want((row, self.turn, &only(*kings)), Way::first(*is_timed), wishes)?;
             }
-            State::InRow { row, is_timed, .. } => values.timed(*is_timed).want_slice(row, self.turn, wanted),
+            State::InRow { row, is_timed, .. } => routes.want_slice(row, self.turn, Way::first(*is_timed), wishes)?,
             State::Moves(moves) => {
-                let standing = self.verdict(values)?.standing;
+                let standing = self.verdict(routes)?.standing;
                 for (node, _) in moves {
-                    if node.verdict(values)?.standing == standing {
-                        node.want(values, wanted)?;
+                    if node.verdict(routes)?.standing == standing {
+                        node.want(routes, wishes)?;
                     }
                 }
             }
@@ -185,7 +188,7 @@ impl Verdict {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{assumptions::Handicaps, game::Game, goal::Goal, horizon::Horizon, tables::Tables};
+    use super::super::{assumptions::Handicaps, game::Game, goal::Goal, horizon::Horizon, sources::Sources, tables::Tables};
     use super::*;
     use crate::notation::{read_fen, read_move};
     use crate::prove::Assumptions;
@@ -201,9 +204,10 @@ mod tests {
         for (reply, _) in replies.iter_mut().take(slow) {
             *reply = Node { turn: Color::Black, is_late: true, state: State::Mated };
         }
-        let horizon = Horizon { holder: None, holds_gladly: false, most_rows: 64, handicaps };
+        let horizon = Horizon { holder: None, holds_gladly: false, has_stand_ins: false, most_rows: 64, most_rows_with_fixed_men: 64, handicaps };
         let game = Game::new(Goal { prover: Color::White, least: Wdl::Win }, horizon, false);
-        node.verdict(&GameValues::new(&game, &Tables::new(TableFiles::default()))).unwrap().standing
+        let sources = Sources { game: &game, rival: None, tables: &Tables::new(TableFiles::default()) };
+        node.verdict(&mut Routes::new(sources, 1)).unwrap().standing
     }
 
     #[test]

@@ -3,14 +3,15 @@
 use shakmaty::{Chess, Color, Position};
 
 use super::assumptions::Handicaps;
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Others};
 use super::bounds::{Bounds, MoveBounds};
 use super::game::Game;
 use super::goal::Goal;
-use super::horizon::Horizon;
+use super::horizon::{Horizon, TWO_PIECES};
 use super::question::{Question, SolveOptions, Task};
 use super::tables::Tables;
 use super::turns::next_turn;
+use super::visit::BYTES_A_PLAIN_ROW;
 use crate::{Error, ErrorCode, Result, TableFiles, Wdl};
 
 const GUIDED_GOALS: [Wdl; 2] = [Wdl::Win, Wdl::Draw];
@@ -22,6 +23,14 @@ const UNGUIDED_GOALS: [(&[Wdl], usize); 2] =
 /// The rows that a slice may have, and the memory that this takes: three pieces without pawns, two, two bishops, one.
 const LARGEST_SLICES: [(usize, usize); 4] =
     [(1 << 15, 320 << 20), (1 << 12, 64 << 20), (1 << 10, 16 << 20), (64, 1 << 20)];
+
+/// The kinds of game, in the order in which they are tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Quick,
+    Thorough,
+    Unguided { most_rows: usize },
+}
 
 /// Why the work ended before all was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -73,11 +82,11 @@ impl Prover {
         let earlier: Vec<_> = self.attempts.drain(..).map(|attempt| attempt.game).chain(self.kept.drain(..)).collect();
         // What any earlier game has proved counts at once, or a line of play could leave the proof that it began in.
         for game in earlier.into_iter().filter(|game| game.horizon.handicaps == handicaps && !game.is_empty()) {
-            self.kept.push(Attempt::new(game, &mut question, &self.tables)?.game);
+            self.kept.push(Attempt::new(game, &mut question, Others { rival: None, tables: &self.tables })?.game);
         }
         self.has_earlier_slices = !self.kept.is_empty();
         (self.question, self.handicaps, self.stopped) = (Some(question), handicaps, None);
-        self.add_attempts(&GUIDED_GOALS, true, usize::MAX)
+        self.add_attempts(&GUIDED_GOALS, Stage::Quick)
     }
 
     /// Does some milliseconds of work, or one large slice, and says whether there is more to do. `is_time_up` is called
@@ -90,18 +99,22 @@ impl Prover {
             self.stopped = (!self.question().is_answered()).then(|| self.why_no_task());
             return Ok(false);
         };
-        let question = self.question.as_ref().expect("there is a question");
-        let needed = self.attempts[index].prepare(&task, question, &self.tables)?;
+        let needed = self.with_attempt(index, |attempt, question, others| attempt.prepare(&task, question, others))?;
         let Some(spare_bytes) = self.make_room(needed, index) else {
             self.give_up_or_start_again(index)?;
             return Ok(true);
         };
         let interrupted = Error::new(ErrorCode::Lacking, "The time is up.");
         let check = || if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
-        let question = self.question.as_mut().expect("there is a question");
-        match check().and_then(|()| self.attempts[index].step(question, &self.tables, spare_bytes, &check)) {
+        match check().and_then(|()| self.with_attempt(index, |attempt, _, others| attempt.step(others, spare_bytes, &check))) {
             Err(error) if error == interrupted => self.stopped = Some(Stopped::Time),
-            result => result?,
+            Err(error) => return Err(error),
+            Ok(false) => {}
+            Ok(true) => {
+                for index in [index].into_iter().chain(self.rival(self.attempts[index].game.goal)) {
+                    self.with_attempt(index, Attempt::learn)?;
+                }
+            }
         }
         Ok(self.stopped.is_none() && !self.question().is_answered())
     }
@@ -144,6 +157,19 @@ impl Prover {
         self.attempts.iter().map(|attempt| attempt.work).sum()
     }
 
+    /// Where the work for this question has gone.
+    pub fn work(&self) -> Vec<(String, String, usize, usize)> {
+        let mut all = Vec::new();
+        for attempt in &self.attempts {
+            let game = format!("{:?}-{:?}-{}{}", attempt.game.goal.prover, attempt.game.goal.least, attempt.game.is_guided as u8, attempt.game.horizon.has_stand_ins as u8);
+            for (men, (slices, rows)) in &attempt.counts {
+                let name: String = men.men().iter().map(|man| format!("{}{}", man.kind().piece().char(), if man.kind().is_held() {"_"} else if man.kind().is_stand_in() {"*"} else {""})).collect();
+                all.push((game.clone(), name, *slices, *rows));
+            }
+        }
+        all
+    }
+
     fn question(&self) -> &Question {
         self.question.as_ref().expect("a question has been put")
     }
@@ -154,11 +180,18 @@ impl Prover {
         if self.question().is_hopeless() {
             return Ok(None);
         }
+        for index in 0..self.attempts.len() {
+            let (attempt, question) = (&self.attempts[index], self.question());
+            let goal = attempt.game.goal;
+            if attempt.game.horizon.has_stand_ins && question.needs(goal) && attempt.task(question).is_none() && !attempt.is_out_of_memory {
+                self.add_attempt(goal, Stage::Thorough)?;
+            }
+        }
         for (goals, most_rows) in UNGUIDED_GOALS {
             let question = self.question();
             let can_pay = question.position.board().occupied().count() <= 5 || question.turns_on_the_clock();
             match next_turn(&self.attempts, question) {
-                None if can_pay => self.add_attempts(goals, false, most_rows)?,
+                None if can_pay => self.add_attempts(goals, Stage::Unguided { most_rows })?,
                 turn => return Ok(turn),
             }
         }
@@ -183,23 +216,62 @@ impl Prover {
     }
 
     /// Takes up the games for these goals of both sides, unless that has been done.
-    fn add_attempts(&mut self, goals: &[Wdl], is_guided: bool, most_rows: usize) -> Result<()> {
-        let most_rows = most_rows.min(self.largest_slice());
-        let question = self.question.as_mut().expect("there is a question");
-        for goal in goals.iter().flat_map(|&least| Color::ALL.map(|prover| Goal { prover, least })) {
-            let (holder, holds_gladly) = (is_guided.then_some(goal.prover), !goal.prover_attacks());
-            let horizon = Horizon { holder, holds_gladly, most_rows, handicaps: self.handicaps.clone() };
-            let is_it = |game: &Game| (game.goal, &game.horizon, game.is_guided) == (goal, &horizon, is_guided);
-            if self.attempts.iter().any(|attempt| is_it(&attempt.game)) {
-                continue;
-            }
-            let game = match self.kept.iter().position(is_it) {
-                Some(index) => self.kept.swap_remove(index),
-                None => Game::new(goal, horizon, is_guided),
-            };
-            self.attempts.push(Attempt::new(game, question, &self.tables)?);
+    fn add_attempts(&mut self, goals: &[Wdl], stage: Stage) -> Result<()> {
+        let mut goals = goals.iter().flat_map(|&least| Color::ALL.map(|prover| Goal { prover, least }));
+        goals.try_for_each(|goal| self.add_attempt(goal, stage))?;
+        (0..self.attempts.len()).try_for_each(|index| self.with_attempt(index, Attempt::learn))
+    }
+
+    fn add_attempt(&mut self, goal: Goal, stage: Stage) -> Result<()> {
+        let (horizon, is_guided) = (self.horizon(goal, stage), !matches!(stage, Stage::Unguided { .. }));
+        let is_it = |game: &Game| (game.goal, &game.horizon, game.is_guided) == (goal, &horizon, is_guided);
+        if self.attempts.iter().any(|attempt| is_it(&attempt.game)) {
+            return Ok(());
         }
+        let game = match self.kept.iter().position(is_it) {
+            Some(index) => self.kept.swap_remove(index),
+            None => Game::new(goal, horizon, is_guided),
+        };
+        let rival = self.rival(goal).filter(|_| is_guided).map(|rival| &self.attempts[rival].game);
+        let question = self.question.as_mut().expect("there is a question");
+        let attempt = Attempt::new(game, question, Others { rival, tables: &self.tables })?;
+        self.attempts.push(attempt);
         Ok(())
+    }
+
+    fn horizon(&self, goal: Goal, stage: Stage) -> Horizon {
+        let question = self.question();
+        let most_rows = match stage {
+            Stage::Unguided { most_rows } => most_rows.min(self.largest_slice()),
+            _ => self.largest_slice(),
+        };
+        let room = question.options.memory_bytes.saturating_sub(self.tables.bytes());
+        let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
+        Horizon {
+            holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
+            holds_gladly: stage == Stage::Quick && !goal.prover_attacks(),
+            has_stand_ins: stage == Stage::Quick,
+            most_rows,
+            most_rows_with_fixed_men: if is_huge { (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES)) } else { most_rows.min(TWO_PIECES) },
+            handicaps: self.handicaps.clone(),
+        }
+    }
+
+    /// The attempt whose slices a guided game for this goal can use. Across a castling right the clock runs on, which
+    /// only one of two rivals takes into account.
+    fn rival(&self, goal: Goal) -> Option<usize> {
+        let is_rival = |attempt: &Attempt| attempt.game.is_guided && attempt.game.goal == goal.rival();
+        self.attempts.iter().position(is_rival).filter(|_| !self.question().position.castles().any())
+    }
+
+    fn with_attempt<T>(&mut self, index: usize, work: impl FnOnce(&mut Attempt, &mut Question, Others) -> T) -> T {
+        let game = &self.attempts[index].game;
+        let rival = self.rival(game.goal).filter(|_| game.is_guided);
+        let (question, tables) = (self.question.as_mut().expect("there is a question"), &self.tables);
+        match rival.and_then(|rival| self.attempts.get_disjoint_mut([index, rival]).ok()) {
+            Some([attempt, rival]) => work(attempt, question, Others { rival: Some(&rival.game), tables }),
+            None => work(&mut self.attempts[index], question, Others { rival: None, tables }),
+        }
     }
 
     /// Frees memory until so much more fits: first from the games that the question has not needed, then from those
@@ -212,6 +284,13 @@ impl Prover {
                 self.attempts[index].forget();
             }
         }
+        while spare(self).is_none() {
+            let mut games: Vec<_> = self.attempts.iter_mut().map(|attempt| &mut attempt.game).collect();
+            games.sort_by_key(|game| std::cmp::Reverse(game.bytes()));
+            if !games.into_iter().any(Game::drop_unused) {
+                break;
+            }
+        }
         spare(self)
     }
 
@@ -219,7 +298,7 @@ impl Prover {
     fn give_up_or_start_again(&mut self, without_room: usize) -> Result<()> {
         if std::mem::take(&mut self.has_earlier_slices) {
             self.attempts.clear();
-            return self.add_attempts(&GUIDED_GOALS, true, usize::MAX);
+            return self.add_attempts(&GUIDED_GOALS, Stage::Quick);
         }
         self.attempts[without_room].is_out_of_memory = true;
         Ok(())

@@ -7,8 +7,8 @@ use super::bounds::{Bounds, MoveBounds, Proved};
 use super::goal::Goal;
 use super::hope::Hope;
 use super::node::{Node, Standing, Verdict};
-use super::values::GameValues;
-use super::wanted::Wanted;
+use super::sources::{Routes, Sources};
+use super::wanted::Wishes;
 use crate::chess::Placement;
 use crate::{Result, Wdl};
 
@@ -145,10 +145,10 @@ impl Question {
     }
 
     /// Takes over what a game has proved, and returns how each move stands in it.
-    pub fn learn(&mut self, values: &GameValues) -> Result<Vec<Verdict>> {
-        let goal = values.game.goal;
+    pub fn learn(&mut self, sources: Sources) -> Result<Vec<Verdict>> {
+        let (goal, mut routes) = (sources.game.goal, Routes::new(sources, self.moves.len()));
         let learn = |candidate: &mut Candidate| {
-            let verdict = candidate.node.verdict(values)?;
+            let verdict = candidate.node.verdict(&mut routes)?;
             // Mate comes before any other move that takes one ply.
             let plies =
                 if candidate.node.is_mate() { 0 } else { verdict.after_move(candidate.played.is_zeroing()).plies };
@@ -194,10 +194,10 @@ impl Question {
         Some(Task { hope, moves: if for_position && is_provers_turn { vec![first] } else { alike.collect() } })
     }
 
-    pub fn wanted(&self, task: &Task, values: &GameValues) -> Result<Vec<Wanted>> {
-        let mut wanted = Vec::new();
-        task.moves.iter().try_for_each(|&index| self.moves[index].node.want(values, &mut wanted))?;
-        Ok(wanted)
+    /// Adds the positions that a task waits for.
+    pub fn want(&self, task: &Task, sources: Sources, wishes: &mut Wishes) -> Result<()> {
+        let mut routes = Routes::new(sources, self.moves.len());
+        task.moves.iter().try_for_each(|&index| self.moves[index].node.want(&mut routes, wishes))
     }
 
     fn shown(&self, proved: &Proved, color: Color) -> Bounds {

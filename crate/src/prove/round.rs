@@ -6,143 +6,174 @@
 //! the way up, each slice is solved again if one that it leads to has changed.
 //!
 //! So the opponent's most testing lines are examined first, and its feeble ones only once those have been answered.
+//! Slices of one [height](SliceId::height) do not depend on each other, and are solved side by side.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+use std::collections::hash_map::Entry;
+use std::ops::RangeInclusive;
 
-use super::game::{Game, Solved};
-use super::tables::Tables;
-use super::values::GameValues;
+use rustc_hash::FxHashMap;
+
+use super::horizon::TWO_PIECES;
+use super::solved::Solved;
+use super::sources::Sources;
 use super::visit::{Check, Visit};
-use super::wanted::Wanted;
-use crate::rows::either;
+use super::wanted::{Wanted, Wishes};
+use crate::rows::Grade;
 use crate::slices::SliceId;
+use crate::solver::Spot;
 use crate::{Result, parallel};
 
-/// A step takes slices until they have about this much work, so that small ones are solved side by side.
-const WORK_A_STEP: usize = 8500;
+/// A step takes slices until they have about this much work for each thread.
+const WORK_A_THREAD: usize = 2 * TWO_PIECES;
+
+/// How long a solve takes, counted in rows. The slice itself counts for a few.
+pub fn work_of(rows: usize) -> usize {
+    rows + 2
+}
 
 pub struct Round {
     /// The slices that are still to be visited on the way down, by their height.
-    below: BTreeMap<(u32, SliceId), Vec<Wanted>>,
-    /// How many rows of positions are waiting there.
-    waiting_rows: usize,
+    below: Vec<FxHashMap<SliceId, Wanted>>,
+    /// Those of the height that the way down has come to.
+    level: Vec<Wanted>,
     /// The slices that have been visited, the lowest last.
     above: Vec<Visited>,
-    /// The classes of the guesses that the play is followed through.
-    classes: Range<u16>,
+    /// About how much memory those three take.
+    bytes: usize,
+    /// The prover's grades of the guesses that the play is followed through.
+    followed: RangeInclusive<Grade>,
     /// How much more work may go into slices that are new to the game.
     allowance: usize,
-    /// The work done so far, in rows.
-    pub work: usize,
-    pub has_changed: bool,
 }
 
 struct Visited {
     slice: SliceId,
-    leads_to: Vec<SliceId>,
+    rows: usize,
+    leads_to: Box<[SliceId]>,
     /// Whether its solve was put off until the way up.
     is_due: bool,
 }
 
+/// One solve of a slice.
+pub struct Solve {
+    pub slice: SliceId,
+    pub rows: usize,
+    /// `None` if it came out as it was before.
+    pub solved: Option<Solved>,
+}
+
 impl Round {
-    pub fn new(wanted: Vec<Wanted>, classes: Range<u16>, allowance: usize) -> Round {
-        let (below, above) = (BTreeMap::new(), Vec::new());
-        let mut round = Round { below, waiting_rows: 0, above, classes, allowance, work: 0, has_changed: false };
+    pub fn new(Wishes { followed, wanted }: Wishes, allowance: usize) -> Round {
+        let (below, level, above) = (Vec::new(), Vec::new(), Vec::new());
+        let mut round = Round { below, level, above, bytes: 0, followed, allowance };
         round.add(wanted);
+        round.go_down();
         round
     }
 
     pub fn is_over(&self) -> bool {
-        self.below.is_empty() && self.above.is_empty()
+        self.level.is_empty() && self.above.is_empty()
     }
 
     /// About how much memory the next step takes at the least, with the positions that are waiting.
-    pub fn bytes(&self, values: GameValues) -> usize {
-        let next = self.below.keys().next_back().map(|key| key.1).or(self.above.last().map(|visited| visited.slice));
-        next.map_or(0, |slice| Visit::new(values, slice).bytes()) + self.waiting_rows * 700 + self.above.len() * 300
+    pub fn bytes(&self, sources: Sources) -> usize {
+        let next = self.level.last().map(|wanted| wanted.slice).or(self.above.last().map(|visited| visited.slice));
+        self.bytes + next.map_or(0, |slice| Visit::new(sources, slice).bytes())
     }
 
     /// Visits a few slices, as many as `spare_bytes` has room for beside the first. If it is interrupted, the round
-    /// must not be gone on with, but the game is sound.
-    pub fn step(&mut self, game: &mut Game, tables: &Tables, spare_bytes: usize, check: Check) -> Result<()> {
-        let values = GameValues::new(game, tables);
-        let mut load = Load { work: 0, spare_bytes };
-        let solves = if self.below.is_empty() {
-            self.step_up(values, &mut load, check)
-        } else {
-            self.step_down(values, &mut load, check)
-        }?;
-        for (slice, solved) in solves {
-            let work = Visit::new(GameValues::new(game, tables), slice).work();
-            self.work += work;
-            self.has_changed |= game.insert(slice, solved);
-        }
-        Ok(())
+    /// must not be gone on with.
+    pub fn step(&mut self, sources: Sources, spare_bytes: usize, check: Check) -> Result<Vec<Solve>> {
+        let load = Load { work: 0, spare_bytes };
+        if self.level.is_empty() { self.step_up(sources, load, check) } else { self.step_down(sources, load, check) }
     }
 
-    fn step_down(&mut self, values: GameValues, load: &mut Load, check: Check) -> Result<Vec<(SliceId, Solved)>> {
-        let (height, mut visits) = (self.below.keys().next_back().map(|key| key.0), Vec::new());
-        while let Some(entry) = self.below.last_entry().filter(|entry| Some(entry.key().0) == height) {
-            let (slice, visit) = (entry.key().1, Visit::new(values, entry.key().1));
-            let is_optional =
-                values.game.solved(&slice).is_none() && entry.get().iter().all(|wanted| wanted.positions.is_some());
-            let is_dropped = is_optional && self.allowance == 0;
-            if !is_dropped && !load.take(&visit) {
+    fn step_down(&mut self, sources: Sources, mut load: Load, check: Check) -> Result<Vec<Solve>> {
+        let mut visits = Vec::new();
+        while let Some(wanted) = self.level.pop() {
+            let is_optional = !wanted.is_whole && sources.game.solved(&wanted.slice).is_none();
+            if is_optional && self.allowance == 0 {
+                self.bytes -= bytes_of(&wanted);
+                continue;
+            }
+            let Some(rows) = load.take(sources, wanted.slice) else {
+                self.level.push(wanted);
                 break;
-            }
-            let wanted = entry.remove();
-            self.waiting_rows -= wanted.len();
-            if !is_dropped {
-                self.allowance = self.allowance.saturating_sub(if is_optional { visit.work() } else { 0 });
-                visits.push((slice, visit, wanted));
-            }
+            };
+            self.bytes -= bytes_of(&wanted);
+            self.allowance = self.allowance.saturating_sub(if is_optional { work_of(rows) } else { 0 });
+            visits.push((wanted, rows));
         }
-        let looked = parallel::map(visits, |(slice, visit, wanted)| {
-            Ok((slice, visit.look_further(&wanted, &self.classes, check)?))
+        let looked = parallel::map(visits, |(wanted, rows)| -> Result<_> {
+            let (slice, visit) = (wanted.slice, Visit::new(sources, wanted.slice));
+            let (solved, later) = visit.look_further(&wanted, &self.followed, check)?;
+            let leads_to = later.iter().map(|wanted| wanted.slice).collect();
+            let visited = Visited { slice, rows, leads_to, is_due: solved.is_none() };
+            Ok((visited, solved.map(|solved| Solve::new(sources, slice, rows, solved)), later))
         });
-        let mut solves = Vec::new();
-        for (slice, (solved, wanted)) in looked.into_iter().collect::<Result<Vec<_>>>()? {
-            let mut leads_to: Vec<_> = wanted.iter().map(|wanted| wanted.slice).collect();
-            leads_to.sort_unstable();
-            leads_to.dedup();
-            self.above.push(Visited { slice, leads_to, is_due: solved.is_none() });
-            solves.extend(solved.map(|solved| (slice, solved)));
-            self.add(wanted);
+        let mut solves = Vec::with_capacity(looked.len());
+        for looked in looked {
+            let (visited, solve, later) = looked?;
+            if visited.is_due || !later.is_empty() {
+                self.bytes += 2 * size_of::<Visited>() + size_of_val(&*visited.leads_to);
+                self.above.push(visited);
+            }
+            solves.extend(solve);
+            self.add(later);
         }
+        self.go_down();
         Ok(solves)
     }
 
-    fn step_up(&mut self, values: GameValues, load: &mut Load, check: Check) -> Result<Vec<(SliceId, Solved)>> {
+    fn step_up(&mut self, sources: Sources, mut load: Load, check: Check) -> Result<Vec<Solve>> {
         let (height, mut visits) = (self.above.last().map(|visited| visited.slice.height()), Vec::new());
-        while let Some(Visited { slice, leads_to, is_due }) =
-            self.above.last().filter(|visited| Some(visited.slice.height()) == height)
-        {
-            if *is_due || leads_to.iter().any(|later| values.game.has_changed_since(later, slice)) {
-                let visit = Visit::new(values, *slice);
-                if !load.take(&visit) {
-                    break;
-                }
-                visits.push((*slice, visit));
-            }
-            self.above.pop();
+        while let Some(visited) = self.above.pop_if(|visited| {
+            Some(visited.slice.height()) == height && load.take(sources, visited.slice).is_some()
+        }) {
+            self.bytes -= 2 * size_of::<Visited>() + size_of_val(&*visited.leads_to);
+            visits.push(visited);
         }
-        parallel::map(visits, |(slice, visit)| Ok((slice, visit.solve(check)?))).into_iter().collect()
+        let solves = parallel::map(visits, |Visited { slice, rows, leads_to, is_due }| {
+            let is_due = is_due || sources.game.is_outdated(&slice, &leads_to);
+            is_due.then(|| Ok(Solve::new(sources, slice, rows, Visit::new(sources, slice).solve(check)?)))
+        });
+        solves.into_iter().flatten().collect()
+    }
+
+    /// Once a height is done, takes up the next that has any slices.
+    fn go_down(&mut self) {
+        while self.level.is_empty() {
+            let Some(next) = self.below.pop() else { break };
+            self.level.extend(next.into_values());
+        }
     }
 
     fn add(&mut self, wanted: Vec<Wanted>) {
-        for new in wanted {
-            let known = self.below.entry((new.slice.height(), new.slice)).or_default();
-            let row_of = |wanted: &Wanted| wanted.positions.as_deref().map(|(row, turn, _)| (*row, *turn));
-            match (known.iter_mut().find(|old| row_of(old) == row_of(&new)), &new.positions) {
-                (Some(Wanted { positions: Some(old), .. }), Some(new)) => old.2 = either(&old.2, &new.2),
-                (Some(_), _) => {}
-                (None, _) => {
-                    known.push(new);
-                    self.waiting_rows += 1;
+        for mut new in wanted {
+            let height = new.slice.height() as usize;
+            if self.below.len() <= height {
+                self.below.resize_with(height + 1, FxHashMap::default);
+            }
+            match self.below[height].entry(new.slice) {
+                Entry::Vacant(entry) => self.bytes += bytes_of(entry.insert(new)),
+                Entry::Occupied(mut entry) => {
+                    self.bytes += 2 * size_of_val(&*new.spots);
+                    entry.get_mut().spots.append(&mut new.spots);
+                    entry.get_mut().is_whole |= new.is_whole;
                 }
             }
         }
+    }
+}
+
+/// Lists and hash tables have up to twice the places that they use.
+fn bytes_of(wanted: &Wanted) -> usize {
+    2 * (size_of::<(SliceId, Wanted)>() + wanted.spots.len() * size_of::<Spot>())
+}
+
+impl Solve {
+    fn new(sources: Sources, slice: SliceId, rows: usize, solved: Solved) -> Solve {
+        Solve { slice, rows, solved: Some(solved).filter(|solved| sources.game.solved(&slice) != Some(solved)) }
     }
 }
 
@@ -153,15 +184,17 @@ struct Load {
 }
 
 impl Load {
-    /// Takes on one more visit if there is room for it, as there always is for the first.
-    fn take(&mut self, visit: &Visit) -> bool {
+    /// Takes on one more slice if there is room for it, as there always is for the first, and gives its rows.
+    fn take(&mut self, sources: Sources, slice: SliceId) -> Option<usize> {
+        let visit = Visit::new(sources, slice);
+        let work = work_of(visit.rows());
         if self.work > 0 {
-            if self.work + visit.work() > WORK_A_STEP || visit.bytes() > self.spare_bytes {
-                return false;
+            if self.work + work > (WORK_A_THREAD + 4) * parallel::threads() {
+                return None;
             }
-            self.spare_bytes -= visit.bytes();
+            self.spare_bytes = self.spare_bytes.checked_sub(visit.bytes())?;
         }
-        self.work += visit.work();
-        true
+        self.work += work;
+        Some(visit.rows())
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use shakmaty::{Chess, Color, Position, Role};
 
 use crate::chess::{Ending, Placement};
-use crate::rows::PROMOTIONS;
+use crate::rows::{Move, PROMOTIONS};
 use crate::storage::RecentRows;
 use crate::table::Location;
 use crate::{Metric, Result, RowReader, Scores, TableFiles, TableId};
@@ -63,9 +63,21 @@ impl Tables {
         if files == 0 { 0 } else { files + RECENT_ROWS_BYTES }
     }
 
+    /// Whether the row has few enough men for any of them.
+    pub fn may_have(&self, row: &Placement) -> bool {
+        row.men().len() <= self.most_men
+    }
+
     pub fn has(&self, row: &Placement, metric: Metric) -> bool {
-        row.men().len() <= self.most_men.min(Ending::MOST_MEN)
-            && self.readable.contains(&Location::of(*row).ending.table(metric))
+        self.may_have(row) && self.readable.contains(&Location::of(*row).ending.table(metric))
+    }
+
+    /// Whether they have the results after this promotion, whichever piece is chosen.
+    pub fn has_every_promotion(&self, promotion: &Move) -> bool {
+        let Some(piece) = promotion.promoted.filter(|_| self.may_have(&promotion.to)) else { return false };
+        let others = promotion.to.without(piece).released();
+        let has = |role| self.has(&others.with(piece.kind().as_a(role).on(piece.square())), Metric::Wdl);
+        !others.any(|man| man.kind().is_stand_in()) && PROMOTIONS.into_iter().all(has)
     }
 
     /// The values of a row that a table [`has`](Tables::has).

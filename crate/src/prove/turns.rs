@@ -14,7 +14,7 @@ const SHARE_A_LEVEL: f64 = 3.0;
 pub fn next_turn(attempts: &[Attempt], question: &Question) -> Option<(usize, Task)> {
     let tasks: Vec<_> = attempts.iter().map(|attempt| attempt.task(question)).collect();
     let own_hope = |index: usize| tasks[index].as_ref().map_or(-1.0, |task| f64::from(task.hope.0));
-    let find = |goal: Goal| attempts.iter().position(|attempt| attempt.game.goal == goal && question.needs(goal));
+    let find = |goal: Goal| attempts.iter().rposition(|attempt| attempt.game.is_guided && attempt.game.goal == goal && question.needs(goal));
 
     // Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
     let hope = |index: usize| match find(attempts[index].game.goal.rival()).filter(|_| tasks[index].is_some()) {

@@ -1,175 +1,162 @@
 //! The work on one slice of a game.
 
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-use shakmaty::{ByColor, Color};
+use shakmaty::Color;
 
-use super::game::{Solved, Timed};
-use super::packed::Packed;
-use super::values::GameValues;
-use super::wanted::Wanted;
+use super::game::Timed;
+use super::hope::{HOPELESS, PROVED, REFUTED};
+use super::horizon::TWO_PIECES;
+use super::solved::Solved;
+use super::sources::{Routes, Sources};
+use super::wanted::{Wanted, Wishes};
+use crate::Result;
 use crate::chess::FIFTY_MOVES;
-use crate::rows::{Scores, WordsOfRow, both, except};
+use crate::parallel::Threads;
+use crate::rows::{BEST, Grade, Layers, WordsOfRow, legal};
 use crate::slices::{Shape, SliceId};
-use crate::solver::{BATCH_ROWS, Slice, Task, Wins, solve_for};
-use crate::{Result, parallel};
+use crate::solver::{BATCH_ROWS, Slice, Spot, Task, Wins};
 
 /// The memory that solving takes for each row of a slice, at most.
 const BYTES_A_ROW: usize = 13 * 1024;
-/// What it takes with neither guesses nor distances.
-const BYTES_A_PLAIN_ROW: usize = 5 * 1024;
+/// What it takes with neither guesses nor distances: three sets of positions, and the groups.
+pub const BYTES_A_PLAIN_ROW: usize = 1700;
 
 /// A slice with this many rows has two free pieces. Solving one takes longer than choosing among many could save.
 const LARGE_ROWS: usize = 1000;
 
-/// The play through a slice branches for about a word of positions a row, and at least this many. What that leaves out
-/// is found by later rounds, if it still matters then.
+/// The play through a slice tries all of the opponent's moves in about one word of positions for each row, and in this
+/// many more. What that leaves out is found by later rounds, if it still matters then.
 const LEAST_EFFORT: usize = 60;
 
 /// Fails to interrupt the work. It is called often, from any thread.
 pub type Check<'a> = &'a (dyn Fn() -> Result<()> + Sync);
 
 pub struct Visit<'a> {
-    values: GameValues<'a>,
+    sources: Sources<'a>,
     id: SliceId,
     shape: Shape,
 }
 
 impl<'a> Visit<'a> {
-    pub fn new(values: GameValues<'a>, id: SliceId) -> Visit<'a> {
-        Visit { values, id, shape: values.game.horizon.shape(&id) }
+    pub fn new(sources: Sources<'a>, id: SliceId) -> Visit<'a> {
+        Visit { sources, id, shape: sources.game.horizon.shape(&id) }
     }
 
-    /// How long a solve takes, counted in rows. The slice itself counts for a few.
-    pub fn work(&self) -> usize {
-        self.shape.rough_rows() + 2
+    pub fn rows(&self) -> usize {
+        self.shape.rough_rows()
     }
 
     /// About how much memory a solve takes.
     pub fn bytes(&self) -> usize {
-        let is_timed = self.values.game.goal.needs_distances()
-            && match &self.values.game.timed {
-                Timed::In(positions) => positions.iter().any(|(place, ..)| place.slice == self.id),
+        let is_timed = self.sources.game.goal.needs_distances()
+            && match &self.sources.game.timed {
+                Timed::In(positions) => positions.iter().any(|(slice, ..)| *slice == self.id),
                 Timed::Everywhere => true,
             };
-        self.work() * if self.shape.is_symmetric() && !is_timed { BYTES_A_PLAIN_ROW } else { BYTES_A_ROW }
+        match () {
+            () if is_timed => self.rows() * BYTES_A_ROW,
+            () if self.is_plain() => self.rows() * BYTES_A_PLAIN_ROW,
+            () if self.shape.is_symmetric() => self.rows() * 3 * BYTES_A_PLAIN_ROW,
+            () => self.rows() * BYTES_A_ROW,
+        }
     }
 
     /// Finds the slices that the `wanted` positions are waiting for. To find them it may solve this one, with what is
     /// known so far. If it does not, the solve is due once they have been visited.
-    pub fn look_further(
-        &self,
-        wanted: &[Wanted],
-        classes: &Range<u16>,
-        check: Check,
-    ) -> Result<(Option<Solved>, Vec<Wanted>)> {
-        let (game, mut next) = (self.values.game, Vec::new());
+    pub fn look_further(&self, wanted: &Wanted, followed: &RangeInclusive<Grade>, check: Check) -> Result<(Option<Solved>, Vec<Wanted>)> {
+        let (goal, mut wishes) = (self.sources.game.goal, Wishes::new(followed.clone()));
+        let mut routes = Routes::new(self.sources, self.rows());
         if self.is_put_off(wanted) {
             for row in &self.shape.rows() {
-                Color::ALL.into_iter().for_each(|turn| self.values.want_exits(row, turn, &mut next));
+                Color::ALL.into_iter().try_for_each(|turn| routes.want_exits(row, turn, &mut wishes))?;
             }
-            return check().map(|()| (None, next));
+            return check().map(|()| (None, wishes.wanted));
         }
-        let slice = Slice::new(self.shape.clone());
-        let wins = self.find_wins(&slice, true, check)?;
-        let from = wanted.iter().filter_map(|wanted| wanted.positions.as_deref());
-        let from = from.map(|(row, turn, positions)| (*turn, slice.number(row), *positions));
-        let effort = slice.rows().len() + LEAST_EFFORT;
-        let leaving = wins.play_from(from, game.goal.prover, classes, effort);
-        for turn in Color::ALL {
-            let batches = slice.rows().chunks(BATCH_ROWS).zip(leaving[turn].chunks(BATCH_ROWS));
-            let found = parallel::map(batches, |(rows, leaving)| {
-                let mut next = Vec::new();
-                for (row, positions) in rows.iter().zip(leaving).filter(|(_, positions)| !positions.is_blank()) {
-                    self.values.follow_exits((row, turn, positions), classes, &mut next)?;
-                }
-                Ok(next)
-            });
-            found.into_iter().try_for_each(|found: Result<Vec<Wanted>>| found.map(|found| next.extend(found)))?;
+        let slice = Slice::new(self.shape.clone(), Threads::All);
+        let [first, last] = [followed.start(), followed.end()].map(|&grade| goal.provers_grade(goal.attacker(), grade));
+        let wins = self.find_wins(&slice, Some(first.min(last)..=first.max(last)), check)?;
+        let from = wanted.spots.iter().map(|spot| Spot { number: slice.images()[spot.number as usize].number() as u32, ..*spot });
+        for row in &wins.play_from(from, goal.prover, slice.rows().len() * super::tune(0, 8) / 8 + super::tune(1, LEAST_EFFORT)) {
+            if !row.leaving.is_blank() {
+                routes.follow_exits((&slice.rows()[row.number], row.turn, &row.leaving), &mut wishes)?;
+            }
         }
-        Ok((Some(self.pack(&slice, wins, check)?), next))
+        Ok((Some(self.pack(&slice, wins, check)?), wishes.wanted))
     }
 
     pub fn solve(&self, check: Check) -> Result<Solved> {
-        let slice = Slice::new(self.shape.clone());
-        self.pack(&slice, self.find_wins(&slice, false, check)?, check)
+        let slice = Slice::new(self.shape.clone(), Threads::All);
+        self.pack(&slice, self.find_wins(&slice, None, check)?, check)
     }
 
     /// Whether to solve the slices after this one first, so that it is solved once and not twice.
-    fn is_put_off(&self, wanted: &[Wanted]) -> bool {
-        let game = self.values.game;
-        let is_large = self.shape.rough_rows().min(game.first_size) >= LARGE_ROWS
-            && !self.id.men().any(|man| man.kind().is_held());
+    fn is_put_off(&self, wanted: &Wanted) -> bool {
+        let game = self.sources.game;
+        let pawns = self.id.men().men().iter().filter(|man| man.kind().is_pawn()).count();
+        let is_large = self.rows().min(game.first_size) >= LARGE_ROWS
+            && !self.id.men().any(|man| man.kind().is_held())
+            && pawns <= super::tune(2, 4);
         // The very first slice is solved at once, since many positions need no other.
-        let is_whole = wanted.iter().any(|wanted| wanted.positions.is_none()) || (is_large && !game.is_empty());
-        !game.is_guided || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none())
+        let is_whole = wanted.is_whole || (is_large && !game.is_empty());
+        self.is_plain() || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none())
     }
 
-    fn find_wins<'s>(&self, slice: &'s Slice, keep_steps: bool, check: Check) -> Result<Wins<'s>> {
-        let start = |number: usize, turn| {
-            if number.is_multiple_of(4 * BATCH_ROWS) {
+    /// Whether guesses are left out of it. With three free pieces there is no room for them.
+    fn is_plain(&self) -> bool {
+        !self.sources.game.is_guided || (self.rows() > 2 * TWO_PIECES && !self.shape.is_symmetric())
+    }
+
+    /// Whether the prover's failures in it prove nothing for the opponent.
+    fn is_one_sided(&self) -> bool {
+        self.is_plain() || super::tune(3, 1) == 0 || self.id.men().any(|man| man.kind().is_held() || man.kind().is_stand_in())
+    }
+
+    fn find_wins<'s>(&self, slice: &'s Slice, played: Option<RangeInclusive<Grade>>, check: Check) -> Result<Wins<'s>> {
+        let (game, goal) = (self.sources.game, self.sources.game.goal);
+        let unwanted = if self.is_plain() { PROVED - 1 } else if self.is_one_sided() { HOPELESS } else { REFUTED };
+        let exits = |numbers: std::ops::Range<usize>, turn, receive: &mut dyn FnMut(&_, &_)| {
+            let (mut routes, mut best) = (Routes::new(self.sources, slice.rows().len()), Layers::default());
+            if numbers.start % (8 * BATCH_ROWS) == BATCH_ROWS {
                 check()?;
             }
-            self.values.start_with_classes(&slice.rows()[number], turn)
+            for row in &slice.rows()[numbers] {
+                let legal = legal(row, turn);
+                best.clear();
+                routes.best_exits((row, turn, &legal), |_| true, unwanted, &mut best)?;
+                receive(&legal, &best);
+            }
+            Ok(())
         };
         let mut on_ply = || if slice.rows().len() > BATCH_ROWS { check() } else { Ok(()) };
         // A guided game can afford to miss a win at the very limit, and so saves the solve for distances.
-        let game = self.values.game;
-        let most_plies = if game.is_guided && game.goal.is_timed() { FIFTY_MOVES } else { u16::MAX - 1 };
-        Wins::find(Task { winner: game.goal.attacker(), keep_steps, most_plies }, slice, &start, &mut on_ply)
+        let is_cut = game.is_guided && (goal.is_timed() || !self.is_one_sided());
+        let if_slow = is_cut.then(|| goal.provers_grade(goal.attacker(), HOPELESS));
+        Wins::find(&Task { winner: goal.attacker(), played, if_slow }, slice, &exits, &mut on_ply)
     }
 
-    /// Packs the classes, and adds the distances where the clock can matter.
+    /// Packs the grades, and adds the distances where the clock can matter.
     fn pack(&self, slice: &Slice, wins: Wins, check: Check) -> Result<Solved> {
-        let (game, goal) = (self.values.game, self.values.game.goal);
-        let classes = ByColor::new_with(|turn| {
-            parallel::map(slice.batches(), |rows| Packed::new(rows.map(|number| wins.scores(number, turn))))
-        });
-        let may_be_too_slow =
-            goal.is_timed() && (wins.most_plies() > FIFTY_MOVES || self.id.men().castling_rights().any());
+        let (game, goal) = (self.sources.game, self.sources.game.goal);
+        let mut solved = Solved::new(slice, self.is_one_sided(), &|number, turn, legal, receive| wins.grades(number, turn, legal, receive));
+        let may_be_too_slow = goal.is_timed() && (wins.most_plies() > FIFTY_MOVES || self.id.men().castling_rights().any());
+        drop(wins);
         let is_timed = goal.needs_distances()
             && match &game.timed {
                 Timed::Everywhere => true,
-                Timed::In(timed) => {
-                    timed.iter().filter(|(place, ..)| place.slice == self.id).any(|(place, turn, positions)| {
-                        !both(positions, &wins.scores(slice.number(&place.row), *turn).exactly(0)).is_blank()
-                    })
-                }
+                Timed::In(timed) => timed.iter().filter(|(slice, ..)| *slice == self.id).any(|(_, row, turn, kings)| {
+                    let place = game.horizon.place(row).expect("the row has this slice");
+                    let at = (place.index(row).expect("the row is in its slice"), place.symmetry);
+                    solved.grade(at, row, *turn, *kings) == if *turn == goal.attacker() { BEST } else { 0 }
+                }),
             };
-        drop(wins);
-        let mut solved = Solved { classes, distances: None, numbers: slice.numbers().collect() };
         if is_timed || may_be_too_slow {
-            let start = |number: usize, turn| self.values.start_with_distances(&slice.rows()[number], turn);
-            let distances =
-                solve_for(&[goal.attacker()], slice, &start, &mut || check(), |rows| Packed::new(rows.into_iter()))?;
+            let distances = self.sources.solve_distances(slice, check)?;
             if may_be_too_slow {
-                solved.classes = self.without_slow_wins(slice, &solved.classes, &distances);
+                solved = self.sources.without_slow_wins(slice, &solved, &distances);
             }
             solved.distances = is_timed.then(|| Box::new(distances));
         }
         Ok(solved)
-    }
-
-    /// Takes out of class 0 the wins that the 50-move rule comes before.
-    fn without_slow_wins(
-        &self,
-        slice: &Slice,
-        classes: &ByColor<Vec<Packed>>,
-        distances: &ByColor<Vec<Packed>>,
-    ) -> ByColor<Vec<Packed>> {
-        ByColor::new_with(|turn| {
-            let is_attackers_turn = turn == self.values.game.goal.attacker();
-            let batches = slice.rows().chunks(BATCH_ROWS).zip(classes[turn].iter().zip(&distances[turn]));
-            parallel::map(batches, |(rows, (classes, distances))| {
-                Packed::new(rows.iter().enumerate().map(|(number, row)| {
-                    let legal = crate::rows::legal(row, turn);
-                    let [classes, distances] =
-                        [classes, distances].map(|packed| packed.row(number, is_attackers_turn, &legal));
-                    let in_time = except(distances.decisive(), &distances.at_least(FIFTY_MOVES + 1));
-                    let wins = except(classes.decisive(), &except(&classes.exactly(0), &in_time));
-                    Scores::one_sided(is_attackers_turn, &legal, &wins, classes.plies_planes().iter().copied())
-                }))
-            })
-        })
     }
 }

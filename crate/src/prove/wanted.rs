@@ -1,137 +1,163 @@
 //! Finds the slices that the work on a row is waiting for.
 
-use std::{cmp::Reverse, ops::Range};
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use shakmaty::Color;
 
 use super::guess::is_a_queen_ahead;
-use super::horizon::Place;
-use super::values::{GameValues, Source};
+use super::sources::{Routes, Source, Way};
+use crate::Result;
 use crate::chess::{MoveKind, Placement, Symmetry};
-use crate::rows::{Row, RowValues, Scores, WordsOfRow, best_of, both, except, turned};
+use crate::rows::{EMPTY, Grade, Move, Row, WordsOfRow, both, either, except, live_words, squares, turned};
 use crate::slices::SliceId;
-use crate::{Metric, Result};
+use crate::solver::Spot;
 
 /// A slice that is to be visited, and why.
 pub struct Wanted {
     pub slice: SliceId,
-    /// The positions whose value is waited for, with their row and side to move. With none, the slice is wanted as a
-    /// whole, because a slice before it cannot do without it.
-    pub positions: Option<Box<(Placement, Color, Row)>>,
+    /// The positions whose value is waited for. Their rows are given by their index in the slice's shape.
+    pub spots: Vec<Spot>,
+    /// Whether it is wanted as a whole, because a slice before it cannot do without it.
+    pub is_whole: bool,
 }
 
-impl GameValues<'_> {
-    /// Plays the exits from these positions that lead to one of the `classes`, and adds the positions after them to
-    /// `wanted`. The prover plays only one of them, unless there are several classes to choose from.
-    pub fn follow_exits(
-        &self,
-        (row, turn, positions): (&Placement, Color, &Row),
-        classes: &Range<u16>,
-        wanted: &mut Vec<Wanted>,
-    ) -> Result<()> {
-        let (mut exits, mut rest) = (self.exits(row, turn), *positions);
-        if turn == self.game.goal.prover {
-            // The proof stays small with slices that it has already, then with captures, then with the foremost pawn.
-            exits.sort_by_cached_key(|played| {
-                let is_new = matches!(self.source(&played.to, !turn), Source::Unsolved(_));
-                let moved = row.men().iter().find(|man| !played.to.men().contains(man));
-                let rank = moved.map(|man| turn.relative_rank(man.square().rank()));
-                (is_new, played.kind != MoveKind::Capture, Reverse(rank))
+/// Collects what is wanted.
+pub struct Wishes {
+    /// The prover's grades of the guesses that the play is followed through.
+    pub followed: RangeInclusive<Grade>,
+    pub wanted: Vec<Wanted>,
+}
+
+impl Wishes {
+    pub fn new(followed: RangeInclusive<Grade>) -> Wishes {
+        Wishes { followed, wanted: Vec::new() }
+    }
+
+    fn of(&mut self, slice: SliceId) -> &mut Wanted {
+        let place = self.wanted.iter().position(|wanted| wanted.slice == slice).unwrap_or_else(|| {
+            self.wanted.push(Wanted { slice, spots: Vec::new(), is_whole: false });
+            self.wanted.len() - 1
+        });
+        &mut self.wanted[place]
+    }
+}
+
+impl Routes<'_> {
+    /// Plays the exits from these positions that lead to a guess that is followed, and wants the positions after them.
+    /// The prover plays only one of them.
+    pub fn follow_exits(&mut self, (row, turn, positions): (&Placement, Color, &Row), wishes: &mut Wishes) -> Result<()> {
+        if turn != self.sources.game.goal.prover {
+            return self.each_exit(row, turn, &mut |routes, played| {
+                routes.follow(played, turn, positions, Way::after(row, turn, played), wishes).map(drop)
             });
         }
-        for played in exits {
-            let after = played.played_in(&rest, turn);
-            if after.is_blank() {
-                continue;
+        // The proof stays small with slices that it has already, then with captures, then with the foremost pawn.
+        let (mut exits, goal) = (Vec::new(), self.sources.game.goal);
+        let mut offered = crate::rows::Layers::default();
+        self.each_exit(row, turn, &mut |routes, played| {
+            if !played.played_in(positions, turn).is_blank() {
+                let way = Way::after(row, turn, played);
+                let is_new = matches!(routes.find(&played.to, !turn, way).source, Source::Unsolved(..));
+                let moved = row.men().iter().find(|man| !played.to.men().contains(man));
+                let rank = moved.map(|man| turn.relative_rank(man.square().rank()));
+                exits.push(((is_new, played.kind != MoveKind::Capture, Reverse(rank)), *played));
+                if wishes.followed.len() > 1 {
+                    routes.offer(played, turn, way, &mut offered)?;
+                }
             }
-            let values = self.after(row, turn, &played);
-            let later = played.value_after(turn, Metric::Wdl, &values)?;
-            let after = both(&after, &in_classes(&later, classes));
-            if after.is_blank() {
-                continue;
+            Ok(())
+        })?;
+        exits.sort_by_key(|exit| exit.0);
+        let (followed, mut best) = (wishes.followed.clone(), Vec::new());
+        match followed.len() {
+            1 => best.push((*followed.start(), *positions)),
+            _ => _ = offered.best(positions, &mut |grade, positions| best.push((goal.provers_grade(turn, grade), *positions))),
+        }
+        for (grade, mut rest) in best.into_iter().filter(|(grade, _)| followed.contains(grade)) {
+            wishes.followed = grade..=grade;
+            for (_, played) in &exits {
+                rest = except(&rest, &self.follow(played, turn, &rest, Way::after(row, turn, played), wishes)?);
             }
-            values.want((&played.to, !turn, &after), wanted)?;
+        }
+        wishes.followed = followed;
+        Ok(())
+    }
+
+    /// Plays a move from those of these positions in which it leads to a guess that is followed, and wants the
+    /// positions after it. It returns the positions in which it was played.
+    fn follow(&mut self, played: &Move, turn: Color, positions: &Row, way: Way, wishes: &mut Wishes) -> Result<Row> {
+        let (goal, reached) = (self.sources.game.goal, played.played_in(positions, turn));
+        let (mut before, mut after) = (EMPTY, EMPTY);
+        if !reached.is_blank() {
+            self.grades_after(played, turn, way, &mut |grade, positions| {
+                if wishes.followed.contains(&goal.provers_grade(!turn, grade)) {
+                    after = either(&after, &both(positions, &reached));
+                }
+            })?;
+        }
+        if !after.is_blank() {
+            self.want((&played.to, !turn, &after), way, wishes)?;
             for reply in played.en_passant_replies() {
-                values.want((&reply.to, turn, &after), wanted)?;
+                self.follow(&reply, !turn, &after, Way { from: None, ..way }, wishes)?;
             }
-            if turn == self.game.goal.prover && classes.len() == 1 {
-                let mut value = Scores::none();
-                value.raise_by(&played, turn, &later);
-                rest = except(&rest, &in_classes(&value, classes));
-            }
+            played.add_positions_before(&after, turn, &mut before);
+        }
+        Ok(before)
+    }
+
+    /// Wants these positions, which rest on a guess, in the slice that can settle them.
+    pub fn want(&mut self, (row, turn, positions): (&Placement, Color, &Row), way: Way, wishes: &mut Wishes) -> Result<()> {
+        let (mut rest, found) = (*positions, self.find(row, turn, way));
+        // Where the guess comes from a capture, it is the smaller slice after that capture which matters.
+        self.each_guessed_capture(&found, (row, turn, way), &mut |routes, capture| {
+            rest = except(&rest, &routes.follow(capture, turn, &rest, Way::LOOKING_NO_FURTHER, wishes)?);
+            Ok(())
+        })?;
+        if matches!(found.source, Source::Solved(..) | Source::Unsolved(..)) && !rest.is_blank() {
+            let (index, symmetry) = found.at;
+            let rest = if symmetry == Symmetry::IDENTITY { rest } else { turned(&rest, symmetry) };
+            let spot = |word: usize| Spot { number: index as u32, turn, word: word as u8, positions: rest[word] };
+            wishes.of(found.slice).spots.extend(squares(live_words(&rest)).map(spot));
         }
         Ok(())
     }
 
-    /// Adds these positions, which rest on a guess, to `wanted` in the slice that can settle them.
-    pub fn want(&self, (row, turn, positions): (&Placement, Color, &Row), wanted: &mut Vec<Wanted>) -> Result<()> {
-        if positions.is_blank() {
-            return Ok(());
-        }
-        let (mut rest, source) = (*positions, self.source(row, turn));
-        let is_unsolved = matches!(source, Source::Unsolved(_) | Source::PastHorizon);
-        let captures = if is_unsolved { self.captures_of_pieces(row, turn) } else { Vec::new() };
-        if !captures.is_empty() {
-            // Where the guess comes from a capture, it is the smaller slice after that capture which matters.
-            let (guess, later) = (self.scores(row, turn, Metric::Wdl)?, self.looking_no_further());
-            for capture in captures {
-                let value = best_of(&[capture], turn, Metric::Wdl, &later)?;
-                let taking = both(&both(&rest, &value.at_least(1)), &value.same_as(&guess));
-                later.want((&capture.to, !turn, &capture.played_in(&taking, turn)), wanted)?;
-                rest = except(&rest, &taking);
-            }
-        }
-        if let (Source::Solved(place, _) | Source::Unsolved(place), false) = (source, rest.is_blank()) {
-            let Place { slice, row, symmetry, .. } = place;
-            let positions = if symmetry == Symmetry::IDENTITY { rest } else { turned(&rest, symmetry) };
-            wanted.push(Wanted { slice, positions: Some(Box::new((row, turn, positions))) });
-        }
-        Ok(())
-    }
-
-    /// Adds the unsolved slices that the exits of this row lead to, each as a whole.
+    /// Wants the unsolved slices that the exits of this row lead to, each as a whole.
     ///
     /// A guided game takes only those that a proof can hardly do without: captures, and the attacker's pushes. Whether
     /// it needs promotions and the defender's pushes is left to the guesses.
-    pub fn want_exits(&self, row: &Placement, turn: Color, wanted: &mut Vec<Wanted>) {
-        let goal = self.game.goal;
-        let pawns = |row: &Placement| row.men().iter().filter(|man| man.kind().piece() == turn.pawn()).count();
-        for played in self.exits(row, turn) {
+    pub fn want_exits(&mut self, row: &Placement, turn: Color, wishes: &mut Wishes) -> Result<()> {
+        let (game, goal) = (self.sources.game, self.sources.game.goal);
+        self.each_exit(row, turn, &mut |routes, played| {
             let is_needed = match played.kind {
-                _ if !self.game.is_guided => true,
-                MoveKind::Capture => pawns(&played.to) == pawns(row),
+                _ if !game.is_guided => true,
+                MoveKind::Capture => played.promoted.is_none(),
                 MoveKind::Push => turn == goal.attacker() && !(turn == goal.prover && is_a_queen_ahead(goal, row)),
                 _ => false,
             };
             if is_needed {
-                let values = self.after(row, turn, &played);
-                values.want_slice(&played.to, !turn, wanted);
-                played.en_passant_replies().iter().for_each(|reply| values.want_slice(&reply.to, turn, wanted));
+                let way = Way::after(row, turn, played);
+                routes.want_slice(&played.to, !turn, way, wishes)?;
+                for reply in played.en_passant_replies() {
+                    routes.want_slice(&reply.to, turn, Way { from: None, ..way }, wishes)?;
+                }
             }
-        }
+            Ok(())
+        })
     }
 
-    /// Adds the slice of this row as a whole, unless it is solved.
-    pub fn want_slice(&self, row: &Placement, turn: Color, wanted: &mut Vec<Wanted>) {
-        let source = self.source(row, turn);
-        let slice = match &source {
-            Source::Unsolved(place) => place.slice,
-            Source::Solved(place, _) if self.lacks_distances(&source) => place.slice,
-            Source::PastHorizon if turn == self.game.goal.prover => {
-                let later = self.looking_no_further();
-                return self
-                    .captures_of_pieces(row, turn)
-                    .iter()
-                    .for_each(|capture| later.want_slice(&capture.to, !turn, wanted));
-            }
-            _ => return,
-        };
-        if !wanted.iter().any(|other| other.slice == slice) {
-            wanted.push(Wanted { slice, positions: None });
+    /// Wants the slice of this row as a whole, unless it is solved.
+    pub fn want_slice(&mut self, row: &Placement, turn: Color, way: Way, wishes: &mut Wishes) -> Result<()> {
+        let found = self.find(row, turn, way);
+        match found.source {
+            Source::Unsolved(..) => wishes.of(found.slice).is_whole = true,
+            Source::Solved(solved, _) if self.sources.lacks_distances(solved, way) => wishes.of(found.slice).is_whole = true,
+            Source::PastHorizon => self.each_guessed_capture(&found, (row, turn, way), &mut |routes, capture| {
+                routes.want_slice(&capture.to, !turn, Way::LOOKING_NO_FURTHER, wishes)
+            })?,
+            _ => {}
         }
+        Ok(())
     }
-}
-
-fn in_classes(scores: &Scores, classes: &Range<u16>) -> Row {
-    except(&scores.at_least(classes.start), &scores.at_least(classes.end))
 }

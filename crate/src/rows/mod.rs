@@ -1,17 +1,21 @@
 //! Chess on 4096 positions at once: all those that differ only in where the kings stand.
 
+mod king_steps;
+mod layers;
 mod legality;
 mod moves;
 mod row;
 mod scores;
 mod search;
 
+pub(crate) use king_steps::{with_step_into, without_step_into, words_a_step_from};
+pub(crate) use layers::{BEST, ByGrade, Grade, Layers};
 pub(crate) use legality::{in_check, king_home, legal};
-pub(crate) use moves::{King, Move, PROMOTIONS, moves, pushes};
+pub(crate) use moves::{Move, PROMOTIONS, each_move, moves, pushes, without_move};
 pub use row::Row;
 pub(crate) use row::{
     EMPTY, FULL, Words, WordsOfRow, both, contains, either, except, keep_words, king_spread, live_ranks, live_words,
-    only, squares, turned, zip_rows,
+    only, ranks, squares, turned, zero_words, zip_rows,
 };
 pub use scores::Scores;
 pub(crate) use search::{RowValues, best_of};

@@ -1,9 +1,11 @@
 //! Moves that are played in every position of a row at once.
 
+use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, ByColor, Color, File, Rank, Role, Square, attacks};
 
+use super::king_steps::without_step_into;
 use super::legality::{king_home, legal};
-use super::row::{EMPTY, Row, live_words, squares};
+use super::row::{EMPTY, Row, Words, WordsOfRow, except, keep_words, live_words, ranks, squares};
 use crate::chess::MoveKind;
 use crate::chess::{Man, Placement};
 
@@ -29,16 +31,18 @@ pub struct Move {
     pub kings: ByColor<Bitboard>,
     /// The pawn, if it has just made a double step.
     pub double_step: Option<Man>,
+    /// The new piece, if a pawn has just become one.
+    pub promoted: Option<Man>,
 }
 
 impl Move {
     fn of_man(kind: MoveKind, to: Placement, path: Bitboard) -> Move {
-        Move { kind, to, king: King::Stays, kings: ByColor::new_with(|_| !path), double_step: None }
+        Move { kind, to, king: King::Stays, kings: ByColor::new_with(|_| !path), double_step: None, promoted: None }
     }
 
     fn of_king(kind: MoveKind, to: Placement, turn: Color, from: Bitboard, king: King) -> Move {
         let kings = ByColor::new_with(|color| if color == turn { from } else { Bitboard::FULL });
-        Move { kind, to: to.without_rights(turn), king, kings, double_step: None }
+        Move { kind, to: to.without_rights(turn), king, kings, double_step: None, promoted: None }
     }
 
     /// Where these positions are after `turn` has played the move. Those in which a king is in the way are left out.
@@ -59,9 +63,37 @@ impl Move {
         after
     }
 
+    /// Adds to `before` the positions in which `turn` can play the move into one of those `after`. It may add illegal
+    /// ones too.
+    #[inline]
+    pub fn add_positions_before(&self, after: &Row, turn: Color, before: &mut Row) {
+        let (white_kings, black_kings) = (self.kings.white.0, Words::splat(self.kings.black.0));
+        if matches!(self.king, King::Stays) && white_kings == !0 {
+            return before.iter_mut().zip(after).for_each(|(before, after)| *before |= after);
+        }
+        for rank in ranks(white_kings) {
+            let found = self.words_after(after, turn, rank) & keep_words(white_kings, rank) & black_kings;
+            before.set_rank(rank, before.rank(rank) | found);
+        }
+    }
+
+    /// For each position of one rank, the bit that `after` has for the position that the move leads to.
+    #[inline(always)]
+    pub(super) fn words_after(&self, after: &Row, turn: Color, rank: usize) -> Words {
+        match (self.king, turn) {
+            (King::Stays, _) => after.rank(rank),
+            (King::LandsOn(square), Color::White) => Words::splat(after[usize::from(square)]),
+            (King::LandsOn(square), Color::Black) => Words::ZERO - (after.rank(rank) >> u32::from(square) & Words::splat(1)),
+            (King::Steps(step), Color::White) => {
+                Words::from_array(std::array::from_fn(|file| after[(8 * rank + file).wrapping_add_signed(step.into()) & 63]))
+            }
+            (King::Steps(step), Color::Black) => (after.rank(rank) >> step.max(0) as u32) << (-step).max(0) as u32,
+        }
+    }
+
     /// The captures en passant that answer this move.
-    pub fn en_passant_replies(&self) -> Vec<Move> {
-        let Some(pawn) = self.double_step else { return Vec::new() };
+    pub fn en_passant_replies(&self) -> ArrayVec<Move, 2> {
+        let Some(pawn) = self.double_step else { return ArrayVec::new() };
         let passed = Square::from_coords(pawn.square().file(), pawn.color().relative_rank(Rank::Third));
         let beside = attacks::pawn_attacks(pawn.color(), passed);
         let takers = self
@@ -76,58 +108,99 @@ impl Move {
 
 /// The moves of `turn` that are of a wanted kind, en passant apart.
 pub fn moves(placement: &Placement, turn: Color, wanted: &dyn Fn(MoveKind) -> bool) -> Vec<Move> {
-    let (mut moves, occupied) = (Vec::with_capacity(8), placement.occupied());
-    let (with_captures, with_quiet) = (wanted(MoveKind::Capture), wanted(MoveKind::Quiet));
-    for &man in placement.men() {
-        if man.color() == turn {
-            add_moves_of(man, (placement, occupied), with_quiet, &mut moves);
-        } else if with_captures {
-            let (to, from) = (placement.without(man), attacks::king_attacks(man.square()));
-            moves.push(Move::of_king(MoveKind::Capture, to, turn, from, King::LandsOn(man.square())));
+    let mut moves = Vec::with_capacity(8);
+    each_move(placement, turn, wanted(MoveKind::Quiet), &mut |played| {
+        if wanted(played.kind) {
+            moves.push(*played);
         }
-    }
-    let kind = if placement.may_castle(turn) { MoveKind::GivesUpRight } else { MoveKind::Quiet };
-    if wanted(kind) {
-        for (step, edge) in [(-1, Bitboard::from(File::A)), (0, Bitboard::EMPTY), (1, Bitboard::from(File::H))] {
-            for step in [step - 8, step, step + 8].into_iter().filter(|&step| step != 0) {
-                let from = Bitboard::FULL.shift(-i32::from(step)) & !edge;
-                moves.push(Move::of_king(kind, *placement, turn, from, King::Steps(step)));
-            }
-        }
-        let rooks = placement.men().iter().filter(|man| man.kind().may_castle() && man.color() == turn);
-        moves.extend(rooks.filter_map(|&rook| castling(placement, rook)));
-    }
-    moves.retain(|candidate| wanted(candidate.kind));
+    });
     moves
 }
 
-fn add_moves_of(man: Man, (placement, occupied): (&Placement, Bitboard), with_quiet: bool, moves: &mut Vec<Move>) {
-    let (from, others) = (man.square(), placement.without(man));
-    let attacked = attacks::attacks(from, man.kind().piece(), occupied);
-    let mut add = |kind, others: Placement, to: Square| {
-        let path = attacks::between(from, to);
-        if man.is_about_to_promote() {
-            moves.extend(PROMOTIONS.map(|role| {
-                let after = others.with(man.kind().as_a(role).on(to));
-                Move::of_man(kind, after, path)
-            }));
-        } else {
-            let moved = man.having_moved().on(to);
-            let double_step = (kind == MoveKind::Push && path.any()).then_some(moved);
-            moves.push(Move { double_step, ..Move::of_man(kind, others.with(moved), path) });
+/// Calls `play` with every exit of `turn`, en passant apart, and with the quiet moves too if they are asked for.
+pub fn each_move(placement: &Placement, turn: Color, with_quiet: bool, play: &mut dyn FnMut(&Move)) {
+    let (mut occupied, mut victims, mut guarded) = (Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY);
+    for man in placement.men() {
+        occupied.add(man.square());
+        if man.color() != turn {
+            victims.add(man.square());
+            guarded |= if man.kind().is_pawn() { attacks::pawn_attacks(!turn, man.square()) } else { Bitboard::EMPTY };
         }
-    };
-    for &victim in others.men().iter().filter(|other| other.color() != man.color() && attacked.contains(other.square()))
-    {
-        add(MoveKind::Capture, others.without(victim), victim.square());
     }
+    for &man in placement.men() {
+        if man.color() == turn {
+            moves_of(man, placement, (occupied, victims), with_quiet, play);
+        } else if !guarded.contains(man.square()) {
+            let (to, from) = (placement.without(man), attacks::king_attacks(man.square()));
+            play(&Move::of_king(MoveKind::Capture, to, turn, from, King::LandsOn(man.square())));
+        }
+    }
+    let kind = if placement.may_castle(turn) { MoveKind::GivesUpRight } else { MoveKind::Quiet };
+    if with_quiet || kind != MoveKind::Quiet {
+        for (step, edge) in [(-1, Bitboard::from(File::A)), (0, Bitboard::EMPTY), (1, Bitboard::from(File::H))] {
+            for step in [step - 8, step, step + 8].into_iter().filter(|&step| step != 0) {
+                let from = Bitboard::FULL.shift(-i32::from(step)) & !edge;
+                play(&Move::of_king(kind, *placement, turn, from, King::Steps(step)));
+            }
+        }
+        let rooks = placement.men().iter().filter(|man| man.kind().may_castle() && man.color() == turn);
+        rooks.filter_map(|&rook| castling(placement, rook)).for_each(|castles| play(&castles));
+    }
+}
+
+/// `victims` are the squares of the other side's men.
+fn moves_of(
+    man: Man,
+    placement: &Placement,
+    (occupied, victims): (Bitboard, Bitboard),
+    with_quiet: bool,
+    play: &mut dyn FnMut(&Move),
+) {
+    let from = man.square();
+    let attacked = attacks::attacks(from, man.kind().piece(), occupied);
     let (kind, targets) = match man.kind() {
         _ if man.is_about_to_promote() => (MoveKind::Promotion, pushes(man, occupied)),
         kind if kind.is_pawn() => (MoveKind::Push, pushes(man, occupied)),
         kind if kind.may_castle() => (MoveKind::GivesUpRight, attacked & !occupied),
         _ => (MoveKind::Quiet, if with_quiet { attacked & !occupied } else { Bitboard::EMPTY }),
     };
-    targets.into_iter().for_each(|to| add(kind, others, to));
+    if (attacked & victims | targets).is_empty() {
+        return;
+    }
+    let others = placement.without(man);
+    let mut go = |kind, others: Placement, to: Square| {
+        let path = attacks::between(from, to);
+        if man.is_about_to_promote() {
+            for piece in PROMOTIONS.map(|role| man.kind().as_a(role).on(to)) {
+                play(&Move { promoted: Some(piece), ..Move::of_man(kind, others.with(piece), path) });
+            }
+        } else {
+            let moved = man.having_moved().on(to);
+            let double_step = (kind == MoveKind::Push && path.any()).then_some(moved);
+            play(&Move { double_step, ..Move::of_man(kind, others.with(moved), path) });
+        }
+    };
+    for &victim in others.men().iter().filter(|other| (attacked & victims).contains(other.square())) {
+        go(MoveKind::Capture, others.without(victim), victim.square());
+    }
+    targets.into_iter().for_each(|to| go(kind, others, to));
+}
+
+/// The positions `among` in which `turn` has no move at all, en passant apart.
+pub fn without_move(placement: &Placement, turn: Color, among: &Row) -> Row {
+    let mut rest = without_step_into(&legal(placement, !turn), turn, among);
+    let mut is_done = rest.is_blank();
+    if !is_done {
+        each_move(placement, turn, true, &mut |played| {
+            if !is_done && !played.played_in(&rest, turn).is_blank() {
+                let mut movable = EMPTY;
+                played.add_positions_before(&legal(&played.to, !turn), turn, &mut movable);
+                rest = except(&rest, &movable);
+                is_done = rest.is_blank();
+            }
+        });
+    }
+    rest
 }
 
 /// The squares that a pawn can step to.

@@ -49,7 +49,7 @@ impl WordsOfRow for Row {
 
 /// The set bits of a word, lowest first.
 #[inline(always)]
-pub fn squares(word: u64) -> impl Iterator<Item = usize> {
+pub fn squares(word: u64) -> impl DoubleEndedIterator<Item = usize> {
     Bitboard(word).into_iter().map(usize::from)
 }
 
@@ -94,7 +94,19 @@ pub fn contains(row: &Row, kings: ByColor<Square>) -> bool {
 /// A mask with a bit for each word that is not zero. Such words are called *live*.
 #[inline]
 pub fn live_words(row: &Row) -> u64 {
-    !(0..8).fold(0, |empty, rank| empty | u64::from(row.rank(rank).simd_eq(Words::ZERO).to_bitmask()) << (8 * rank))
+    !(0..8).fold(0, |empty, rank| empty | zero_words(row.rank(rank), rank))
+}
+
+/// A mask with a bit for each of the words of this rank that is zero.
+#[inline(always)]
+pub fn zero_words(words: Words, rank: usize) -> u64 {
+    u64::from(words.simd_eq(Words::ZERO).to_bitmask()) << (8 * rank)
+}
+
+/// The ranks that have any of these words.
+#[inline(always)]
+pub fn ranks(words: u64) -> impl Iterator<Item = usize> {
+    squares(live_ranks(words)).map(|square| square / 8)
 }
 
 /// The square on the h-file of each rank that has any of these squares.

@@ -175,21 +175,9 @@ impl Scores {
         self.deepen(after);
         for rank in (0..8).filter(|rank| (played.kings.white.0 >> (8 * rank)) as u8 != 0) {
             let allowed = keep_words(played.kings.white.0, rank) & Words::splat(played.kings.black.0);
-            match (played.king, turn) {
-                (King::Stays, _) => self.raise_rank(rank, after, true, |plane| plane.rank(rank) & allowed),
-                (King::LandsOn(square), Color::White) => {
-                    self.raise_rank(rank, after, true, |plane| Words::splat(plane[usize::from(square)]) & allowed)
-                }
-                (King::LandsOn(square), Color::Black) => self.raise_rank(rank, after, true, |plane| {
-                    (Words::ZERO - (plane.rank(rank) >> u32::from(square) & Words::splat(1))) & allowed
-                }),
-                (King::Steps(step), Color::White) => self.raise_rank(rank, after, true, |plane| {
-                    let word = |file: usize| plane[(8 * rank + file).wrapping_add_signed(step.into()) & 63];
-                    Words::from(std::array::from_fn::<u64, 8, _>(word)) & allowed
-                }),
-                (King::Steps(step), Color::Black) => self.raise_rank(rank, after, true, |plane| {
-                    ((plane.rank(rank) >> step.max(0) as u32) << (-step).max(0) as u32) & allowed
-                }),
+            match played.king {
+                King::Stays => self.raise_rank(rank, after, true, |plane| plane.rank(rank) & allowed),
+                _ => self.raise_rank(rank, after, true, |plane| played.words_after(plane, turn, rank) & allowed),
             }
         }
     }

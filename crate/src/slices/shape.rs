@@ -62,16 +62,22 @@ impl Shape {
         self.is_symmetric
     }
 
+    /// The squares that the free men of this kind range over.
+    pub fn range(&self, kind: Kind) -> Bitboard {
+        self.free.iter().find(|free| free.0 == kind).map_or(Bitboard::EMPTY, |free| free.1)
+    }
+
     /// Every row, in order.
     pub fn rows(&self) -> Vec<Placement> {
         let (mut rows, is_symmetric) = (vec![self.fixed], self.is_symmetric());
         for &(kind, range) in &self.free {
-            // The first men of a folded row are themselves folded, so most images are dropped early.
-            let extend = |men: Placement| {
-                let rows = men.adding(kind, range);
-                rows.filter(|row| !is_symmetric || row.fold() == Symmetry::IDENTITY).collect::<Vec<_>>()
+            rows = if is_symmetric {
+                // The first men of a folded row are themselves folded, so most images are dropped early.
+                let is_folded = |row: &Placement| row.fold() == Symmetry::IDENTITY;
+                parallel::map(rows, |men| men.adding(kind, range).filter(is_folded).collect::<Vec<_>>()).concat()
+            } else {
+                rows.into_iter().flat_map(|men| men.adding(kind, range)).collect()
             };
-            rows = parallel::map(rows, extend).concat();
         }
         rows
     }

@@ -10,7 +10,8 @@
 //! Whatever is left at the end is drawn. The solver knows nothing of metrics, pawns or castling: they only
 //! decide which men are fixed and what the exits cost.
 
-mod open;
+mod group;
+mod lines;
 mod play;
 mod plies;
 mod position_set;
@@ -19,19 +20,22 @@ mod schedule;
 mod side;
 mod slice;
 mod start;
+mod sweep;
 mod values;
 mod wins;
 
 use shakmaty::{ByColor, Color};
 
+pub(crate) use self::group::Image;
+pub(crate) use self::play::Spot;
 pub(crate) use self::position_set::BATCH_ROWS;
 use self::schedule::NEVER;
 use self::side::Side;
 pub(crate) use self::slice::Slice;
-pub(crate) use self::start::Start;
-use self::start::{OnPly, Starts};
+use self::start::OnPly;
+pub(crate) use self::start::{Start, Starts};
 pub(crate) use self::values::Values;
-pub(crate) use self::wins::{CLASSES, Task, Wins};
+pub(crate) use self::wins::{Task, Wins};
 use crate::{Result, Scores};
 
 /// The value of every position, with only the wins of these sides.
@@ -61,19 +65,15 @@ pub(crate) fn solve_for<T: Send>(
 
 /// Finds the wins of one side to move and the losses of the other.
 fn retrograde(winners: &mut Side, losers: &mut Side, on_ply: OnPly) -> Result<()> {
-    let mut losses = losers.find_mates_and_forced_exits(winners);
+    losers.find_mates_and_forced_exits(winners);
     let mut ply = 0;
-    loop {
-        let wins = winners.find_wins(ply, losses.has_news.then_some(losers));
-        losses = losers.find_losses(ply, wins.has_news.then_some(winners));
+    while ply != NEVER {
+        let next_win = winners.find_wins(ply, losers);
+        let next_loss = losers.find_losses(ply, winners);
         on_ply()?;
 
         // Distances have gaps: with nothing to follow up, skip to the ply of the next exit.
-        ply = match wins.and(losses).next_due {
-            _ if losses.has_news => ply + 1,
-            NEVER => break,
-            due => due,
-        };
+        ply = if losers.has_new_losses() { ply + 1 } else { next_win.min(next_loss) };
     }
     winners.finish_wins();
     losers.finish_losses();

@@ -1,94 +1,100 @@
 //! Follows the lines of play that the wins of a slice rest on, to find the exits that matter.
 
-use std::ops::Range;
-
 use shakmaty::{ByColor, Color};
 
 use super::wins::Wins;
-use crate::rows::{EMPTY, Row, king_spread, live_words, squares};
+use crate::rows::{EMPTY, Row, king_spread, squares};
+
+/// Some positions of one word of a row.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub number: u32,
+    pub turn: Color,
+    pub word: u8,
+    pub positions: u64,
+}
 
 impl Wins<'_> {
-    /// Plays on from the positions `from`, which are given by side to move and row number, and returns the positions
-    /// from which the play may leave the slice. The slice must not be symmetric.
+    /// Plays on from some positions, and returns those from which the play may leave the slice, with their side to move
+    /// and the number of their row. The slice must not be symmetric.
     ///
     /// `chooser` plays one best move in each position, and leaves only where no quiet move is best. The other side
-    /// plays every move, so it may leave from anywhere. Only positions that the winner wins in one of the `classes`
-    /// are entered.
+    /// plays every move, so it may leave from anywhere. Only positions of the grades that are
+    /// [`played`](super::Task::played) are entered.
     ///
     /// After `effort` words of positions the other side also plays only one best move, which brings the play to an end.
-    pub fn play_from(
-        &self,
-        from: impl Iterator<Item = (Color, usize, Row)>,
-        chooser: Color,
-        classes: &Range<u16>,
-        mut effort: usize,
-    ) -> ByColor<Vec<Row>> {
-        let rows = || ByColor::new_with(|_| vec![EMPTY; self.slice.rows().len()]);
-        let mut play = Play {
-            wins: self,
-            steps: self.steps_of(classes),
-            seen: rows(),
-            waiting: rows(),
-            busy_rows: ByColor::default(),
-        };
-        for (turn, number, positions) in from {
-            squares(live_words(&positions)).for_each(|word| play.enter(turn, number, word, positions[word]));
-        }
-        let (mut leaving, mut turn) = (rows(), chooser);
-        while play.busy_rows.iter().any(|rows| !rows.is_empty()) {
-            for (number, words) in std::mem::take(&mut play.busy_rows[turn]) {
-                for word in squares(words) {
-                    let positions = std::mem::take(&mut play.waiting[turn][number][word]);
-                    if positions == 0 {
-                        continue;
-                    }
+    pub fn play_from(&self, from: impl Iterator<Item = Spot>, chooser: Color, mut effort: usize) -> Vec<Visited> {
+        let places = ByColor::new_with(|_| vec![NOT_VISITED; self.slice.rows().len()]);
+        let mut play = Play { wins: self, places, visited: Vec::with_capacity(2), busy: ByColor::default() };
+        from.for_each(|spot| play.enter(spot.turn, spot.number as usize, spot.word.into(), spot.positions));
+        let (mut turn, mut busy) = (chooser, Vec::new());
+        while play.busy.iter().any(|rows| !rows.is_empty()) {
+            std::mem::swap(&mut busy, &mut play.busy[turn]);
+            for place in busy.drain(..) {
+                let number = play.visited[place].number;
+                for word in squares(std::mem::take(&mut play.visited[place].waiting_words)) {
+                    let positions = std::mem::take(&mut play.visited[place].waiting[word]);
                     effort = effort.saturating_sub(1);
                     let left = if turn == chooser || effort == 0 {
                         play.best_moves(turn, number, word, positions)
                     } else {
                         play.all_moves(turn, number, word, positions)
                     };
-                    leaving[turn][number][word] |= if turn == chooser { left } else { positions };
+                    play.visited[place].leaving[word] |= if turn == chooser { left } else { positions };
                 }
             }
             turn = !turn;
         }
-        leaving
+        play.visited
     }
+}
+
+const NOT_VISITED: u32 = !0;
+
+/// A row that the play has come to, with one side to move.
+pub struct Visited {
+    pub turn: Color,
+    pub number: usize,
+    /// The positions from which it may leave the slice.
+    pub leaving: Row,
+    seen: Row,
+    /// The positions that have been entered, and whose moves are still to be played.
+    waiting: Row,
+    waiting_words: u64,
 }
 
 /// A search forwards through a slice, one word of positions at a time.
 struct Play<'a> {
     wins: &'a Wins<'a>,
-    /// The steps at which the positions that may be entered were decided.
-    steps: Range<u16>,
-    seen: ByColor<Vec<Row>>,
-    /// The positions that have been entered, and whose moves are still to be played.
-    waiting: ByColor<Vec<Row>>,
-    /// The rows that have such positions, with a mask of their words.
-    busy_rows: ByColor<Vec<(usize, u64)>>,
+    /// Where each row is in `visited`.
+    places: ByColor<Vec<u32>>,
+    visited: Vec<Visited>,
+    /// The places of the rows that have positions waiting.
+    busy: ByColor<Vec<usize>>,
 }
 
 impl Play<'_> {
     #[inline]
     fn enter(&mut self, turn: Color, number: usize, word: usize, positions: u64) {
-        let seen = &mut self.seen[turn][number][word];
-        let new = positions & !*seen;
-        if new == 0 {
+        let played = self.wins.steps(turn, number).map_or(0, |steps| positions & steps.at_least(word, 1));
+        if played == 0 {
             return;
         }
-        *seen |= new;
-        let steps = self.wins.steps(turn, number);
-        let at_least = |step| steps.at_least(word, step);
-        let new = new & at_least(self.steps.start) & !at_least(self.steps.end);
-        let waiting = &mut self.waiting[turn][number][word];
-        if new != 0 && *waiting == 0 {
-            match self.busy_rows[turn].last_mut() {
-                Some((last, words)) if *last == number => *words |= 1 << word,
-                _ => self.busy_rows[turn].push((number, 1 << word)),
-            }
+        let place = &mut self.places[turn][number];
+        if *place == NOT_VISITED {
+            *place = self.visited.len() as u32;
+            self.visited.push(Visited { turn, number, leaving: EMPTY, seen: EMPTY, waiting: EMPTY, waiting_words: 0 });
         }
-        *waiting |= new;
+        let row = &mut self.visited[*place as usize];
+        let new = played & !row.seen[word];
+        if new != 0 {
+            if row.waiting_words == 0 {
+                self.busy[turn].push(*place as usize);
+            }
+            row.seen[word] |= new;
+            row.waiting[word] |= new;
+            row.waiting_words |= 1 << word;
+        }
     }
 
     /// Plays every quiet move. Returns the positions, which may all have exits too.
@@ -97,8 +103,9 @@ impl Play<'_> {
             Color::White => squares(king_spread(1 << word)).for_each(|to| self.enter(!turn, number, to, positions)),
             Color::Black => self.enter(!turn, number, word, king_spread(positions)),
         }
-        for link in self.wins.slice.quiet_moves(number, turn).links.iter().filter(|link| link.path() >> word & 1 == 0) {
-            self.enter(!turn, link.number(), word, positions & !link.path());
+        let moves = self.wins.slice.groups(turn).iter().flat_map(|groups| groups.moves(number));
+        for (to, path) in moves.filter(|(_, path)| path >> word & 1 == 0) {
+            self.enter(!turn, to, word, positions & !path);
         }
         positions
     }
@@ -107,13 +114,13 @@ impl Play<'_> {
     /// positions that have none, because an exit is better.
     fn best_moves(&mut self, turn: Color, number: usize, word: usize, mut positions: u64) -> u64 {
         let (wins, mut without) = (self.wins, 0);
-        let steps = wins.steps(turn, number);
+        let steps = wins.steps(turn, number).expect("the positions were entered");
         while positions != 0 {
             let step = steps.least(word, positions);
             let mut rest = positions & steps.exactly(word, step);
             positions &= !rest;
             let nearer = |number: usize, word: usize| {
-                if step > 1 { wins.steps(!turn, number).exactly(word, step - 1) } else { 0 }
+                wins.steps(!turn, number).filter(|_| step > 1).map_or(0, |steps| steps.exactly(word, step - 1))
             };
             if turn.is_white() {
                 for to in squares(king_spread(1 << word)) {
@@ -129,12 +136,12 @@ impl Play<'_> {
                     rest &= !(1 << king);
                 }
             }
-            for link in wins.slice.quiet_moves(number, turn).links {
+            for (to, path) in wins.slice.groups(turn).iter().flat_map(|groups| groups.moves(number)) {
                 if rest == 0 {
                     break;
-                } else if link.path() >> word & 1 == 0 {
-                    let played = rest & !link.path() & nearer(link.number(), word);
-                    self.enter(!turn, link.number(), word, played);
+                } else if path >> word & 1 == 0 {
+                    let played = rest & !path & nearer(to, word);
+                    self.enter(!turn, to, word, played);
                     rest &= !played;
                 }
             }

@@ -1,145 +1,162 @@
-//! A set of positions over the rows of a slice, and the loop that works on all of its rows at once.
+//! A set of positions over the rows of a slice.
 
-use super::schedule::NEVER;
-use crate::rows::{EMPTY, Row, live_words};
-use crate::{Result, parallel};
+use std::ops::Index;
 
-/// How many rows one task works on. No task writes to another's rows, so there are no locks.
+use crate::parallel::{Shared, Threads};
+use crate::rows::{EMPTY, Row, Words, WordsOfRow, keep_words, live_words, ranks, zero_words};
+
+/// How many rows are stored together, and are one task's share of any work that goes row by row.
 pub const BATCH_ROWS: usize = 64;
+
+/// A rank of a row is then one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Aligned(Row);
+
+/// The rows of a set, in batches. A large set in one block would not fit into the gaps of a WebAssembly memory.
+#[derive(Default)]
+pub struct Rows(Vec<Box<[Aligned]>>);
+
+impl Index<usize> for Rows {
+    type Output = Row;
+
+    #[inline(always)]
+    fn index(&self, number: usize) -> &Row {
+        &self.0[number / BATCH_ROWS][number % BATCH_ROWS].0
+    }
+}
 
 /// A bitmap for each row. Beside it are two masks with a bit for each of its 64 words. In the late plies of a deep
 /// ending few positions change, and the masks let the solver skip nearly all the words. They lie apart from the
 /// bitmaps, so that they stay in the processor's cache.
 #[derive(Default)]
 pub struct PositionSet {
-    rows: Vec<Row>,
+    rows: Rows,
     /// The words that are not empty.
     live: Vec<u64>,
-    /// The words that the latest step changed.
+    /// The words that have changed since the other side last looked.
     changed: Vec<u64>,
 }
 
-/// The positions of a set that lie in some words of each row. The other words must not be looked at.
+/// The positions of a set that lie in some words of each row. Those in the other words may be counted too.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
-    pub rows: &'a [Row],
+    pub rows: &'a Rows,
     pub words: &'a [u64],
 }
 
-/// One row of a set, while a step works on it.
+/// One row of a set, while it is worked on.
 pub struct SetRow<'a> {
-    pub number: usize,
     pub positions: &'a mut Row,
     pub live: &'a mut u64,
-    changed: &'a mut u64,
+    pub changed: &'a mut u64,
 }
 
-/// What a step leaves for later plies.
-#[derive(Clone, Copy)]
-pub struct Outlook {
-    /// Whether it changed the set.
-    pub has_news: bool,
-    /// The next ply at which a position waits to be decided.
-    pub next_due: u16,
+/// The rows of a set that one task works on.
+pub struct Batch<'a> {
+    rows: &'a mut [Aligned],
+    live: &'a mut [u64],
+    changed: &'a mut [u64],
 }
 
-impl Outlook {
-    const QUIET: Outlook = Outlook { has_news: false, next_due: NEVER };
-
-    pub fn and(self, other: Outlook) -> Outlook {
-        Outlook { has_news: self.has_news | other.has_news, next_due: self.next_due.min(other.next_due) }
-    }
+/// A set whose rows several threads change at once, each its own.
+pub struct SharedSet<'a> {
+    rows: Vec<Shared<'a, Aligned>>,
+    live: Shared<'a, u64>,
+    changed: Shared<'a, u64>,
 }
 
 impl PositionSet {
-    pub fn empty(rows: usize) -> PositionSet {
-        PositionSet { rows: parallel::repeat(EMPTY, rows), live: vec![0; rows], changed: vec![0; rows] }
-    }
-
-    /// A set whose rows `fill` writes, by their number, with whatever else it has to say about each.
-    pub fn filled<T: Send>(
-        rows: usize,
-        fill: impl Fn(usize, &mut Row) -> Result<T> + Sync,
-    ) -> Result<(PositionSet, Vec<T>)> {
-        let mut set = PositionSet::empty(rows);
-        let batches = parallel::map(set.batches(), |Batch { first, rows, live, .. }| -> Result<Vec<T>> {
-            let mut states = Vec::with_capacity(rows.len());
-            for (index, (row, live)) in rows.iter_mut().zip(live).enumerate() {
-                states.push(fill(first + index, row)?);
-                *live = live_words(row);
-            }
-            Ok(states)
-        });
-        let mut states = Vec::with_capacity(rows);
-        batches.into_iter().try_for_each(|batch| batch.map(|batch| states.extend(batch)))?;
-        Ok((set, states))
+    pub fn empty(rows: usize, threads: Threads) -> PositionSet {
+        let batch = |first: usize| vec![Aligned(EMPTY); BATCH_ROWS.min(rows - first)].into_boxed_slice();
+        let batches = threads.map((0..rows).step_by(BATCH_ROWS), batch);
+        PositionSet { rows: Rows(batches), live: vec![0; rows], changed: vec![0; rows] }
     }
 
     pub fn all(&self) -> Part<'_> {
         Part { rows: &self.rows, words: &self.live }
     }
 
-    /// The positions in the words that the latest step changed.
+    /// The positions in the words that have changed.
     pub fn changed(&self) -> Part<'_> {
         Part { rows: &self.rows, words: &self.changed }
     }
 
+    pub fn has_changed(&self) -> bool {
+        self.changed.iter().fold(0, |any, words| any | words) != 0
+    }
+
+    pub fn forget_changes(&mut self) {
+        self.changed.fill(0);
+    }
+
     /// A set that was made with no rows is empty in all of them.
     pub fn row(&self, number: usize) -> &Row {
-        self.rows.get(number).unwrap_or(&EMPTY)
+        if self.live.is_empty() { &EMPTY } else { &self.rows[number] }
     }
 
-    /// Calls `work` for every row, on all threads, with that row's state and a spare row to work in. It returns the
-    /// next ply at which something is due in its row.
-    pub fn step<T: Send>(
-        &mut self,
-        states: &mut [T],
-        work: impl Fn(SetRow, &mut T, &mut Row) -> u16 + Sync,
-    ) -> Outlook {
-        let batches = self.batches().zip(states.chunks_mut(BATCH_ROWS));
-        let in_batch = |(batch, states): (Batch, &mut [T])| {
-            let (mut outlook, mut spare) = (Outlook::QUIET, EMPTY);
-            for (index, state) in states.iter_mut().enumerate() {
-                let (positions, live, changed) =
-                    (&mut batch.rows[index], &mut batch.live[index], &mut batch.changed[index]);
-                *changed = 0;
-                let next_due =
-                    work(SetRow { number: batch.first + index, positions, live, changed }, state, &mut spare);
-                outlook = outlook.and(Outlook { has_news: batch.changed[index] != 0, next_due });
-            }
-            outlook
-        };
-        parallel::reduce(batches, in_batch, Outlook::and).unwrap_or(Outlook::QUIET)
-    }
-
-    fn batches(&mut self) -> impl Iterator<Item = Batch<'_>> {
+    pub fn batches(&mut self) -> impl Iterator<Item = Batch<'_>> {
         let masks = self.live.chunks_mut(BATCH_ROWS).zip(self.changed.chunks_mut(BATCH_ROWS));
-        let batches = self.rows.chunks_mut(BATCH_ROWS).zip(masks).enumerate();
-        batches.map(|(batch, (rows, (live, changed)))| Batch { first: batch * BATCH_ROWS, rows, live, changed })
+        self.rows.0.iter_mut().zip(masks).map(|(rows, (live, changed))| Batch { rows, live, changed })
+    }
+
+    pub fn shared(&mut self) -> SharedSet<'_> {
+        let rows = self.rows.0.iter_mut().map(|rows| Shared::new(rows)).collect();
+        SharedSet { rows, live: Shared::new(&mut self.live), changed: Shared::new(&mut self.changed) }
     }
 }
 
-/// The rows of a set that one task works on, from the number `first`.
-struct Batch<'a> {
-    first: usize,
-    rows: &'a mut [Row],
-    live: &'a mut [u64],
-    changed: &'a mut [u64],
+impl Batch<'_> {
+    /// By its number within the batch.
+    #[inline(always)]
+    pub fn row(&mut self, row: usize) -> SetRow<'_> {
+        SetRow { positions: &mut self.rows[row].0, live: &mut self.live[row], changed: &mut self.changed[row] }
+    }
+}
+
+impl SharedSet<'_> {
+    /// # Safety
+    /// Nothing else may use this row for as long as the result lives.
+    #[inline(always)]
+    pub unsafe fn row(&self, number: usize) -> SetRow<'_> {
+        // SAFETY: these three belong to that row alone.
+        unsafe {
+            let positions = &mut self.rows[number / BATCH_ROWS].item(number % BATCH_ROWS).0;
+            SetRow { positions, live: self.live.item(number), changed: self.changed.item(number) }
+        }
+    }
 }
 
 impl SetRow<'_> {
-    /// `positions` must not be empty.
-    #[inline(always)]
-    pub fn insert(&mut self, word: usize, positions: u64) {
-        self.positions[word] |= positions;
-        *self.live |= 1 << word;
-        *self.changed |= 1 << word;
+    /// Fills a row that was empty. That counts as no change.
+    pub fn fill(&mut self, positions: &Row) {
+        (*self.positions, *self.live) = (*positions, live_words(positions));
     }
 
+    /// Adds these `words` of `positions`, of which none may be empty.
     #[inline(always)]
-    pub fn remove(&mut self, word: usize, positions: u64) {
-        self.positions[word] &= !positions;
-        *self.live &= !(u64::from(self.positions[word] == 0) << word);
-        *self.changed |= 1 << word;
+    pub fn insert(&mut self, positions: &Row, words: u64) {
+        for rank in ranks(words) {
+            self.positions.set_rank(rank, self.positions.rank(rank) | positions.rank(rank) & keep_words(words, rank));
+        }
+        *self.live |= words;
+        *self.changed |= words;
+    }
+
+    /// Takes out these `words` of `positions`.
+    #[inline(always)]
+    pub fn remove(&mut self, positions: &Row, words: u64) {
+        for rank in ranks(words) {
+            self.keep(rank, !(positions.rank(rank) & keep_words(words, rank)));
+        }
+        *self.changed |= words;
+    }
+
+    /// Keeps only these positions of a rank.
+    #[inline(always)]
+    pub fn keep(&mut self, rank: usize, positions: Words) {
+        let kept = self.positions.rank(rank) & positions;
+        self.positions.set_rank(rank, kept);
+        *self.live &= !zero_words(kept, rank);
     }
 }

@@ -1,217 +1,222 @@
-//! The kernel: which positions of a row have a quiet move into a given set?
+//! The two rules of retrograde analysis, each applied once to a whole slice.
 //!
-//! A move of the black king shifts bits within a word. A move of the white king goes to a neighbouring word.
-//! A move of any other man goes to the same bit of another row, unless a king stands in its way.
+//! Both ask which positions have a quiet move into a set. The king's steps are found within each row, and the moves of
+//! each other free man by a [`sweep`](super::sweep) of its groups. Only the words near a change are looked at.
+//!
+//! The groups of one man are worked on side by side. They read the rows of the other side to move, which no one is
+//! writing. They write only their members, and each row is a member of just one group. So there are no locks, the result
+//! does not depend on the number of threads, and the `unsafe` blocks below are sound: a row is only ever touched by the
+//! task of its own group, and by that for the length of one call.
 
-use shakmaty::{Color, Square, attacks};
+use shakmaty::Color;
 
-use super::position_set::Part;
-use crate::chess::Symmetry;
-use crate::rows::{
-    FULL, Row, Words, WordsOfRow, keep_words, king_spread, live_ranks, live_words, squares, turned, zip_rows,
-};
+use super::group::Groups;
+use super::position_set::{Part, PositionSet, SetRow, SharedSet};
+use super::slice::Slice;
+use super::sweep::Search;
+use crate::parallel::Shared;
+use crate::rows::{EMPTY, Row, WordsOfRow, keep_words, ranks, squares, with_step_into, words_a_step_from, zero_words};
 
-/// Up to this many words are quicker one by one than the whole row through SIMD.
-const FEW_WORDS: u32 = 12;
+/// One task takes so many groups, or as many rows as those have.
+const GROUPS_A_TASK: usize = 4;
 
-/// So many moves are tried before looking which words are left.
-const LINKS_AT_ONCE: usize = 3;
+/// Is told of the positions that a step has decided: what is kept for their row, and some words of the row, of which
+/// none is empty.
+pub type OnWon<'a, T> = &'a (dyn Fn(&mut T, &Row, u64) + Sync);
 
-/// A quiet move of a man other than the king: the row it leads to, the symmetry by which the slice holds
-/// that row, and the move's squares as they lie there. Sorts by symmetry.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Link(u32);
+/// The same for losses, with the row's number and with its lost positions, which it may add to.
+pub type OnTrapped<'a, T> = &'a (dyn Fn(&mut T, usize, &mut SetRow, &Row, u64) + Sync);
 
-impl Link {
-    pub fn new(number: u16, symmetry: Symmetry, from: Square, to: Square) -> Link {
-        let [from, to] = [from, to].map(|square| u32::from(symmetry.square(square)));
-        Link(u32::from(symmetry.bits()) << 28 | u32::from(number) << 12 | from << 6 | to)
+impl Slice {
+    /// Takes out of `unwon` the positions in which `turn` has a quiet move to one that has just been `lost`.
+    pub(super) fn find_wins<T: Send>(
+        &self,
+        turn: Color,
+        (unwon, lost): (&mut PositionSet, &PositionSet),
+        notes: &mut [T],
+        on_won: OnWon<T>,
+    ) {
+        let notes = Shared::new(notes);
+        // SAFETY: see the top of the file.
+        let on_won = |number, won: &Row, words| on_won(unsafe { notes.item(number) }, won, words);
+        self.seek_wins(turn, &unwon.shared(), lost.changed(), &on_won);
     }
 
-    fn symmetry(self) -> Symmetry {
-        Symmetry::from_bits((self.0 >> 28) as u8)
+    /// Takes out of `open` the positions in which `turn` has no quiet move to one that is `unwon`. It looks near the
+    /// words that have changed in either, so a position that is added to `open` counts as a change.
+    pub(super) fn find_losses<T: Send>(
+        &self,
+        turn: Color,
+        (open, lost, unwon): (&mut PositionSet, &mut PositionSet, &PositionSet),
+        notes: &mut [T],
+        on_trapped: OnTrapped<T>,
+    ) {
+        let notes = Shared::new(notes);
+        let on_trapped = |number, lost: &mut SetRow, trapped: &Row, words| {
+            // SAFETY: see the top of the file.
+            on_trapped(unsafe { notes.item(number) }, number, lost, trapped, words);
+        };
+        self.seek_losses(turn, (&open.shared(), &lost.shared(), unwon), &on_trapped);
     }
 
-    pub fn number(self) -> usize {
-        (self.0 >> 12 & 0xffff) as usize
-    }
-
-    /// The squares that both kings must be off.
-    pub fn path(self) -> u64 {
-        attacks::between(Square::new(self.0 >> 6 & 63), Square::new(self.0 & 63)).0
-    }
-}
-
-/// The quiet moves of one side in one row.
-pub struct QuietMoves<'a> {
-    pub number: usize,
-    pub turn: Color,
-    pub links: &'a [Link],
-}
-
-impl QuietMoves<'_> {
-    /// The words of this row that may have a move into `target`, judged by the masks alone.
-    #[inline]
-    pub fn words_near(&self, target: Part) -> u64 {
-        let own = target.words[self.number];
-        let near = if self.turn.is_white() { king_spread(own) } else { own };
-        if self.links.last().is_none_or(|link| link.symmetry() == Symmetry::IDENTITY) {
-            return self.links.iter().fold(near, |near, link| near | target.words[link.number()]);
+    fn seek_wins(&self, turn: Color, unwon: &SharedSet, just_lost: Part, on_won: &(dyn Fn(usize, &Row, u64) + Sync)) {
+        for man in 0..self.groups(turn).len().max(1) {
+            let search = || ForWins { king: (man == 0).then_some(turn), unwon, just_lost, on_won, won: EMPTY };
+            self.search(self.groups(turn).get(man), just_lost, just_lost.words, &search);
         }
-        let mut by_symmetry = [near, 0, 0, 0, 0, 0, 0, 0];
-        for link in self.links {
-            by_symmetry[usize::from(link.symmetry().bits() % 8)] |= target.words[link.number()];
+    }
+
+    fn seek_losses(
+        &self,
+        turn: Color,
+        (open, lost, unwon): (&SharedSet, &SharedSet, &PositionSet),
+        on_trapped: &(dyn Fn(usize, &mut SetRow, &Row, u64) + Sync),
+    ) {
+        let (men, changed) = (self.groups(turn), unwon.changed().words);
+        // The first man's search begins with all the words that any man may have lost an escape in.
+        for later in men.iter().skip(1) {
+            self.threads.each(later.groups.chunks(GROUPS_A_TASK), |groups| {
+                for (group, near) in groups.iter().filter_map(|group| Some((group, group.words_near(changed)?))) {
+                    for square in squares(group.members) {
+                        // SAFETY: see the top of the file.
+                        *unsafe { open.row(group.images[square].number()) }.changed |= near[square];
+                    }
+                }
+            });
         }
-        // The masks are turned back one mirror at a time, which halves their number each time.
-        for mirror in [4, 2, 1] {
-            for low in 0..mirror {
-                by_symmetry[low] |= Symmetry::from_bits(mirror as u8).squares(by_symmetry[low + mirror]);
+        for man in 0..men.len().max(1) {
+            let (king, is_last) = ((man == 0).then_some(turn), man + 1 >= men.len());
+            let search = || ForLosses { king, is_last, open, lost, unwon, on_trapped, trapped: EMPTY };
+            self.search(men.get(man), unwon.all(), if man == 0 { changed } else { &[] }, &search);
+        }
+    }
+
+    /// Takes every row through a search, with the moves of one man. A side that has no free man has only its king's.
+    fn search<S: Search>(&self, man: Option<&Groups>, target: Part, changed: &[u64], search: &(impl Fn() -> S + Sync)) {
+        let Some(Groups { groups, .. }) = man else {
+            let (rows, rows_a_task) = (self.rows().len(), 64 * GROUPS_A_TASK);
+            return self.threads.each((0..rows).step_by(rows_a_task), |first| {
+                let (mut search, mut rest) = (search(), EMPTY);
+                for number in first..rows.min(first + rows_a_task) {
+                    match search.begin(number, 0, &mut rest) {
+                        0 => {}
+                        words => search.end(number, words, &rest),
+                    }
+                }
+            });
+        };
+        self.threads.each(groups.chunks(GROUPS_A_TASK), |groups| {
+            let mut search = search();
+            for group in groups {
+                let near = if changed.is_empty() { None } else { group.words_near(changed) };
+                group.search(target, near.as_ref().unwrap_or(&EMPTY), &mut search);
             }
-        }
-        by_symmetry[0]
+        });
     }
+}
 
-    /// Finds the positions in these `words` of `among` that have a move into `target`. It returns the words that have
-    /// any, and writes those words of `found`.
-    #[inline]
-    pub fn with_move_into(&self, target: Part, among: &Row, words: u64, found: &mut Row) -> u64 {
-        if words == 0 {
+/// Any move to a loss wins, so each man's wins are taken out at once.
+struct ForWins<'a> {
+    /// The side to move, if the steps of its king are to be tried too.
+    king: Option<Color>,
+    unwon: &'a SharedSet<'a>,
+    just_lost: Part<'a>,
+    on_won: &'a (dyn Fn(usize, &Row, u64) + Sync),
+    won: Row,
+}
+
+impl Search for ForWins<'_> {
+    #[inline(always)]
+    fn begin(&mut self, number: usize, near: u64, rest: &mut Row) -> u64 {
+        let by_king = self.king.map_or(0, |turn| words_a_step_from(self.just_lost.words[number], turn));
+        if near | by_king == 0 {
             return 0;
         }
-        self.begin(target, among, words, found);
-        for links in self.links_by_symmetry() {
-            strike_links(found, words, links, target);
-        }
-        ranks(words).fold(words, |live, rank| {
-            let struck = among.rank(rank) ^ found.rank(rank);
-            found.set_rank(rank, struck);
-            live & !(u64::from(struck.simd_eq(Words::ZERO).to_bitmask()) << (8 * rank))
-        })
-    }
-
-    /// The same for the positions that have no such move. Most words are soon empty, and the other moves are then not
-    /// tried in them.
-    pub fn without_move_into(&self, target: Part, among: &Row, words: u64, found: &mut Row) -> u64 {
-        self.begin(target, among, words, found);
-        let mut left = still_live(found, words);
-        for links in self.links_by_symmetry() {
-            let at_once = if links[0].symmetry() == Symmetry::IDENTITY { LINKS_AT_ONCE } else { links.len() };
-            for links in links.chunks(at_once) {
-                if left == 0 {
-                    return 0;
-                }
-                strike_links(found, left, links, target);
-                left = still_live(found, left);
+        // SAFETY: see the top of the file.
+        let unwon = unsafe { self.unwon.row(number) };
+        let (words, lost) = ((near | by_king) & *unwon.live, &self.just_lost.rows[number]);
+        for rank in ranks(words) {
+            match self.king.filter(|_| (by_king >> (8 * rank)) as u8 != 0) {
+                Some(turn) => rest.set_rank(rank, unwon.positions.rank(rank) & !with_step_into(lost, turn, rank)),
+                None => rest.set_rank(rank, unwon.positions.rank(rank)),
             }
         }
-        left
+        words
     }
 
-    /// Copies the words, but for the positions in which the king can step into `target`. The sets are far larger than
-    /// any cache, so no more of them is read than is needed.
     #[inline(always)]
-    fn begin(&self, target: Part, among: &Row, words: u64, rest: &mut Row) {
-        ranks(words).for_each(|rank| rest.set_rank(rank, among.rank(rank)));
-        strike_king_moves(rest, words, self.turn, &target.rows[self.number], target.words[self.number]);
-    }
-
-    fn links_by_symmetry(&self) -> impl Iterator<Item = &[Link]> {
-        self.links.chunk_by(|a, b| a.symmetry() == b.symmetry())
-    }
-}
-
-/// The ranks that have any of these words.
-#[inline(always)]
-fn ranks(words: u64) -> impl Iterator<Item = usize> {
-    squares(live_ranks(words)).map(|square| square / 8)
-}
-
-#[inline]
-fn is_few(words: u64) -> bool {
-    words.count_ones() <= FEW_WORDS
-}
-
-#[inline]
-fn still_live(row: &Row, words: u64) -> u64 {
-    if is_few(words) {
-        squares(words).fold(0, |live, word| live | u64::from(row[word] != 0) << word)
-    } else {
-        words & live_words(row)
-    }
-}
-
-/// Strikes from these `words` of `rest` every position in which one of these moves leads into `target`. The links must
-/// share a symmetry. The other words may be changed too.
-fn strike_links(rest: &mut Row, words: u64, links: &[Link], target: Part) {
-    let symmetry = links[0].symmetry();
-    if symmetry == Symmetry::IDENTITY {
-        links.iter().for_each(|&link| _ = strike_link(rest, words, link, target));
-        return;
-    }
-    // These moves lead to rows that the slice holds as mirror images. Their effect is gathered on the mirrored board,
-    // and turned back once for all of them.
-    let wanted = symmetry.squares(words);
-    if links.iter().any(|link| target.words[link.number()] & wanted != 0) {
-        let mut spared = FULL;
-        let struck = links.iter().fold(0, |all, &link| all | strike_link(&mut spared, wanted, link, target));
-        keep_turned(rest, &spared, struck, symmetry.inverse());
-    }
-}
-
-/// Returns the words that it may have changed.
-#[inline(always)]
-fn strike_link(rest: &mut Row, words: u64, link: Link, target: Part) -> u64 {
-    let words = words & target.words[link.number()];
-    if words == 0 {
-        return 0;
-    }
-    let (target, path) = (&target.rows[link.number()], link.path());
-    let words = words & !path;
-    if is_few(words) {
-        squares(words).for_each(|word| rest[word] &= !target[word] | path);
-    } else {
-        let clear = Words::splat(!path);
-        for rank in 0..8 {
-            rest.set_rank(rank, rest.rank(rank) & !(target.rank(rank) & clear & keep_words(words, rank)));
+    fn end(&mut self, number: usize, words: u64, rest: &Row) {
+        // SAFETY: see the top of the file.
+        let (mut unwon, mut found) = (unsafe { self.unwon.row(number) }, 0);
+        for rank in ranks(words) {
+            let won = unwon.positions.rank(rank) & !rest.rank(rank) & keep_words(words, rank);
+            self.won.set_rank(rank, won);
+            found |= zero_words(won, rank) ^ 0xff << (8 * rank);
+        }
+        if found != 0 {
+            ranks(found).for_each(|rank| unwon.keep(rank, !self.won.rank(rank)));
+            *unwon.changed |= found;
+            (self.on_won)(number, &self.won, found);
         }
     }
-    words
 }
 
-/// `rest` keeps what `spared` has, after turning it. Only these `words` of `spared` are not full.
-fn keep_turned(rest: &mut Row, spared: &Row, words: u64, symmetry: Symmetry) {
-    if words.count_ones() <= 2 * FEW_WORDS {
-        squares(words).for_each(|word| rest[symmetry.index(word)] &= symmetry.squares(spared[word]));
-    } else {
-        *rest = zip_rows(rest, &turned(spared, symmetry), |rest, spared| rest & spared);
-    }
+/// A position is lost only if none of the men has an escape. From one man to the next, those for which none has been
+/// found are marked by being both open and lost, and their words are the changed ones of `open`.
+struct ForLosses<'a> {
+    /// The side to move, if this is its first man. The steps of its king are then tried too.
+    king: Option<Color>,
+    is_last: bool,
+    open: &'a SharedSet<'a>,
+    lost: &'a SharedSet<'a>,
+    unwon: &'a PositionSet,
+    on_trapped: &'a (dyn Fn(usize, &mut SetRow, &Row, u64) + Sync),
+    trapped: Row,
 }
 
-fn strike_king_moves(rest: &mut Row, words: u64, turn: Color, target: &Row, target_words: u64) {
-    match turn {
-        Color::Black if is_few(words & target_words) => {
-            squares(words & target_words).for_each(|word| rest[word] &= !king_spread(target[word]));
-        }
-        Color::Black => rest.iter_mut().zip(target).for_each(|(rest, &target)| *rest &= !king_spread(target)),
-        Color::White if words & king_spread(target_words) == 0 => {}
-        Color::White if target_words.count_ones() <= 2 => {
-            for to in squares(target_words) {
-                squares(king_spread(1 << to)).for_each(|word| rest[word] &= !target[to]);
+impl Search for ForLosses<'_> {
+    #[inline(always)]
+    fn begin(&mut self, number: usize, near: u64, rest: &mut Row) -> u64 {
+        // SAFETY: see the top of the file.
+        let open = unsafe { self.open.row(number) };
+        let by_king = self.king.map_or(0, |turn| words_a_step_from(self.unwon.changed().words[number], turn));
+        let mut words = (std::mem::take(open.changed) | near | by_king) & *open.live;
+        if let Some(turn) = self.king {
+            for rank in ranks(words) {
+                let stuck = open.positions.rank(rank) & !with_step_into(self.unwon.row(number), turn, rank);
+                rest.set_rank(rank, stuck);
+                words &= !zero_words(stuck, rank);
+            }
+        } else if words != 0 {
+            // SAFETY: the same.
+            let lost = unsafe { self.lost.row(number) }.positions;
+            for rank in ranks(words) {
+                rest.set_rank(rank, open.positions.rank(rank) & lost.rank(rank));
+                lost.set_rank(rank, lost.rank(rank) & !open.positions.rank(rank));
             }
         }
-        Color::White => {
-            // First one step sideways, then one up or down.
-            let sideways = |rank: usize| {
-                let [a, b, c, d, e, f, g, h] = target.as_chunks::<8>().0[rank];
-                Words::from([b, a, b, c, d, e, f, g]) | Words::from([b, c, d, e, f, g, h, g])
-            };
-            let (mut below, mut beside) = (Words::ZERO, sideways(0));
-            for rank in 0..8 {
-                let (next_beside, next) =
-                    if rank < 7 { (sideways(rank + 1), target.rank(rank + 1)) } else { (Words::ZERO, Words::ZERO) };
-                rest.set_rank(rank, rest.rank(rank) & !(below | beside | next_beside | next));
-                (below, beside) = (beside | target.rank(rank), next_beside);
-            }
+        words
+    }
+
+    #[inline(always)]
+    fn end(&mut self, number: usize, words: u64, rest: &Row) {
+        let mut found = 0;
+        for rank in ranks(words) {
+            let trapped = rest.rank(rank) & keep_words(words, rank);
+            self.trapped.set_rank(rank, trapped);
+            found |= zero_words(trapped, rank) ^ 0xff << (8 * rank);
+        }
+        if found == 0 {
+            return;
+        }
+        // SAFETY: see the top of the file.
+        let (mut open, mut lost) = unsafe { (self.open.row(number), self.lost.row(number)) };
+        if self.is_last {
+            ranks(found).for_each(|rank| open.keep(rank, !self.trapped.rank(rank)));
+            (self.on_trapped)(number, &mut lost, &self.trapped, found);
+        } else {
+            ranks(found).for_each(|rank| lost.positions.set_rank(rank, lost.positions.rank(rank) | self.trapped.rank(rank)));
+            *open.changed = found;
         }
     }
 }

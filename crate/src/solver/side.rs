@@ -2,21 +2,22 @@
 
 use shakmaty::Color;
 
-use super::open::Open;
 use super::plies::Plies;
-use super::position_set::{BATCH_ROWS, Outlook, PositionSet};
-use super::schedule::Schedule;
+use super::position_set::{BATCH_ROWS, PositionSet, SetRow};
+use super::schedule::{NEVER, Schedule};
 use super::slice::Slice;
 use super::start::{Start, Starts};
 use super::values::Values;
-use crate::rows::{FULL, both, either, except, in_check, legal, live_words, squares};
-use crate::{Result, parallel};
+use crate::Result;
+use crate::rows::{EMPTY, FULL, Row, both, either, except, in_check, legal, live_words, squares};
 
 pub struct Side<'a> {
     slice: &'a Slice,
     turn: Color,
     /// Legal and not yet known to be won. The opponent escapes a loss by a move into one of these.
     unwon: PositionSet,
+    /// Not yet decided, and with no exit that saves them.
+    open: PositionSet,
     /// The opponent wins by a move into one of these.
     lost: PositionSet,
     rows: Vec<RowState>,
@@ -24,7 +25,6 @@ pub struct Side<'a> {
 
 /// What no other row needs to know about a row.
 struct RowState {
-    open: Open,
     /// Won by an exit, unless a quicker win turns up first.
     winning_exits: Schedule,
     /// Known to be lost, and waiting for the ply of their loss.
@@ -37,80 +37,98 @@ struct RowState {
 
 impl<'a> Side<'a> {
     pub fn new(slice: &'a Slice, turn: Color, start: Starts) -> Result<Side<'a>> {
-        let (unwon, rows) = PositionSet::filled(slice.rows().len(), |number, unwon| {
-            let start = start(number, turn)?;
-            *unwon = start.legal;
-            Ok(RowState::new(start))
-        })?;
-        Ok(Side { slice, turn, unwon, lost: PositionSet::default(), rows })
+        let [mut unwon, mut open] = [(); 2].map(|()| PositionSet::empty(slice.rows().len(), slice.threads));
+        let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
+        let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<Vec<RowState>> {
+            let mut rows = Vec::with_capacity(numbers.len());
+            for (row, number) in numbers.enumerate() {
+                let start = start(number, turn)?;
+                let unsaved = except(&start.legal, start.exits.safe());
+                unwon.row(row).fill(&start.legal);
+                open.row(row).insert(&unsaved, live_words(&unsaved));
+                rows.push(RowState::new(start));
+            }
+            Ok(rows)
+        });
+        let mut rows = Vec::with_capacity(slice.rows().len());
+        batches.into_iter().try_for_each(|batch| batch.map(|batch| rows.extend(batch)))?;
+        Ok(Side { slice, turn, unwon, open, lost: PositionSet::default(), rows })
     }
 
     /// Finds the positions that have no quiet move at all. They are lost, at once if it is mate and otherwise when
     /// their best exit says. A stalemate is only taken out of the open positions, and so stays drawn.
-    pub fn find_mates_and_forced_exits(&mut self, opponent: &Side) -> Outlook {
-        self.lost = PositionSet::empty(self.rows.len());
-        self.lost.step(&mut self.rows, |lost, row, stuck| {
-            let moves = self.slice.quiet_moves(lost.number, self.turn);
-            let words = row.open.take_trapped(&moves, opponent.unwon.all(), !0, stuck);
-            if words != 0 {
-                let checks = in_check(self.slice.row(lost.number), self.turn);
-                for word in squares(words) {
-                    let has_exit = row.plies.at_least(word, 1);
-                    row.lose(word, stuck[word] & (has_exit | checks[word]), 0);
-                }
+    pub fn find_mates_and_forced_exits(&mut self, opponent: &Side) {
+        let (slice, turn) = (self.slice, self.turn);
+        self.lost = PositionSet::empty(self.rows.len(), slice.threads);
+        let sets = (&mut self.open, &mut self.lost, &opponent.unwon);
+        slice.find_losses(turn, sets, &mut self.rows, &|row, number, _, stuck, words| {
+            let checks = in_check(slice.row(number), turn);
+            for word in squares(words) {
+                let has_exit = row.plies.at_least(word, 1);
+                row.lose(word, stuck[word] & (has_exit | checks[word]), 0);
             }
-            row.pending_losses.next_due
-        })
+        });
     }
 
-    /// Finds the wins in `ply`. `opponent` is given if it has losses in `ply` − 1.
-    pub fn find_wins(&mut self, ply: u16, opponent: Option<&Side>) -> Outlook {
-        self.unwon.step(&mut self.rows, |mut unwon, row, won| {
-            if let Some(opponent) = opponent.filter(|_| *unwon.live != 0) {
-                let (moves, just_lost) = (self.slice.quiet_moves(unwon.number, self.turn), opponent.lost.changed());
-                let words = *unwon.live & moves.words_near(just_lost);
-                for word in squares(moves.with_move_into(just_lost, unwon.positions, words, won)) {
-                    unwon.remove(word, won[word]);
-                    row.plies.record(word, won[word], ply);
-                }
-            }
-            for word in squares(row.winning_exits.take(ply, unwon.positions, &row.plies, won)) {
-                unwon.remove(word, won[word]);
-            }
+    /// Finds the wins in `ply`, from the opponent's losses in `ply` − 1 and from exits. It returns the next ply at
+    /// which an exit wins.
+    pub fn find_wins(&mut self, ply: u16, opponent: &Side) -> u16 {
+        self.unwon.forget_changes();
+        if opponent.has_new_losses() {
+            let sets = (&mut self.unwon, &opponent.lost);
+            self.slice.find_wins(self.turn, sets, &mut self.rows, &|row, won, words| {
+                squares(words).for_each(|word| row.plies.record(word, won[word], ply));
+            });
+        }
+        next_due(self.slice, &mut self.unwon, &mut self.rows, |mut unwon, row, won| {
+            let words = row.winning_exits.take(ply, unwon.positions, &row.plies, won);
+            unwon.remove(won, words);
             row.winning_exits.shrink();
             row.winning_exits.next_due
         })
     }
 
-    /// Records the losses in `ply`, and finds the positions whose last escape was among the wins in `ply`.
-    /// `opponent` is given if it has such wins.
-    pub fn find_losses(&mut self, ply: u16, opponent: Option<&Side>) -> Outlook {
-        self.lost.step(&mut self.rows, |mut lost, row, found| {
-            for word in squares(row.pending_losses.take(ply, &FULL, &row.plies, found)) {
-                lost.insert(word, found[word]);
-            }
-            if let Some(opponent) = opponent.filter(|_| !row.open.is_empty()) {
-                let moves = self.slice.quiet_moves(lost.number, self.turn);
-                let words = moves.words_near(opponent.unwon.changed());
-                for word in squares(row.open.take_trapped(&moves, opponent.unwon.all(), words, found)) {
-                    row.lose(word, found[word], ply + 1);
-                }
-            }
+    /// Finds the positions whose last escape was among the opponent's wins in `ply`, and records the losses in `ply`.
+    /// It returns the next ply at which a position is known to be lost.
+    pub fn find_losses(&mut self, ply: u16, opponent: &Side) -> u16 {
+        self.lost.forget_changes();
+        if opponent.unwon.has_changed() {
+            let sets = (&mut self.open, &mut self.lost, &opponent.unwon);
+            self.slice.find_losses(self.turn, sets, &mut self.rows, &|row, _, _, trapped, words| {
+                squares(words).for_each(|word| row.lose(word, trapped[word], ply + 1));
+            });
+        }
+        next_due(self.slice, &mut self.lost, &mut self.rows, |mut lost, row, found| {
+            let words = row.pending_losses.take(ply, &FULL, &row.plies, found);
+            lost.insert(found, words);
             row.pending_losses.next_due
         })
     }
 
+    pub fn has_new_losses(&self) -> bool {
+        self.lost.has_changed()
+    }
+
     /// What has been won can no longer be lost.
     pub fn finish_wins(&mut self) {
-        self.rows.iter_mut().enumerate().for_each(|(number, row)| row.open.retain(self.unwon.row(number)));
+        let unwon = &self.unwon;
+        self.slice.threads.each(self.slice.batches().zip(self.open.batches()), |(numbers, mut open)| {
+            for (row, number) in numbers.enumerate() {
+                let still_open = both(open.row(row).positions, unwon.row(number));
+                open.row(row).fill(&still_open);
+            }
+        });
+        self.unwon.forget_changes();
     }
 
     pub fn finish_losses(&mut self) {
-        self.rows.iter_mut().for_each(|row| (row.open, row.pending_losses) = (Open::default(), Schedule::NONE));
+        self.open = PositionSet::default();
+        self.lost.forget_changes();
+        self.rows.iter_mut().for_each(|row| row.pending_losses = Schedule::NONE);
     }
 
     pub fn into_values(mut self) -> Values {
-        parallel::map(self.slice.batches().zip(self.rows.chunks_mut(BATCH_ROWS)), |(numbers, rows)| {
+        self.slice.threads.each(self.slice.batches().zip(self.rows.chunks_mut(BATCH_ROWS)), |(numbers, rows)| {
             for (number, row) in numbers.zip(rows).filter(|(_, row)| !row.plies.is_empty()) {
                 let won = except(&legal(self.slice.row(number), self.turn), self.unwon.row(number));
                 row.plies.trim(&either(&won, self.lost.row(number)));
@@ -121,17 +139,30 @@ impl<'a> Side<'a> {
     }
 }
 
+/// Calls `work` for every row of a set, with that row's state and a spare row to work in. Each call says when the next
+/// thing is due in its row, and this returns the earliest of those plies.
+fn next_due(
+    slice: &Slice,
+    set: &mut PositionSet,
+    rows: &mut [RowState],
+    work: impl Fn(SetRow, &mut RowState, &mut Row) -> u16 + Sync,
+) -> u16 {
+    let due = slice.threads.map(set.batches().zip(rows.chunks_mut(BATCH_ROWS)), |(mut set, rows)| {
+        let mut spare = EMPTY;
+        rows.iter_mut().enumerate().fold(NEVER, |due, (number, row)| due.min(work(set.row(number), row, &mut spare)))
+    });
+    due.into_iter().fold(NEVER, u16::min)
+}
+
 impl RowState {
     fn new(Start { legal, mut exits }: Start) -> RowState {
         exits.retain(&legal);
         let mut row = RowState {
-            open: Open::default(),
             winning_exits: Schedule::NONE,
             pending_losses: Schedule::NONE,
             plies: Plies::new(exits.plies_planes()),
             longest_exit: ((1u32 << exits.plies_planes().len()) - 1) as u16,
         };
-        row.open.add(&except(&legal, exits.safe()));
         let won = both(exits.safe(), exits.decisive());
         // Unless it is cursed, an exit of DTZ or DTC takes one ply.
         let is_one_ply = matches!(exits.plies_planes(), [plane] if live_words(&except(&won, plane)) == 0);

@@ -6,7 +6,6 @@ use super::plies::Plies;
 use super::position_set::{BATCH_ROWS, PositionSet};
 use super::slice::Slice;
 use crate::chess::{FIFTY_MOVES, Placement};
-use crate::parallel;
 use crate::rows::{Row, Scores, except, legal};
 
 /// The values of a slice with one side to move, as the solver left them. A row becomes [`Scores`] only when it is asked
@@ -34,7 +33,7 @@ impl Values {
     /// What `keep` makes of each batch of rows. The distances are freed along the way.
     pub(super) fn into_batches<T: Send>(mut self, slice: &Slice, keep: &(impl Fn(Vec<Scores>) -> T + Sync)) -> Vec<T> {
         let mut plies = std::mem::take(&mut self.plies);
-        parallel::map(slice.batches().zip(plies.chunks_mut(BATCH_ROWS)), |(numbers, plies)| {
+        slice.threads.map(slice.batches().zip(plies.chunks_mut(BATCH_ROWS)), |(numbers, plies)| {
             let scores = |(number, plies): (usize, &mut Plies)| {
                 self.with_distances(number, slice.row(number), std::mem::take(plies).planes())
             };

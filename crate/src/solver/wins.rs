@@ -3,227 +3,248 @@
 //! The two rules are the same, on the same [quiet moves](super::quiet_moves), but no position waits for its ply: the
 //! rules are applied in turn until nothing changes.
 //!
-//! In place of a distance, an exit has a *class*. The exits of class 0 are used first. When they decide no more, those
-//! of class 1 are added, and so on. So the class of a position is the highest that the winner cannot do without.
+//! In place of a distance, an exit has a [`Grade`]. At first only the exits of the best grade count as wins. When they
+//! decide no more, those of the next grade are added, and so on. So the grade of a position is the best that the winner
+//! can force, and it is 0 if he never wins. Within this file, all grades are the winner's.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use shakmaty::Color;
+use arrayvec::ArrayVec;
+use shakmaty::{ByColor, Color};
 
-use super::open::Open;
 use super::plies::Plies;
-use super::position_set::PositionSet;
-use super::schedule::NEVER;
+use super::position_set::{BATCH_ROWS, Batch, PositionSet};
 use super::slice::Slice;
-use super::start::{OnPly, Start, Starts};
+use super::start::OnPly;
 use crate::Result;
-use crate::rows::{EMPTY, Row, Scores, WordsOfRow, both, either, except, in_check, legal, live_words, squares};
+use crate::chess::FIFTY_MOVES;
+use crate::rows::{BEST, ByGrade, EMPTY, FULL, Grade, Layers, Row, WordsOfRow, both, except, live_words, squares};
 
-const CLASS_BITS: usize = 3;
-pub const CLASSES: u16 = 1 << CLASS_BITS;
+/// Describes some rows with one side to move. It calls back for each in turn, with the positions to solve, and with the
+/// grades that their exits have for the side to move. A position with no move is lost, so a stalemate needs an exit.
+pub type Exits<'a> = &'a (dyn Fn(Range<usize>, Color, &mut dyn FnMut(&Row, &Layers)) -> Result<()> + Sync);
 
 /// What to find in a slice.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Task {
     pub winner: Color,
-    /// Whether to note the order in which positions are decided, which [`Wins::play_from`] needs.
-    pub keep_steps: bool,
-    /// An even number. If all exits are of class 0, wins that take longer are left out, and some that take just so
-    /// long.
-    pub most_plies: u16,
+    /// The grades in which to note the order of the positions, which [`Wins::play_from`] needs.
+    pub played: Option<RangeInclusive<Grade>>,
+    /// If it is given, the wins that take more than 100 plies, and some that take just so long, do not get the best
+    /// grade. They get this one, or one between the two.
+    pub if_slow: Option<Grade>,
 }
 
 /// The positions of a slice that one side wins, with either side to move.
 pub struct Wins<'a> {
     pub(super) slice: &'a Slice,
-    task: Task,
+    winner: Color,
     /// With the winner to move, the positions that are not yet won.
     unwon: PositionSet,
-    /// With the loser to move, the positions that are lost.
+    /// With the loser to move, those that are not yet lost, and have no exit that still saves them.
+    open: PositionSet,
     lost: PositionSet,
-    winners: Vec<RowState>,
-    losers: Vec<RowState>,
-    /// For each class, the first step that used it. A last entry ends the last class.
-    first_steps: [u16; CLASSES as usize + 1],
+    notes: ByColor<Vec<Notes>>,
+    batches: Vec<ByColor<Saved>>,
+    /// The grade that is being worked on, or was last.
+    grade: Grade,
+    most_plies: u16,
 }
 
-/// What no other row needs to know about a row, with one side to move.
-#[derive(Default)]
-struct RowState {
-    /// Only the loser has any.
-    open: Open,
-    /// The words that have just been opened, and so must be looked at although nothing near them has changed.
-    fresh: u64,
-    /// The best exits, until their classes have been used.
-    exits: Option<Scores>,
-    /// A bit for each class that is among those exits.
-    exit_classes: u8,
-    /// The class of each position, in planes. There are none while all are of class 0.
-    classes: Option<Box<[Row; CLASS_BITS]>>,
+/// What is noted of a row, with one side to move.
+struct Notes {
+    /// Whether any position has been decided in the present grade.
+    has_changed: bool,
     /// The step at which each position was decided, if that was asked for.
-    steps: Plies,
+    steps: Option<Box<Plies>>,
+}
+
+/// What is set aside for a batch of rows, with one side to move.
+#[derive(Default)]
+struct Saved {
+    /// The positions whose best exit has a lesser grade than the best, with that grade and their row.
+    exits: Vec<(Grade, u8, Row)>,
+    /// For each grade that is finished, a bit for each row that it changed.
+    changed: ArrayVec<(Grade, u64), { BEST as usize }>,
+    /// Those rows of `unwon` or `lost`, as that grade left them.
+    rows: Vec<Row>,
 }
 
 impl<'a> Wins<'a> {
-    pub fn find(task: Task, slice: &'a Slice, start: Starts, on_ply: OnPly) -> Result<Wins<'a>> {
-        let mut wins = Wins::new(task, slice, start)?;
-        let exit_classes = wins.winners.iter().chain(&wins.losers).fold(1, |classes, row| classes | row.exit_classes);
-        let last_step = if exit_classes == 1 { task.most_plies } else { u16::MAX };
-        let mut step = 1;
-        for class in 0..CLASSES {
-            if exit_classes >> class & 1 == 1 {
-                wins.use_exits(class, step);
-                while wins.find_losses(step + 1) && step + 2 <= last_step {
-                    step += 2;
-                    wins.find_wins(step);
-                    on_ply()?;
-                }
-                step += 2;
+    pub fn find(task: &Task, slice: &'a Slice, exits: Exits, on_ply: OnPly) -> Result<Wins<'a>> {
+        let (mut wins, mut grades) = Wins::new(task.winner, slice, exits)?;
+        while wins.find_losses(0) {
+            if let Some(grade) = task.if_slow.filter(|_| wins.most_plies >= FIFTY_MOVES) {
+                grades |= 1 << grade;
+                break;
             }
-            wins.first_steps[usize::from(class) + 1] = step;
+            wins.most_plies += 2;
+            wins.find_wins(0);
+            on_ply()?;
         }
+        let mut step = 0;
+        for grade in (1..BEST).rev().filter(|grade| grades >> grade & 1 == 1) {
+            let is_played = task.played.as_ref().is_some_and(|played| played.contains(&grade));
+            let mut next_step = || {
+                step += u16::from(is_played);
+                if is_played { step } else { 0 }
+            };
+            wins.begin_grade(grade, next_step());
+            while wins.find_losses(next_step()) {
+                wins.find_wins(next_step());
+                on_ply()?;
+            }
+        }
+        wins.open = PositionSet::default();
         Ok(wins)
     }
 
-    /// No win of class 0 takes more plies than this to reach an exit or mate, the exit included.
+    /// No win of the best grade takes more plies than this to reach an exit or mate, the exit included.
     pub fn most_plies(&self) -> u16 {
-        self.first_steps[1] - 1
+        self.most_plies
     }
 
-    /// The values of one row, with classes in place of distances.
-    pub fn scores(&self, number: usize, turn: Color) -> Scores {
-        let (is_winner, legal) = (turn == self.task.winner, legal(self.slice.row(number), turn));
-        let decided = if is_winner { except(&legal, self.unwon.row(number)) } else { *self.lost.row(number) };
-        let classes = self.state(turn, number).classes.as_deref().map_or(&[][..], |classes| classes);
-        Scores::one_sided(is_winner, &legal, &decided, classes.iter().map(|plane| both(plane, &decided)))
-    }
-
-    /// The steps at which the positions of these classes were decided.
-    pub(super) fn steps_of(&self, classes: &Range<u16>) -> Range<u16> {
-        self.first_steps[usize::from(classes.start)]..self.first_steps[usize::from(classes.end)]
-    }
-
-    /// The step of each position in a row, which is 0 if it is not decided.
-    #[inline(always)]
-    pub(super) fn steps(&self, turn: Color, number: usize) -> &Plies {
-        &self.state(turn, number).steps
-    }
-
-    #[inline(always)]
-    fn state(&self, turn: Color, number: usize) -> &RowState {
-        &(if turn == self.task.winner { &self.winners } else { &self.losers })[number]
-    }
-
-    fn new(task: Task, slice: &'a Slice, start: Starts) -> Result<Wins<'a>> {
-        let (rows, loser) = (slice.rows().len(), !task.winner);
-        let (unwon, winners) = PositionSet::filled(rows, |number, unwon| {
-            let Start { legal, exits, .. } = start(number, task.winner)?;
-            *unwon = legal;
-            Ok(RowState::new(&both(&legal, &exits.won()), exits))
-        })?;
-        let (lost, losers) = PositionSet::filled(rows, |number, _| {
-            let Start { legal, exits, .. } = start(number, loser)?;
-            // Without an exit a position is open from the start, unless it is stalemate.
-            let (mut open, mut stuck) = (except(&legal, &exits.legal()), EMPTY);
-            let moves = slice.quiet_moves(number, loser);
-            let words = moves.without_move_into(unwon.all(), &open, live_words(&open), &mut stuck);
-            if words != 0 {
-                let checks = in_check(slice.row(number), loser);
-                squares(words).for_each(|word| open[word] &= !stuck[word] | checks[word]);
+    /// Gives out the positions that were solved in a row, by their grade for the side to move.
+    pub fn grades(&self, number: usize, turn: Color, solved: &Row, receive: ByGrade) {
+        let (is_winner, mut rest) = (turn == self.winner, *solved);
+        let mut give = |grade: Grade, row: &Row| {
+            let decided = if is_winner { except(&rest, row) } else { both(&rest, row) };
+            if !decided.is_blank() {
+                receive(if is_winner { grade } else { BEST - grade }, &decided);
+                rest = except(&rest, &decided);
             }
-            let mut row = RowState { fresh: words, ..RowState::new(&both(&legal, &exits.lost()), exits) };
-            row.open.add(&open);
-            Ok(row)
-        })?;
-        Ok(Wins { slice, task, unwon, lost, winners, losers, first_steps: [1; _] })
+        };
+        let (saved, row, mut first) = (&self.batches[number / BATCH_ROWS][turn], number % BATCH_ROWS, 0);
+        for &(grade, changed) in &saved.changed {
+            if changed >> row & 1 == 1 {
+                give(grade, &saved.rows[first + (changed & !(!0 << row)).count_ones() as usize]);
+            }
+            first += changed.count_ones() as usize;
+        }
+        give(self.grade, self.decided_in(turn).row(number));
+        give(0, if is_winner { &EMPTY } else { &FULL });
     }
 
-    /// Wins the positions that have a winning exit of this class, and opens those whose best exit loses in it.
-    fn use_exits(&mut self, class: u16, step: u16) {
-        self.unwon.step(&mut self.winners, |mut unwon, row, _| {
-            row.begin_class(class, unwon.positions);
-            if let Some(exits) = row.take_exits(class) {
-                let won = both(&exits, unwon.positions);
-                for word in squares(live_words(&won)) {
-                    unwon.remove(word, won[word]);
-                    row.note_step(self.task, word, won[word], step);
+    /// The step at which each position of a row was decided, from 1. It is 0 unless its grade is played.
+    #[inline(always)]
+    pub(super) fn steps(&self, turn: Color, number: usize) -> Option<&Plies> {
+        self.notes[turn][number].steps.as_deref()
+    }
+
+    /// The set that changes when a position with this side to move is decided.
+    fn decided_in(&self, turn: Color) -> &PositionSet {
+        if turn == self.winner { &self.unwon } else { &self.lost }
+    }
+
+    /// Uses the exits of the best grade, and sets the others aside. It also returns a bit for each of their grades.
+    fn new(winner: Color, slice: &'a Slice, exits: Exits) -> Result<(Wins<'a>, u16)> {
+        let rows = slice.rows().len();
+        let [mut unwon, mut open, lost] = [(); 3].map(|()| PositionSet::empty(rows, slice.threads));
+        let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
+        let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<ByColor<Saved>> {
+            let (mut saved, mut row) = (ByColor::<Saved>::default(), 0);
+            exits(numbers.clone(), winner, &mut |solved, exits| {
+                let mut not_won = *solved;
+                exits.best(solved, &mut |grade, positions| match grade {
+                    BEST => not_won = except(solved, positions),
+                    0 => {}
+                    _ => saved[winner].exits.push((grade, row, *positions)),
+                });
+                unwon.row(row.into()).fill(&not_won);
+                row += 1;
+            })?;
+            row = 0;
+            exits(numbers, !winner, &mut |solved, exits| {
+                let mut unsaved = *solved;
+                exits.best(solved, &mut |for_loser, positions| {
+                    if for_loser > 0 {
+                        unsaved = except(&unsaved, positions);
+                    }
+                    if (1..BEST).contains(&for_loser) {
+                        saved[!winner].exits.push((BEST - for_loser, row, *positions));
+                    }
+                });
+                open.row(row.into()).insert(&unsaved, live_words(&unsaved));
+                row += 1;
+            })?;
+            Ok(saved)
+        });
+        let batches = batches.into_iter().collect::<Result<Vec<_>>>()?;
+        let grades = batches.iter().flatten().flat_map(|saved| &saved.exits).fold(0, |all, exit| all | 1 << exit.0);
+        // The winner's exits of the best grade have changed his rows already.
+        let notes = |turn| (0..rows).map(|_| Notes { has_changed: turn == winner, steps: None }).collect();
+        let notes = ByColor::new_with(notes);
+        Ok((Wins { slice, winner, unwon, open, lost, notes, batches, grade: BEST, most_plies: 2 }, grades))
+    }
+
+    /// Saves what the last grade has found. Then it wins the positions that have an exit of this grade, and opens those
+    /// in which the loser's best exit has it.
+    fn begin_grade(&mut self, grade: Grade, step: u16) {
+        let (winner, last_grade) = (self.winner, std::mem::replace(&mut self.grade, grade));
+        let sets = self.unwon.batches().zip(self.open.batches().zip(self.lost.batches()));
+        let notes = self.notes.white.chunks_mut(BATCH_ROWS).zip(self.notes.black.chunks_mut(BATCH_ROWS));
+        self.slice.threads.each(sets.zip(notes).zip(&mut self.batches), |((sets, (white, black)), saved)| {
+            let ((mut unwon, (mut open, mut lost)), mut notes) = (sets, ByColor { white, black });
+            saved[winner].save(last_grade, &mut unwon, notes[winner]);
+            saved[!winner].save(last_grade, &mut lost, notes[!winner]);
+            for (row, exits) in saved[winner].exits_of(grade) {
+                let won = both(exits, unwon.row(row).positions);
+                let words = live_words(&won);
+                if words != 0 {
+                    unwon.row(row).remove(&won, words);
+                    notes[winner][row].note(&won, words, step);
                 }
             }
-            NEVER
+            saved[!winner].exits_of(grade).for_each(|(row, exits)| open.row(row).insert(exits, live_words(exits)));
         });
-        self.lost.step(&mut self.losers, |lost, row, _| {
-            row.begin_class(class, &lost.positions.map(|lost| !lost));
-            if let Some(opened) = row.take_exits(class) {
-                row.fresh |= live_words(&opened);
-                row.open.add(&opened);
-            }
-            NEVER
-        });
+        if self.lost.has_changed() {
+            self.find_wins(step);
+        }
     }
 
     /// Wins the positions that have a move to one that has just been lost.
     fn find_wins(&mut self, step: u16) {
-        self.unwon.step(&mut self.winners, |mut unwon, row, won| {
-            if *unwon.live != 0 {
-                let (moves, just_lost) = (self.slice.quiet_moves(unwon.number, self.task.winner), self.lost.changed());
-                let words = *unwon.live & moves.words_near(just_lost);
-                for word in squares(moves.with_move_into(just_lost, unwon.positions, words, won)) {
-                    unwon.remove(word, won[word]);
-                    row.note_step(self.task, word, won[word], step);
-                }
-            }
-            NEVER
-        });
+        let (sets, notes) = ((&mut self.unwon, &self.lost), &mut self.notes[self.winner]);
+        self.slice.find_wins(self.winner, sets, notes, &|notes, won, words| notes.note(won, words, step));
     }
 
-    /// Loses the open positions whose last escape has just been won, and says whether there were any.
+    /// Loses the open positions that have no escape, and says whether there were any.
     fn find_losses(&mut self, step: u16) -> bool {
-        let outlook = self.lost.step(&mut self.losers, |mut lost, row, trapped| {
-            let fresh = std::mem::take(&mut row.fresh);
-            if !row.open.is_empty() {
-                let moves = self.slice.quiet_moves(lost.number, !self.task.winner);
-                let words = fresh | moves.words_near(self.unwon.changed());
-                for word in squares(row.open.take_trapped(&moves, self.unwon.all(), words, trapped)) {
-                    lost.insert(word, trapped[word]);
-                    row.note_step(self.task, word, trapped[word], step);
-                }
-            }
-            NEVER
-        });
-        outlook.has_news
+        self.lost.forget_changes();
+        if self.unwon.has_changed() || self.open.has_changed() {
+            let (sets, notes) = ((&mut self.open, &mut self.lost, &self.unwon), &mut self.notes[!self.winner]);
+            self.slice.find_losses(!self.winner, sets, notes, &|notes, _, lost, trapped, words| {
+                lost.insert(trapped, words);
+                notes.note(trapped, words, step);
+            });
+            self.unwon.forget_changes();
+        }
+        self.lost.has_changed()
     }
 }
 
-impl RowState {
-    /// Keeps the exits of the positions in which they are good for the winner.
-    fn new(good: &Row, mut exits: Scores) -> RowState {
-        exits.retain(good);
-        let is_there = |class: &u16| !exits.exactly(*class).is_blank();
-        let classes = 0..1 << exits.plies_planes().len();
-        let exit_classes = classes.filter(is_there).fold(0, |classes, class| classes | 1 << class);
-        RowState { exits: (exit_classes != 0).then_some(exits), exit_classes, ..RowState::default() }
-    }
-
-    /// Gives this class to all that is not yet decided. What is never decided has its class masked away in the end.
-    fn begin_class(&mut self, class: u16, undecided: &Row) {
-        if class > 0 {
-            for (bit, plane) in self.classes.get_or_insert_with(|| Box::new([EMPTY; _])).iter_mut().enumerate() {
-                *plane = if class >> bit & 1 == 1 { either(plane, undecided) } else { except(plane, undecided) };
-            }
-        }
-    }
-
-    /// The positions whose best exit is of this class. The exits are freed with the last of their classes.
-    fn take_exits(&mut self, class: u16) -> Option<Row> {
-        let positions = self.exits.as_ref().filter(|_| self.exit_classes >> class & 1 == 1)?.exactly(class);
-        self.exits.take_if(|_| self.exit_classes >> class == 1);
-        Some(positions)
-    }
-
+impl Notes {
+    /// Notes that these `words` of `positions` have been decided, at this step unless it is 0.
     #[inline(always)]
-    fn note_step(&mut self, task: Task, word: usize, positions: u64, step: u16) {
-        if task.keep_steps {
-            self.steps.record(word, positions, step);
+    fn note(&mut self, positions: &Row, words: u64, step: u16) {
+        self.has_changed = true;
+        if step != 0 {
+            let steps = self.steps.get_or_insert_default();
+            squares(words).for_each(|word| steps.record(word, positions[word], step));
         }
+    }
+}
+
+impl Saved {
+    fn exits_of(&self, grade: Grade) -> impl Iterator<Item = (usize, &Row)> {
+        self.exits.iter().filter(move |exit| exit.0 == grade).map(|exit| (exit.1.into(), &exit.2))
+    }
+
+    fn save(&mut self, grade: Grade, set: &mut Batch, notes: &mut [Notes]) {
+        let has_changed = |(row, notes): (usize, &mut Notes)| u64::from(std::mem::take(&mut notes.has_changed)) << row;
+        let changed: u64 = notes.iter_mut().enumerate().map(has_changed).sum();
+        self.rows.reserve_exact(changed.count_ones() as usize);
+        squares(changed).for_each(|row| self.rows.push(*set.row(row).positions));
+        self.changed.push((grade, changed));
     }
 }

@@ -14,6 +14,7 @@ use shakmaty::{ByColor, Color};
 
 use super::exits::{AtZero, Exit, Half, image_of};
 use crate::chess::{MoveKind, Placement};
+use crate::parallel::Threads;
 use crate::prove::Packed;
 use crate::rows::{EMPTY, RowValues, Scores, best_of, either, except, in_check, legal, moves};
 use crate::slices::SliceId;
@@ -56,7 +57,7 @@ impl Phase {
             if parts.iter().any(|part| part.id == id) {
                 continue;
             }
-            let slice = Slice::new(id.shape());
+            let slice = Slice::new(id.shape(), Threads::All);
             for turn in Color::ALL.into_iter().filter(|&turn| id.men().may_castle(turn)) {
                 let without_right = slice.rows().iter().flat_map(|row| giving_up_right(row, turn));
                 waiting.extend(without_right.map(|played| SliceId::of(&played.to)));

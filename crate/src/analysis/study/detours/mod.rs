@@ -23,6 +23,7 @@ use crate::Result;
 use crate::chess::{MoveKind, Placement, kings};
 use crate::rows::{Move, RowValues, contains, moves};
 use crate::slices::SliceId;
+use crate::parallel::Threads;
 use crate::solver::Slice;
 
 /// How many rows may be solved for one study, beside those of the slices that its moves lead into at once. The largest
@@ -126,7 +127,7 @@ impl<'a> Detours<'a> {
         }
         let values = self.values(bound);
         let solved =
-            SolvedSlice::solve(self.terms, Slice::new(id.shape()), &|row, turn| values.start(row, turn), left_out)?;
+            SolvedSlice::solve(self.terms, Slice::new(id.shape(), Threads::All), &|row, turn| values.start(row, turn), left_out)?;
         self.solved.insert(id, bound, solved);
         Ok(left_out)
     }

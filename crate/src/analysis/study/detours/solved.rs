@@ -1,13 +1,16 @@
 //! The slices that have been solved with the main line counted as a failure.
 
+use std::ops::Range;
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use shakmaty::{ByColor, Color};
 
 use super::terms::Terms;
 use crate::chess::Placement;
-use crate::rows::{Row, Scores, WordsOfRow, both, turned};
+use crate::rows::{BEST, EMPTY, Layers, Row, Scores, WordsOfRow, both, except, in_check, turned, without_move};
 use crate::slices::SliceId;
-use crate::solver::{Slice, Start, Task, Wins, solve};
+use crate::solver::{Slice, Start, Starts, Task, Wins, solve};
 use crate::{Metric, Result, parallel};
 
 /// What to assume of the slices that are left out, as the solver sees it.
@@ -42,9 +45,8 @@ impl SolvedSlice {
             [wins].into_iter().chain(plies.take(used)).collect()
         };
         let planes = if terms.metric() == Metric::Wdl {
-            let task = Task { winner: terms.attacker, keep_steps: false, most_plies: u16::MAX - 1 };
-            let wins = Wins::find(task, &slice, &start, &mut || Ok(()))?;
-            ByColor::new_with(|turn| parallel::map(0..slice.rows().len(), |row| keep(wins.scores(row, turn), turn)))
+            let wins = attackers_wins(terms.attacker, &slice, &start)?;
+            wins.map(|rows| rows.into_iter().map(|wins| Box::from([wins])).collect())
         } else {
             let values = solve(&[terms.attacker], &slice, &start, &mut || Ok(()))?;
             ByColor::new_with(|turn| {
@@ -63,6 +65,34 @@ impl SolvedSlice {
         let planes: Vec<_> = self.planes[turn][number].iter().map(|plane| turned(plane, symmetry.inverse())).collect();
         terms.scores((row, turn), &planes[0], &planes[1..], metric)
     }
+}
+
+/// The attacker's wins in each row, with no distances.
+fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByColor<Vec<Row>>> {
+    let solved = ByColor::new_with(|_| slice.rows().iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
+    let exits = |numbers: Range<usize>, turn, receive: &mut dyn FnMut(&Row, &Layers)| {
+        for number in numbers {
+            let (row, Start { legal, exits }, mut best) = (&slice.rows()[number], start(number, turn)?, Layers::default());
+            if turn == attacker {
+                best.offer(BEST, &exits.won());
+            } else {
+                best.offer(BEST, exits.safe());
+                best.offer(BEST, &without_move(row, turn, &except(&legal, &in_check(row, turn))));
+            }
+            receive(solved[turn][number].get_or_init(|| legal), &best);
+        }
+        Ok(())
+    };
+    let wins = Wins::find(&Task { winner: attacker, played: None, if_slow: None }, slice, &exits, &mut || Ok(()))?;
+    Ok(ByColor::new_with(|turn| {
+        let won_in = |(number, solved): (usize, &OnceLock<Row>)| {
+            let (mut won, attacker_wins) = (EMPTY, if turn == attacker { BEST } else { 0 });
+            let solved = solved.get().unwrap_or(&EMPTY);
+            wins.grades(number, turn, solved, &mut |grade, positions| won = if grade == attacker_wins { *positions } else { won });
+            won
+        };
+        solved[turn].iter().enumerate().map(won_in).collect()
+    }))
 }
 
 /// An exact slice serves both bounds, and any other only the one that it was solved for.

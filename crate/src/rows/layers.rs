@@ -1,0 +1,78 @@
+//! A grade for each position of a row, where there are few different ones.
+
+use arrayvec::ArrayVec;
+use shakmaty::Color;
+
+use super::moves::Move;
+use super::row::{EMPTY, Row, WordsOfRow, both, except, squares};
+
+/// How good a position is for one side, from 0 to [`BEST`]. For the other side it is `BEST - grade`.
+pub type Grade = u8;
+
+pub const BEST: Grade = 9;
+const GRADES: usize = BEST as usize + 1;
+
+/// Receives the positions of a row one grade at a time. No position comes twice.
+pub type ByGrade<'a> = &'a mut dyn FnMut(Grade, &Row);
+
+/// Collects the best grade that is offered for each position. The positions that are offered one grade are its *layer*.
+///
+/// An offer is one `or` into a layer, and most rows have two or three layers. So this is several times quicker than
+/// [`Scores`](super::Scores), which has room for any distance.
+#[derive(Default)]
+pub struct Layers {
+    rows: ArrayVec<Row, GRADES>,
+    /// Where in `rows` the layer of each grade is.
+    places: [u8; GRADES],
+    /// A bit for each grade that has a layer.
+    grades: u64,
+}
+
+impl Layers {
+    pub fn is_empty(&self) -> bool {
+        self.grades == 0
+    }
+
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.grades = 0;
+    }
+
+    pub fn offer(&mut self, grade: Grade, positions: &Row) {
+        self.layer(grade).iter_mut().zip(positions).for_each(|(layer, positions)| *layer |= positions);
+    }
+
+    /// Offers the grade wherever `turn` can play this move into one of the positions `after`.
+    pub fn offer_before(&mut self, grade: Grade, played: &Move, turn: Color, after: &Row) {
+        played.add_positions_before(after, turn, self.layer(grade));
+    }
+
+    /// Gives out the positions `among` with the best grade that each was offered, from the best to the worst. It
+    /// returns those that had no offer.
+    pub fn best(&self, among: &Row, receive: ByGrade) -> Row {
+        let mut rest = *among;
+        for grade in squares(self.grades).rev() {
+            let positions = both(&rest, &self.rows[usize::from(self.places[grade])]);
+            if !positions.is_blank() {
+                receive(grade as Grade, &positions);
+                rest = except(&rest, &positions);
+            }
+        }
+        rest
+    }
+
+    /// All that was offered.
+    pub fn worst_first(&self) -> impl Iterator<Item = (Grade, &Row)> {
+        squares(self.grades).map(|grade| (grade as Grade, &self.rows[usize::from(self.places[grade])]))
+    }
+
+    #[inline]
+    fn layer(&mut self, grade: Grade) -> &mut Row {
+        if self.grades >> grade & 1 == 0 {
+            self.grades |= 1 << grade;
+            self.places[usize::from(grade)] = self.rows.len() as u8;
+            self.rows.push(EMPTY);
+        }
+        &mut self.rows[usize::from(self.places[usize::from(grade)])]
+    }
+}

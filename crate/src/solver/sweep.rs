@@ -1,0 +1,189 @@
+//! The kernel: which positions of a group have a move of its man into a given set?
+//!
+//! Such a move leaves both kings where they are, so it leads to the same bit of another row, unless a king stands in
+//! its way. To try every move by itself would take 14 steps for each row of a rook. A *sweep* takes four. It goes along
+//! a line of the board, and carries with it all that the man could reach by moving back the way that the sweep has come:
+//!
+//! ```text
+//! rook on      a1     b1     c1       d1       e1
+//! target       A      B      C        (pawn)   E
+//! carried in   -      A      A or B   -        -
+//! ```
+//!
+//! One sweep each way along every line covers all the moves. It is done for one rank of the white king at a time, so
+//! that the 64 rows of a group come to 4 KiB, and stay in the first-level cache.
+
+use std::cell::RefCell;
+
+use super::group::Group;
+use super::lines::{Line, lines};
+use super::position_set::Part;
+use crate::chess::Symmetry;
+use crate::rows::{EMPTY, Row, Words, WordsOfRow, ranks, squares, turned};
+
+/// Up to this many words are quicker to turn one by one than the whole row through SIMD.
+const FEW_WORDS: u32 = 20;
+
+/// By the rank of the white king and then by a square: the positions in which neither king is on that square.
+static CLEAR: [[Words; 64]; 8] = {
+    let (mut clear, mut place) = ([[Words::ZERO; 64]; 8], 0);
+    while place < 8 * 64 {
+        let (rank, square) = (place / 64, place % 64);
+        let mut words = [!(1 << square); 8];
+        if square / 8 == rank {
+            words[square % 8] = 0;
+        }
+        clear[rank][square] = Words::from_array(words);
+        place += 1;
+    }
+    clear
+};
+
+/// A row, padded so that the same rank of 64 of them does not crowd into a few sets of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Padded(Row, #[expect(dead_code, reason = "it only takes up room")] u64);
+
+/// By square, the rows of one group as they lie on its board.
+struct Bench {
+    /// The positions for which no move has been found yet.
+    rest: [Padded; 64],
+    /// Those of the targets that the slice holds as mirror images.
+    turned: [Padded; 64],
+}
+
+thread_local! {
+    static BENCH: RefCell<Box<Bench>> =
+        RefCell::new(Box::new(Bench { rest: [Padded(EMPTY, 0); 64], turned: [Padded(EMPTY, 0); 64] }));
+}
+
+/// What is asked of the rows of a group. Each row comes with its number, and lies as the slice holds it.
+pub trait Search {
+    /// Writes the positions of a row for which a move is sought, and returns their words. It need write only the ranks
+    /// that have any of those. `near` has the words that may have a move to one that has just changed.
+    fn begin(&mut self, number: usize, near: u64, rest: &mut Row) -> u64;
+
+    /// Gets those for which none was found. Only the same `words` count.
+    fn end(&mut self, number: usize, words: u64, rest: &Row);
+}
+
+impl Group {
+    /// For each square, the words in which the man may have a move to one that has `changed`.
+    pub fn words_near(&self, changed: &[u64]) -> Option<[u64; 64]> {
+        let (mut words, mut with_news) = ([0; 64], 0);
+        for square in squares(self.squares) {
+            words[square] = changed[self.images[square].number()];
+            with_news |= u64::from(words[square] != 0) << square;
+        }
+        if with_news == 0 {
+            return None;
+        }
+        for square in squares(with_news & self.turned) {
+            words[square] = self.images[square].symmetry().inverse().squares(words[square]);
+        }
+        let mut near = [0; 64];
+        for line in lines(self.role).iter().filter(|line| line.squares & with_news != 0) {
+            let on_line = squares(line.squares).fold(0, |all, square| all | words[square]);
+            squares(line.squares).for_each(|square| near[square] |= on_line);
+        }
+        for square in squares(self.members & self.turned) {
+            near[square] = self.images[square].symmetry().squares(near[square]);
+        }
+        Some(near)
+    }
+
+    /// Seeks moves into `target`. `near` is as [`words_near`](Group::words_near) gives it.
+    #[inline(always)]
+    pub fn search(&self, target: Part, near: &[u64; 64], search: &mut impl Search) {
+        BENCH.with_borrow_mut(|bench| {
+            let (mut words, mut busy, mut held) = ([0; 64], 0, EMPTY);
+            for square in squares(self.members) {
+                let (image, rest) = (self.images[square], &mut bench.rest[square].0);
+                let is_turned = self.turned >> square & 1 == 1;
+                words[square] = search.begin(image.number(), near[square], if is_turned { &mut held } else { rest });
+                busy |= u64::from(words[square] != 0) << square;
+                if is_turned {
+                    words[square] = turn_words(&held, words[square], image.symmetry().inverse(), rest);
+                }
+            }
+            if busy == 0 {
+                return;
+            }
+            self.strike_moves(target, busy, &words, bench);
+            for square in squares(busy) {
+                let (image, mut words, mut rest) = (self.images[square], words[square], &bench.rest[square].0);
+                if self.turned >> square & 1 == 1 {
+                    words = turn_words(rest, words, image.symmetry(), &mut held);
+                    rest = &held;
+                }
+                search.end(image.number(), words, rest);
+            }
+        });
+    }
+
+    /// Strikes from the bench the positions that have a move into `target`, in these `words` of the `busy` squares.
+    fn strike_moves(&self, target: Part, busy: u64, words: &[u64; 64], bench: &mut Bench) {
+        let wanted = squares(busy).fold(0, |all, square| all | words[square]);
+        let (mut targets, mut target_words) = ([&EMPTY; 64], [0; 64]);
+        for (square, spare) in bench.turned.iter_mut().enumerate().filter(|(square, _)| self.squares >> square & 1 == 1) {
+            let (number, symmetry) = (self.images[square].number(), self.images[square].symmetry());
+            if symmetry == Symmetry::IDENTITY {
+                target_words[square] = target.words[number] & wanted;
+                if target_words[square] != 0 {
+                    targets[square] = &target.rows[number];
+                }
+            } else if target.words[number] != 0 {
+                let words = target.words[number] & symmetry.squares(wanted);
+                spare.0 = EMPTY;
+                target_words[square] = turn_words(&target.rows[number], words, symmetry.inverse(), &mut spare.0);
+                targets[square] = &spare.0;
+            }
+        }
+        let (from, into) = (squares_by_rank(words), squares_by_rank(&target_words));
+        for rank in ranks(wanted) {
+            let has_moves = |line: &&Line| line.squares & from[rank] != 0 && line.squares & into[rank] != 0;
+            for line in lines(self.role).iter().filter(has_moves) {
+                self.sweep((line.first, line.last, line.step), rank, &targets, &mut bench.rest);
+                self.sweep((line.last, line.first, line.step.wrapping_neg()), rank, &targets, &mut bench.rest);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sweep(&self, (first, last, step): (usize, usize, usize), rank: usize, targets: &[&Row; 64], rest: &mut [Padded; 64]) {
+        let (mut square, mut carried) = (first, targets[first & 63].rank(rank));
+        loop {
+            square = square.wrapping_add(step) & 63;
+            let rest = &mut rest[square].0;
+            rest.set_rank(rank, rest.rank(rank) & !carried);
+            if square == last {
+                break;
+            }
+            let clear = if self.blocked >> square & 1 == 1 { &Words::ZERO } else { &CLEAR[rank & 7][square] };
+            carried = carried & *clear | targets[square].rank(rank);
+        }
+    }
+}
+
+/// For each rank of the white king, the squares whose `words` have any on that rank.
+#[inline]
+fn squares_by_rank(words: &[u64; 64]) -> [u64; 8] {
+    let mut by_rank = [0; 8];
+    for (eighth, words) in words.as_chunks::<8>().0.iter().enumerate() {
+        // A byte for each rank, with a bit for each of these eight squares.
+        let bytes = (0..8).fold(0, |bytes, square| bytes | crate::rows::live_ranks(words[square]) >> (7 - square));
+        (0..8).for_each(|rank| by_rank[rank] |= (bytes >> (8 * rank) & 0xff) << (8 * eighth));
+    }
+    by_rank
+}
+
+/// Writes these `words` of a row as they lie on a turned board, and returns which they are there.
+#[inline]
+fn turn_words(row: &Row, words: u64, symmetry: Symmetry, into: &mut Row) -> u64 {
+    if words.count_ones() <= FEW_WORDS {
+        squares(words).for_each(|word| into[symmetry.index(word)] = symmetry.squares(row[word]));
+    } else {
+        *into = turned(row, symmetry);
+    }
+    symmetry.squares(words)
+}
