@@ -102,9 +102,13 @@ impl Attempt {
             self.round_work += work_of(rows);
             let count = self.counts.entry(slice.men().pieces()).or_default();
             *count = (count.0 + 1, count.1 + rows);
-            self.idle_rounds = if solved.is_some() { 0 } else { self.idle_rounds };
-            self.game.insert(slice, solved);
+            if let Some(solved) = solved {
+                self.idle_rounds = 0;
+                self.game.insert(slice, solved);
+            }
         }
+        let looked = std::mem::take(&mut round.looked);
+        (self.work, self.round_work) = (self.work + looked, self.round_work + looked);
         self.round = Some(round).filter(|round| !round.is_over());
         Ok(self.round.is_none())
     }

@@ -4,7 +4,7 @@
 
 use shakmaty::{ByColor, Color};
 
-use super::hope::{HOPELESS, PROVED};
+use super::hope::PROVED;
 use super::packed::Packed;
 use super::solved::Solved;
 use super::sources::{Routes, Source, Sources, Way};
@@ -36,15 +36,14 @@ impl Sources<'_> {
     /// The same grades, but for the wins that the 50-move rule comes before.
     pub fn without_slow_wins(self, slice: &Slice, solved: &Solved, distances: &ByColor<Vec<Packed>>) -> Solved {
         let goal = self.game.goal;
-        Solved::new(slice, solved.is_one_sided, &|number, turn, legal, receive| {
+        Solved::new(slice, &|number, turn, legal, receive| {
             let is_attackers_turn = turn == goal.attacker();
             let distances = distances[turn][number / BATCH_ROWS].row(number % BATCH_ROWS, is_attackers_turn, legal);
             let in_time = except(distances.decisive(), &distances.at_least(FIFTY_MOVES + 1));
-            let if_slow = goal.provers_grade(turn, if goal.prover_attacks() { HOPELESS } else { PROVED });
             solved.grades_of(number, turn, legal, &mut |grade, positions| {
                 if grade == if is_attackers_turn { BEST } else { 0 } {
                     receive(grade, &both(positions, &in_time));
-                    receive(if_slow, &except(positions, &in_time));
+                    receive(BEST - grade, &except(positions, &in_time));
                 } else {
                     receive(grade, positions);
                 }
@@ -86,7 +85,7 @@ impl Routes<'_> {
     /// The value of the best exit of each position in a row.
     fn exit_distances(&mut self, row: &Placement, turn: Color) -> Result<Scores> {
         let (legal, mut layers, mut wins) = (legal(row, turn), Layers::default(), EMPTY);
-        self.best_exits((row, turn, &legal), MoveKind::resets_clock, 0, &mut layers)?;
+        self.best_exits((row, turn, &legal), MoveKind::resets_clock, &mut layers)?;
         let without_exit = layers.best(&legal, &mut self.adding_wins(turn, &mut wins));
         let mut best = self.at_once(turn, &except(&legal, &without_exit), &wins);
         // Any other move adds a ply to the distance after it, as all moves do in DTM.

@@ -2,13 +2,13 @@
 
 use shakmaty::{Bitboard, Color, Role};
 
-use super::hope::{HOPELESS, PROVED, REFUTED};
+use super::hope::PROVED;
 use super::sources::{Routes, Way};
 use super::values::Play;
 use crate::Result;
 use crate::chess::{MoveKind, Placement};
 use crate::rows::{
-    BEST, Grade, Layers, Move, Row, WordsOfRow, both, each_move, except, in_check, legal, without_move, without_step_into,
+    BEST, Layers, Move, Row, WordsOfRow, both, each_move, except, in_check, legal, without_move, without_step_into,
 };
 
 /// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
@@ -37,26 +37,16 @@ impl Routes<'_> {
         result
     }
 
-    /// Offers each position of a row the grades of its exits of the `wanted` kinds, for the side to move. The prover's
-    /// grades up to `unwanted` are not told apart, but all given as refuted.
+    /// Offers each position of a row the grades of its exits of the `wanted` kinds, for the side to move.
     pub fn best_exits(
         &mut self,
         (row, turn, legal): (&Placement, Color, &Row),
         wanted: fn(MoveKind) -> bool,
-        unwanted: Grade,
         best: &mut Layers,
     ) -> Result<()> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
         self.each_exit(row, turn, &mut |routes, played| {
-            if !wanted(played.kind) {
-                return Ok(());
-            }
-            // A promotion that stands for others, or leaves others out, can only be trusted where the prover succeeds.
-            let least = if played.promoted.is_some() && game.horizon.has_stand_ins { HOPELESS } else { REFUTED };
-            routes.grades_after(played, turn, Way::after(row, turn, played), &mut |grade, after| {
-                let grade = goal.provers_grade(!turn, grade).max(least);
-                best.offer_before(goal.provers_grade(turn, if grade <= unwanted { REFUTED } else { grade }), played, turn, after);
-            })
+            if wanted(played.kind) { routes.offer(played, turn, Way::after(row, turn, played), best) } else { Ok(()) }
         })?;
         if let Some(outside) = game.horizon.handicaps.king_out_of_range(!turn) {
             best.offer(BEST, &both(legal, &outside));

@@ -23,8 +23,6 @@ pub struct Game {
     /// The size of the slice that the play starts in.
     pub first_size: usize,
     slices: FxHashMap<SliceId, Kept>,
-    /// How many solves there have been. It dates each of them.
-    solves: u32,
     /// How many rounds there have been. It dates the last use of each slice.
     rounds: u32,
     bytes: usize,
@@ -39,15 +37,13 @@ pub enum Timed {
 
 struct Kept {
     solved: Solved,
-    solved_at: u32,
-    changed_at: u32,
     used_in: AtomicU32,
 }
 
 impl Game {
     pub fn new(goal: Goal, horizon: Horizon, is_guided: bool) -> Game {
         let (timed, slices) = (Timed::In(Vec::new()), FxHashMap::default());
-        Game { goal, horizon, is_guided, timed, first_size: 1, slices, solves: 0, rounds: 0, bytes: 0 }
+        Game { goal, horizon, is_guided, timed, first_size: 1, slices, rounds: 0, bytes: 0 }
     }
 
     pub fn bytes(&self) -> usize {
@@ -69,20 +65,9 @@ impl Game {
         Some(&kept.solved)
     }
 
-    /// Whether any of the `later` slices has changed since `slice` was solved.
-    pub fn is_outdated(&self, slice: &SliceId, later: &[SliceId]) -> bool {
-        let Some(Kept { solved_at, .. }) = self.slices.get(slice) else { return true };
-        later.iter().any(|later| self.slices.get(later).is_some_and(|later| later.changed_at > *solved_at))
-    }
-
-    /// Keeps a solve. It is `None` if it came out as it was before.
-    pub fn insert(&mut self, slice: SliceId, solved: Option<Solved>) {
-        self.solves += 1;
-        let Some(solved) = solved else {
-            return self.slices.get_mut(&slice).into_iter().for_each(|kept| kept.solved_at = self.solves);
-        };
+    pub fn insert(&mut self, slice: SliceId, solved: Solved) {
         self.bytes += solved.bytes();
-        let kept = Kept { solved, solved_at: self.solves, changed_at: self.solves, used_in: self.rounds.into() };
+        let kept = Kept { solved, used_in: self.rounds.into() };
         self.bytes -= self.slices.insert(slice, kept).map_or(0, |old| old.solved.bytes());
     }
 

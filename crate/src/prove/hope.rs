@@ -7,16 +7,14 @@
 //! |---|---|
 //! | [`PROVED`] | It reaches its goal, whatever the unsolved slices hold. |
 //! | that of a [`Hope`] | That depends on an unsolved slice, and this is the guess about it. |
-//! | [`HOPELESS`] | It depends on something that this game leaves out. |
-//! | [`REFUTED`] | The opponent reaches the rival goal, whatever the unsolved slices hold. |
+//! | [`FAILED`] | It would not, even if every guess turned out well. |
 //!
-//! Only the first and the last line ever enter a result.
+//! Only the first line ever enters a result.
 
 use crate::rows::{BEST, Grade};
 
 pub const PROVED: Grade = BEST;
-pub const HOPELESS: Grade = 1;
-pub const REFUTED: Grade = 0;
+pub const FAILED: Grade = 0;
 
 /// How likely the prover seems to reach its goal, from 0 to [`Hope::HIGHEST`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,15 +22,15 @@ pub struct Hope(pub u8);
 
 impl Hope {
     pub const LOWEST: Hope = Hope(0);
-    pub const HIGHEST: Hope = Hope(PROVED - HOPELESS - 2);
+    pub const HIGHEST: Hope = Hope(PROVED - 2);
 
     /// `None` if the grade is no guess.
     pub fn of(grade: Grade) -> Option<Hope> {
-        (HOPELESS < grade && grade < PROVED).then(|| Hope(grade - HOPELESS - 1))
+        (FAILED < grade && grade < PROVED).then(|| Hope(grade - 1))
     }
 
     pub fn grade(self) -> Grade {
-        HOPELESS + 1 + self.0
+        self.0 + 1
     }
 
     pub fn lowered(self, levels: u8) -> Hope {

@@ -249,7 +249,7 @@ impl Prover {
         let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
         Horizon {
             holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
-            holds_gladly: stage == Stage::Quick && !goal.prover_attacks(),
+            holds_gladly: stage == Stage::Quick && (super::tune(15, 1) == 1 || !goal.prover_attacks()),
             has_stand_ins: stage == Stage::Quick,
             most_rows,
             most_rows_with_fixed_men: if is_huge { (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES)) } else { most_rows.min(TWO_PIECES) },
@@ -257,11 +257,10 @@ impl Prover {
         }
     }
 
-    /// The attempt whose slices a guided game for this goal can use. Across a castling right the clock runs on, which
-    /// only one of two rivals takes into account.
+    /// The attempt whose slices a guided game for this goal can use.
     fn rival(&self, goal: Goal) -> Option<usize> {
         let is_rival = |attempt: &Attempt| attempt.game.is_guided && attempt.game.goal == goal.rival();
-        self.attempts.iter().position(is_rival).filter(|_| !self.question().position.castles().any())
+        self.attempts.iter().position(is_rival)
     }
 
     fn with_attempt<T>(&mut self, index: usize, work: impl FnOnce(&mut Attempt, &mut Question, Others) -> T) -> T {

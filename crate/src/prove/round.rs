@@ -44,14 +44,13 @@ pub struct Round {
     followed: RangeInclusive<Grade>,
     /// How much more work may go into slices that are new to the game.
     allowance: usize,
+    pub looked: usize,
 }
 
 struct Visited {
     slice: SliceId,
     rows: usize,
-    leads_to: Box<[SliceId]>,
-    /// Whether its solve was put off until the way up.
-    is_due: bool,
+    was_put_off: bool,
 }
 
 /// One solve of a slice.
@@ -65,7 +64,7 @@ pub struct Solve {
 impl Round {
     pub fn new(Wishes { followed, wanted }: Wishes, allowance: usize) -> Round {
         let (below, level, above) = (Vec::new(), Vec::new(), Vec::new());
-        let mut round = Round { below, level, above, bytes: 0, followed, allowance };
+        let mut round = Round { below, level, above, bytes: 0, followed, allowance, looked: 0 };
         round.add(wanted);
         round.go_down();
         round
@@ -107,15 +106,15 @@ impl Round {
         let looked = parallel::map(visits, |(wanted, rows)| -> Result<_> {
             let (slice, visit) = (wanted.slice, Visit::new(sources, wanted.slice));
             let (solved, later) = visit.look_further(&wanted, &self.followed, check)?;
-            let leads_to = later.iter().map(|wanted| wanted.slice).collect();
-            let visited = Visited { slice, rows, leads_to, is_due: solved.is_none() };
+            let visited = Visited { slice, rows, was_put_off: visit.is_put_off(&wanted) };
             Ok((visited, solved.map(|solved| Solve::new(sources, slice, rows, solved)), later))
         });
         let mut solves = Vec::with_capacity(looked.len());
         for looked in looked {
             let (visited, solve, later) = looked?;
-            if visited.is_due || !later.is_empty() {
-                self.bytes += 2 * size_of::<Visited>() + size_of_val(&*visited.leads_to);
+            if solve.is_none() {
+                self.looked += if visited.was_put_off { 0 } else { work_of(visited.rows) / 2 };
+                self.bytes += 2 * size_of::<Visited>();
                 self.above.push(visited);
             }
             solves.extend(solve);
@@ -130,14 +129,13 @@ impl Round {
         while let Some(visited) = self.above.pop_if(|visited| {
             Some(visited.slice.height()) == height && load.take(sources, visited.slice).is_some()
         }) {
-            self.bytes -= 2 * size_of::<Visited>() + size_of_val(&*visited.leads_to);
+            self.bytes -= 2 * size_of::<Visited>();
             visits.push(visited);
         }
-        let solves = parallel::map(visits, |Visited { slice, rows, leads_to, is_due }| {
-            let is_due = is_due || sources.game.is_outdated(&slice, &leads_to);
-            is_due.then(|| Ok(Solve::new(sources, slice, rows, Visit::new(sources, slice).solve(check)?)))
+        let solves = parallel::map(visits, |Visited { slice, rows, was_put_off }| {
+            Ok(Solve::new(sources, slice, rows, Visit::new(sources, slice).solve(was_put_off, &self.followed, check)?))
         });
-        solves.into_iter().flatten().collect()
+        solves.into_iter().collect()
     }
 
     /// Once a height is done, takes up the next that has any slices.

@@ -21,8 +21,6 @@ pub struct Solved {
     images: Box<[Image]>,
     /// The distances of the attacker's wins, by side to move and batch, if they were needed.
     pub distances: Option<Box<ByColor<Vec<Packed>>>>,
-    /// Whether it holds nothing for the rival game, so that a position which seems refuted may only be hopeless.
-    pub is_one_sided: bool,
 }
 
 /// It begins with a word for each row and side to move, which has a bit for each grade, and above those the place at
@@ -36,7 +34,7 @@ const PLACE_SHIFT: u32 = 32;
 pub type GradesOfRow<'a> = &'a (dyn Fn(usize, Color, &Row, ByGrade) + Sync);
 
 impl Solved {
-    pub fn new(slice: &Slice, is_one_sided: bool, grades: GradesOfRow) -> Solved {
+    pub fn new(slice: &Slice, grades: GradesOfRow) -> Solved {
         let mut batches = slice.threads.map(slice.batches(), |numbers| {
             let mut words = Vec::with_capacity(96 * numbers.len());
             words.resize(2 * numbers.len(), 0);
@@ -50,7 +48,7 @@ impl Solved {
         });
         let first = if batches.is_empty() { Batch::default() } else { batches.remove(0) };
         let images = if slice.images().len() > 1 { slice.images().into() } else { Box::default() };
-        Solved { first, others: batches.into(), images, distances: None, is_one_sided }
+        Solved { first, others: batches.into(), images, distances: None }
     }
 
     /// Gives out the legal positions of a row, by their grade for the side to move. `index` is that of the row once it

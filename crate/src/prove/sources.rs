@@ -9,7 +9,7 @@ use shakmaty::Color;
 
 use super::game::Game;
 use super::guess::{by_material, doubt};
-use super::hope::{HOPELESS, Hope, PROVED, REFUTED};
+use super::hope::{FAILED, Hope, PROVED};
 use super::horizon::Place;
 use super::solved::Solved;
 use super::tables::Tables;
@@ -117,9 +117,6 @@ impl<'a> Sources<'a> {
     fn of_slice(&self, slice: &SliceId, size: usize, row: &Placement, way: Way) -> Source<'a> {
         let (goal, mut worth) = (self.game.goal, std::array::from_fn(|grade| grade as Grade));
         if let Some(solved) = self.game.solved(slice) {
-            if solved.is_one_sided {
-                worth[usize::from(REFUTED)] = HOPELESS;
-            }
             // Until its distance is known, a sure win is only the likeliest of guesses.
             if self.game.is_guided && self.lacks_distances(solved, way) {
                 worth[usize::from(PROVED)] = Hope::HIGHEST.grade();
@@ -129,16 +126,11 @@ impl<'a> Sources<'a> {
         // The prover should keep away from slices that are far larger than those it has to solve anyway.
         let for_size = if size > 64 * self.game.first_size { 3 } else { 0 };
         let doubt = for_size + way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played));
-        match self.rival.and_then(|rival| rival.solved(slice)).filter(|solved| !solved.is_one_sided) {
+        match self.rival.filter(|_| size >= super::tune(3, 1)).and_then(|rival| rival.solved(slice)) {
+            // What the rival has proved is a failure here, and what it has failed in is the likeliest of guesses.
             Some(solved) => {
-                // What is hopeless for one side is only a guess for the other.
-                for grade in HOPELESS..PROVED {
-                    worth[usize::from(grade)] = Hope::of(grade).unwrap_or(Hope::LOWEST).lowered(doubt).grade();
-                }
-                if self.lacks_distances(solved, way) {
-                    worth[usize::from(PROVED)] = Hope::HIGHEST.grade();
-                }
-                Source::Solved(solved, worth)
+                let hope = |grade| Hope::of(grade).unwrap_or(Hope::HIGHEST).min(Hope(super::tune(9, 6) as u8)).lowered(if super::tune(10, 1) == 1 { doubt } else { 0 }).grade();
+                Source::Solved(solved, worth.map(|grade| if grade == FAILED { FAILED } else { hope(grade) }))
             }
             None => Source::Unsolved(by_material(goal, row), doubt),
         }

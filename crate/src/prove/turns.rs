@@ -33,7 +33,7 @@ pub fn next_turn(attempts: &[Attempt], question: &Question) -> Option<(usize, Ta
         let hope = partner.map_or(hope(index), |partner| hope(partner).min(hope(index)));
         // Every game is charged for a few slices in advance, or the least hopeful would have its turn at once.
         let charged = work + 4 * game.first_size + 100;
-        if game.is_guided { charged as f64 / SHARE_A_LEVEL.powf(hope) } else { f64::INFINITY }
+        if game.is_guided { charged as f64 / (super::tune(16, 30) as f64 / 10.0).powf(hope) } else { f64::INFINITY }
     };
     let next = (0..tasks.len()).filter(|&index| tasks[index].is_some()).min_by(|&a, &b| used(a).total_cmp(&used(b)))?;
     Some((next, tasks.into_iter().nth(next)??))

@@ -3,13 +3,13 @@
 use shakmaty::{ByColor, Color, Role, Square};
 
 use super::guess::guess;
-use super::hope::{HOPELESS, PROVED};
+use super::hope::FAILED;
 use super::sources::{Found, Routes, Source, Way};
 use crate::chess::{FIFTY_MOVES, MoveKind, Placement};
 use crate::rows::{
     BEST, ByGrade, Grade, Layers, Move, Row, WordsOfRow, both, contains, each_move, except, legal, without_move,
 };
-use crate::{Metric, Result, Wdl};
+use crate::{Metric, Result};
 
 impl Routes<'_> {
     /// Gives out the legal positions of a row, by their grade for the side to move.
@@ -96,7 +96,7 @@ impl Routes<'_> {
                     Source::Unsolved(hope, doubt) if self.sources.game.is_guided => {
                         guess(goal.prover, (row, turn, &legal), hope, &mut |hope, positions| give(hope.lowered(doubt).grade(), positions));
                     }
-                    _ => give(HOPELESS, &legal),
+                    _ => give(FAILED, &legal),
                 }
                 if has_captures {
                     best.best(&legal, receive);
@@ -109,20 +109,12 @@ impl Routes<'_> {
     fn read_table(&self, row: &Placement, turn: Color, way: Way, receive: ByGrade) -> Result<()> {
         let goal = self.sources.game.goal;
         let (stored, metric) = self.sources.read_table(row, turn, way)?;
-        let wins = if turn == goal.attacker() { stored.won() } else { stored.lost() };
-        let cursed = both(&wins, &stored.at_least(if metric == Metric::Wdl { 1 } else { FIFTY_MOVES + 1 }));
-        // A cursed win is neither a win nor a draw, so it proves neither of those rivals.
-        let if_cursed = if matches!(goal.least, Wdl::Win | Wdl::Draw) { HOPELESS } else { PROVED };
-        let attacker_wins = if turn == goal.attacker() { BEST } else { 0 };
-        for (grade, positions) in [
-            (attacker_wins, except(&wins, &cursed)),
-            (goal.provers_grade(turn, if_cursed), cursed),
-            (BEST - attacker_wins, except(&stored.legal(), &wins)),
-        ] {
-            if !positions.is_blank() {
-                receive(grade, &positions);
-            }
+        let (mut wins, grade) = if turn == goal.attacker() { (stored.won(), BEST) } else { (stored.lost(), 0) };
+        if goal.is_timed() {
+            wins = except(&wins, &stored.at_least(if metric == Metric::Wdl { 1 } else { FIFTY_MOVES + 1 }));
         }
+        receive(grade, &wins);
+        receive(BEST - grade, &except(&stored.legal(), &wins));
         Ok(())
     }
 }

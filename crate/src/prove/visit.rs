@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use shakmaty::Color;
 
 use super::game::Timed;
-use super::hope::{HOPELESS, PROVED, REFUTED};
+use super::hope::{FAILED, PROVED};
 use super::horizon::TWO_PIECES;
 use super::solved::Solved;
 use super::sources::{Routes, Sources};
@@ -75,30 +75,35 @@ impl<'a> Visit<'a> {
         }
         let slice = Slice::new(self.shape.clone(), Threads::All);
         let [first, last] = [followed.start(), followed.end()].map(|&grade| goal.provers_grade(goal.attacker(), grade));
-        let wins = self.find_wins(&slice, Some(first.min(last)..=first.max(last)), check)?;
-        let from = wanted.spots.iter().map(|spot| Spot { number: slice.images()[spot.number as usize].number() as u32, ..*spot });
-        for row in &wins.play_from(from, goal.prover, slice.rows().len() * super::tune(0, 8) / 8 + super::tune(1, LEAST_EFFORT)) {
+        let mut wins = self.wins(&slice, false, check)?;
+        let number = |spot: &Spot| slice.images()[spot.number as usize].number() as u32;
+        let from: Vec<_> = wanted.spots.iter().map(|spot| Spot { number: number(spot), ..*spot }).collect();
+        wins.decide(&from, first.min(last)..=first.max(last), &mut on_ply(&slice, check))?;
+        for row in &wins.play_from(from.into_iter(), goal.prover, slice.rows().len() * super::tune(0, 8) / 8 + super::tune(1, LEAST_EFFORT)) {
             if !row.leaving.is_blank() {
                 routes.follow_exits((&slice.rows()[row.number], row.turn, &row.leaving), &mut wishes)?;
             }
         }
-        Ok((Some(self.pack(&slice, wins, check)?), wishes.wanted))
+        let solved = wishes.wanted.is_empty().then(|| self.pack(&slice, wins, FAILED, followed, check)).transpose()?;
+        Ok((solved, wishes.wanted))
     }
 
-    pub fn solve(&self, check: Check) -> Result<Solved> {
-        let slice = Slice::new(self.shape.clone(), Threads::All);
-        self.pack(&slice, self.find_wins(&slice, None, check)?, check)
+    pub fn solve(&self, was_put_off: bool, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
+        let (slice, goal) = (Slice::new(self.shape.clone(), Threads::All), self.sources.game.goal);
+        let is_rough = was_put_off && !self.is_plain() && !self.shape.is_symmetric() && self.rows() >= LARGE_ROWS && super::tune(11, 1) >> goal.prover_attacks() as u8 & 1 == 1;
+        let unproved = if is_rough { super::guess::by_material(goal, self.id.men()).lowered(super::tune(8, 3) as u8).grade() } else { FAILED };
+        self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), check)?, unproved, followed, check)
     }
 
     /// Whether to solve the slices after this one first, so that it is solved once and not twice.
-    fn is_put_off(&self, wanted: &Wanted) -> bool {
+    pub fn is_put_off(&self, wanted: &Wanted) -> bool {
         let game = self.sources.game;
         let pawns = self.id.men().men().iter().filter(|man| man.kind().is_pawn()).count();
         let is_large = self.rows().min(game.first_size) >= LARGE_ROWS
             && !self.id.men().any(|man| man.kind().is_held())
             && pawns <= super::tune(2, 4);
         // The very first slice is solved at once, since many positions need no other.
-        let is_whole = wanted.is_whole || (is_large && !game.is_empty());
+        let is_whole = wanted.is_whole || (is_large && (!game.is_empty() || super::tune(12, 1) >> game.goal.prover_attacks() as u8 & 1 == 1) && super::tune(13, 3) >> game.goal.prover_attacks() as u8 & 1 == 1);
         self.is_plain() || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none())
     }
 
@@ -107,14 +112,8 @@ impl<'a> Visit<'a> {
         !self.sources.game.is_guided || (self.rows() > 2 * TWO_PIECES && !self.shape.is_symmetric())
     }
 
-    /// Whether the prover's failures in it prove nothing for the opponent.
-    fn is_one_sided(&self) -> bool {
-        self.is_plain() || super::tune(3, 1) == 0 || self.id.men().any(|man| man.kind().is_held() || man.kind().is_stand_in())
-    }
-
-    fn find_wins<'s>(&self, slice: &'s Slice, played: Option<RangeInclusive<Grade>>, check: Check) -> Result<Wins<'s>> {
+    fn wins<'s>(&self, slice: &'s Slice, is_plain: bool, check: Check) -> Result<Wins<'s>> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
-        let unwanted = if self.is_plain() { PROVED - 1 } else if self.is_one_sided() { HOPELESS } else { REFUTED };
         let exits = |numbers: std::ops::Range<usize>, turn, receive: &mut dyn FnMut(&_, &_)| {
             let (mut routes, mut best) = (Routes::new(self.sources, slice.rows().len()), Layers::default());
             if numbers.start % (8 * BATCH_ROWS) == BATCH_ROWS {
@@ -123,22 +122,28 @@ impl<'a> Visit<'a> {
             for row in &slice.rows()[numbers] {
                 let legal = legal(row, turn);
                 best.clear();
-                routes.best_exits((row, turn, &legal), |_| true, unwanted, &mut best)?;
+                routes.best_exits((row, turn, &legal), |_| true, &mut best)?;
                 receive(&legal, &best);
             }
             Ok(())
         };
-        let mut on_ply = || if slice.rows().len() > BATCH_ROWS { check() } else { Ok(()) };
         // A guided game can afford to miss a win at the very limit, and so saves the solve for distances.
-        let is_cut = game.is_guided && (goal.is_timed() || !self.is_one_sided());
-        let if_slow = is_cut.then(|| goal.provers_grade(goal.attacker(), HOPELESS));
-        Wins::find(&Task { winner: goal.attacker(), played, if_slow }, slice, &exits, &mut on_ply)
+        let is_timed = game.is_guided && goal.is_timed();
+        let threshold = is_plain.then_some(if goal.prover_attacks() { BEST } else { 1 });
+        Wins::new(Task { winner: goal.attacker(), is_timed, threshold }, slice, &exits)
     }
 
-    /// Packs the grades, and adds the distances where the clock can matter.
-    fn pack(&self, slice: &Slice, wins: Wins, check: Check) -> Result<Solved> {
+    /// Finishes the solve and packs the grades. It adds the distances where the clock can matter.
+    fn pack(&self, slice: &Slice, mut wins: Wins, unproved: Grade, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
-        let mut solved = Solved::new(slice, self.is_one_sided(), &|number, turn, legal, receive| wins.grades(number, turn, legal, receive));
+        let least = if goal.prover_attacks() { followed.start().saturating_sub(super::tune(14, 8) as u8).max(1) } else { 1 };
+        wins.finish(least, &mut on_ply(slice, check))?;
+        let rest = wins.next_grade();
+        let mut solved = Solved::new(slice, &|number, turn, legal, receive| {
+            wins.grades(number, turn, legal, rest, &mut |grade, positions| {
+                receive(if goal.provers_grade(turn, grade) == FAILED { goal.provers_grade(turn, unproved) } else { grade }, positions);
+            });
+        });
         let may_be_too_slow = goal.is_timed() && (wins.most_plies() > FIFTY_MOVES || self.id.men().castling_rights().any());
         drop(wins);
         let is_timed = goal.needs_distances()
@@ -159,4 +164,10 @@ impl<'a> Visit<'a> {
         }
         Ok(solved)
     }
+}
+
+/// A small slice is over too soon to be worth interrupting.
+fn on_ply(slice: &Slice, check: Check) -> impl FnMut() -> Result<()> {
+    let is_large = slice.rows().len() > BATCH_ROWS;
+    move || if is_large { check() } else { Ok(()) }
 }

@@ -152,6 +152,7 @@ impl Routes<'_> {
         let found = self.find(row, turn, way);
         match found.source {
             Source::Unsolved(..) => wishes.of(found.slice).is_whole = true,
+            Source::Solved(..) if super::tune(17, 0) >> self.sources.game.goal.prover_attacks() as u8 & 1 == 1 && self.sources.game.solved(&found.slice).is_none() => wishes.of(found.slice).is_whole = true,
             Source::Solved(solved, _) if self.sources.lacks_distances(solved, way) => wishes.of(found.slice).is_whole = true,
             Source::PastHorizon => self.each_guessed_capture(&found, (row, turn, way), &mut |routes, capture| {
                 routes.want_slice(&capture.to, !turn, Way::LOOKING_NO_FURTHER, wishes)

@@ -9,7 +9,7 @@ use super::row::{EMPTY, Row, WordsOfRow, both, except, squares};
 /// How good a position is for one side, from 0 to [`BEST`]. For the other side it is `BEST - grade`.
 pub type Grade = u8;
 
-pub const BEST: Grade = 9;
+pub const BEST: Grade = 8;
 const GRADES: usize = BEST as usize + 1;
 
 /// Receives the positions of a row one grade at a time. No position comes twice.

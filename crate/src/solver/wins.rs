@@ -12,6 +12,7 @@ use std::ops::{Range, RangeInclusive};
 use arrayvec::ArrayVec;
 use shakmaty::{ByColor, Color};
 
+use super::play::Spot;
 use super::plies::Plies;
 use super::position_set::{BATCH_ROWS, Batch, PositionSet};
 use super::slice::Slice;
@@ -24,21 +25,22 @@ use crate::rows::{BEST, ByGrade, EMPTY, FULL, Grade, Layers, Row, WordsOfRow, bo
 /// grades that their exits have for the side to move. A position with no move is lost, so a stalemate needs an exit.
 pub type Exits<'a> = &'a (dyn Fn(Range<usize>, Color, &mut dyn FnMut(&Row, &Layers)) -> Result<()> + Sync);
 
+const NO_GRADES: RangeInclusive<Grade> = RangeInclusive::new(1, 0);
+
 /// What to find in a slice.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Task {
     pub winner: Color,
-    /// The grades in which to note the order of the positions, which [`Wins::play_from`] needs.
-    pub played: Option<RangeInclusive<Grade>>,
-    /// If it is given, the wins that take more than 100 plies, and some that take just so long, do not get the best
-    /// grade. They get this one, or one between the two.
-    pub if_slow: Option<Grade>,
+    /// Whether to leave out of the best grade the wins that take more than 100 plies, and some that take just so long.
+    pub is_timed: bool,
+    /// If it is given, only the exits of this grade or better win, and count as if they had the best.
+    pub threshold: Option<Grade>,
 }
 
 /// The positions of a slice that one side wins, with either side to move.
 pub struct Wins<'a> {
     pub(super) slice: &'a Slice,
-    winner: Color,
+    task: Task,
     /// With the winner to move, the positions that are not yet won.
     unwon: PositionSet,
     /// With the loser to move, those that are not yet lost, and have no exit that still saves them.
@@ -46,8 +48,14 @@ pub struct Wins<'a> {
     lost: PositionSet,
     notes: ByColor<Vec<Notes>>,
     batches: Vec<ByColor<Saved>>,
+    /// A bit for each grade that any exit has.
+    grades: u16,
     /// The grade that is being worked on, or was last.
     grade: Grade,
+    is_grade_done: bool,
+    /// The winner's grades in which the order of the positions is noted, and how many steps those have taken.
+    noted: RangeInclusive<Grade>,
+    steps: u16,
     most_plies: u16,
 }
 
@@ -71,32 +79,60 @@ struct Saved {
 }
 
 impl<'a> Wins<'a> {
-    pub fn find(task: &Task, slice: &'a Slice, exits: Exits, on_ply: OnPly) -> Result<Wins<'a>> {
-        let (mut wins, mut grades) = Wins::new(task.winner, slice, exits)?;
-        while wins.find_losses(0) {
-            if let Some(grade) = task.if_slow.filter(|_| wins.most_plies >= FIFTY_MOVES) {
-                grades |= 1 << grade;
-                break;
-            }
-            wins.most_plies += 2;
-            wins.find_wins(0);
+    /// Finds all the wins.
+    pub fn finish(&mut self, least: Grade, on_ply: OnPly) -> Result<()> {
+        self.noted = NO_GRADES;
+        while self.advance(least) {
             on_ply()?;
         }
-        let mut step = 0;
-        for grade in (1..BEST).rev().filter(|grade| grades >> grade & 1 == 1) {
-            let is_played = task.played.as_ref().is_some_and(|played| played.contains(&grade));
-            let mut next_step = || {
-                step += u16::from(is_played);
-                if is_played { step } else { 0 }
+        self.open = PositionSet::default();
+        Ok(())
+    }
+
+    pub fn next_grade(&self) -> Grade {
+        (1..self.grade).rfind(|grade| self.grades >> grade & 1 == 1).unwrap_or(0)
+    }
+
+    /// Goes only so far as to decide whether these positions have one of the `grades`, and notes in which order the
+    /// positions with those are decided. [`play_from`](Wins::play_from) can then follow the play from them.
+    pub fn decide(&mut self, spots: &[Spot], grades: RangeInclusive<Grade>, on_ply: OnPly) -> Result<()> {
+        let (least, mut open) = (*grades.start(), spots);
+        self.noted = grades;
+        while self.advance(least) {
+            on_ply()?;
+            let is_decided = |spot: &&Spot| {
+                let word = self.decided_in(spot.turn).row(spot.number as usize)[usize::from(spot.word)];
+                spot.positions & if spot.turn == self.task.winner { word } else { !word } == 0
             };
-            wins.begin_grade(grade, next_step());
-            while wins.find_losses(next_step()) {
-                wins.find_wins(next_step());
-                on_ply()?;
+            open = &open[open.iter().take_while(is_decided).count()..];
+            if open.is_empty() {
+                break;
             }
         }
-        wins.open = PositionSet::default();
-        Ok(wins)
+        Ok(())
+    }
+
+    /// Takes one step for each side, and says whether there was any left to take in the grades down to `least`.
+    fn advance(&mut self, least: Grade) -> bool {
+        if self.is_grade_done {
+            let Some(grade) = (least..self.grade).rfind(|grade| self.grades >> grade & 1 == 1) else { return false };
+            self.begin_grade(grade);
+        } else if self.most_plies > 0 {
+            let step = self.next_step();
+            self.find_wins(step);
+        }
+        self.most_plies += if self.grade == BEST { 2 } else { 0 };
+        let is_cut = self.task.is_timed && self.grade == BEST && self.most_plies >= FIFTY_MOVES;
+        let step = self.next_step();
+        self.is_grade_done = !self.find_losses(step) || is_cut;
+        true
+    }
+
+    /// It is 0 if the step is not noted.
+    fn next_step(&mut self) -> u16 {
+        let is_noted = self.noted.contains(&self.grade);
+        self.steps += u16::from(is_noted);
+        if is_noted { self.steps } else { 0 }
     }
 
     /// No win of the best grade takes more plies than this to reach an exit or mate, the exit included.
@@ -105,8 +141,8 @@ impl<'a> Wins<'a> {
     }
 
     /// Gives out the positions that were solved in a row, by their grade for the side to move.
-    pub fn grades(&self, number: usize, turn: Color, solved: &Row, receive: ByGrade) {
-        let (is_winner, mut rest) = (turn == self.winner, *solved);
+    pub fn grades(&self, number: usize, turn: Color, solved: &Row, rest_grade: Grade, receive: ByGrade) {
+        let (is_winner, mut rest) = (turn == self.task.winner, *solved);
         let mut give = |grade: Grade, row: &Row| {
             let decided = if is_winner { except(&rest, row) } else { both(&rest, row) };
             if !decided.is_blank() {
@@ -122,7 +158,7 @@ impl<'a> Wins<'a> {
             first += changed.count_ones() as usize;
         }
         give(self.grade, self.decided_in(turn).row(number));
-        give(0, if is_winner { &EMPTY } else { &FULL });
+        give(rest_grade, if is_winner { &EMPTY } else { &FULL });
     }
 
     /// The step at which each position of a row was decided, from 1. It is 0 unless its grade is played.
@@ -133,20 +169,21 @@ impl<'a> Wins<'a> {
 
     /// The set that changes when a position with this side to move is decided.
     fn decided_in(&self, turn: Color) -> &PositionSet {
-        if turn == self.winner { &self.unwon } else { &self.lost }
+        if turn == self.task.winner { &self.unwon } else { &self.lost }
     }
 
-    /// Uses the exits of the best grade, and sets the others aside. It also returns a bit for each of their grades.
-    fn new(winner: Color, slice: &'a Slice, exits: Exits) -> Result<(Wins<'a>, u16)> {
-        let rows = slice.rows().len();
+    /// Uses the exits of the best grade, and sets the others aside. 
+    pub fn new(task: Task, slice: &'a Slice, exits: Exits) -> Result<Wins<'a>> {
+        let (rows, winner) = (slice.rows().len(), task.winner);
+        let counted = |grade| task.threshold.map_or(grade, |threshold| if grade >= threshold { BEST } else { 0 });
         let [mut unwon, mut open, lost] = [(); 3].map(|()| PositionSet::empty(rows, slice.threads));
         let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
         let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<ByColor<Saved>> {
             let (mut saved, mut row) = (ByColor::<Saved>::default(), 0);
             exits(numbers.clone(), winner, &mut |solved, exits| {
                 let mut not_won = *solved;
-                exits.best(solved, &mut |grade, positions| match grade {
-                    BEST => not_won = except(solved, positions),
+                exits.best(solved, &mut |grade, positions| match counted(grade) {
+                    BEST => not_won = except(&not_won, positions),
                     0 => {}
                     _ => saved[winner].exits.push((grade, row, *positions)),
                 });
@@ -157,11 +194,12 @@ impl<'a> Wins<'a> {
             exits(numbers, !winner, &mut |solved, exits| {
                 let mut unsaved = *solved;
                 exits.best(solved, &mut |for_loser, positions| {
-                    if for_loser > 0 {
+                    let grade = counted(BEST - for_loser);
+                    if grade < BEST {
                         unsaved = except(&unsaved, positions);
                     }
-                    if (1..BEST).contains(&for_loser) {
-                        saved[!winner].exits.push((BEST - for_loser, row, *positions));
+                    if (1..BEST).contains(&grade) {
+                        saved[!winner].exits.push((grade, row, *positions));
                     }
                 });
                 open.row(row.into()).insert(&unsaved, live_words(&unsaved));
@@ -174,13 +212,15 @@ impl<'a> Wins<'a> {
         // The winner's exits of the best grade have changed his rows already.
         let notes = |turn| (0..rows).map(|_| Notes { has_changed: turn == winner, steps: None }).collect();
         let notes = ByColor::new_with(notes);
-        Ok((Wins { slice, winner, unwon, open, lost, notes, batches, grade: BEST, most_plies: 2 }, grades))
+        let (grade, is_grade_done, noted, steps, most_plies) = (BEST, false, NO_GRADES, 0, 0);
+        Ok(Wins { slice, task, unwon, open, lost, notes, batches, grades, grade, is_grade_done, noted, steps, most_plies })
     }
 
     /// Saves what the last grade has found. Then it wins the positions that have an exit of this grade, and opens those
     /// in which the loser's best exit has it.
-    fn begin_grade(&mut self, grade: Grade, step: u16) {
-        let (winner, last_grade) = (self.winner, std::mem::replace(&mut self.grade, grade));
+    fn begin_grade(&mut self, grade: Grade) {
+        let (winner, last_grade) = (self.task.winner, std::mem::replace(&mut self.grade, grade));
+        let step = self.next_step();
         let sets = self.unwon.batches().zip(self.open.batches().zip(self.lost.batches()));
         let notes = self.notes.white.chunks_mut(BATCH_ROWS).zip(self.notes.black.chunks_mut(BATCH_ROWS));
         self.slice.threads.each(sets.zip(notes).zip(&mut self.batches), |((sets, (white, black)), saved)| {
@@ -204,16 +244,16 @@ impl<'a> Wins<'a> {
 
     /// Wins the positions that have a move to one that has just been lost.
     fn find_wins(&mut self, step: u16) {
-        let (sets, notes) = ((&mut self.unwon, &self.lost), &mut self.notes[self.winner]);
-        self.slice.find_wins(self.winner, sets, notes, &|notes, won, words| notes.note(won, words, step));
+        let (sets, notes) = ((&mut self.unwon, &self.lost), &mut self.notes[self.task.winner]);
+        self.slice.find_wins(self.task.winner, sets, notes, &|notes, won, words| notes.note(won, words, step));
     }
 
     /// Loses the open positions that have no escape, and says whether there were any.
     fn find_losses(&mut self, step: u16) -> bool {
         self.lost.forget_changes();
         if self.unwon.has_changed() || self.open.has_changed() {
-            let (sets, notes) = ((&mut self.open, &mut self.lost, &self.unwon), &mut self.notes[!self.winner]);
-            self.slice.find_losses(!self.winner, sets, notes, &|notes, _, lost, trapped, words| {
+            let (sets, notes) = ((&mut self.open, &mut self.lost, &self.unwon), &mut self.notes[!self.task.winner]);
+            self.slice.find_losses(!self.task.winner, sets, notes, &|notes, _, lost, trapped, words| {
                 lost.insert(trapped, words);
                 notes.note(trapped, words, step);
             });

@@ -83,12 +83,13 @@ fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByCol
         }
         Ok(())
     };
-    let wins = Wins::find(&Task { winner: attacker, played: None, if_slow: None }, slice, &exits, &mut || Ok(()))?;
+    let mut wins = Wins::new(Task { winner: attacker, is_timed: false, threshold: None }, slice, &exits)?;
+    wins.finish(1, &mut || Ok(()))?;
     Ok(ByColor::new_with(|turn| {
         let won_in = |(number, solved): (usize, &OnceLock<Row>)| {
             let (mut won, attacker_wins) = (EMPTY, if turn == attacker { BEST } else { 0 });
             let solved = solved.get().unwrap_or(&EMPTY);
-            wins.grades(number, turn, solved, &mut |grade, positions| won = if grade == attacker_wins { *positions } else { won });
+            wins.grades(number, turn, solved, 0, &mut |grade, positions| won = if grade == attacker_wins { *positions } else { won });
             won
         };
         solved[turn].iter().enumerate().map(won_in).collect()
