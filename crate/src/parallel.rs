@@ -63,14 +63,20 @@ impl<'a, T> Shared<'a, T> {
         Shared { items, borrow: PhantomData }
     }
 
+    /// It is no reference, so that any number of threads can have it.
+    #[inline(always)]
+    pub fn pointer(&self, index: usize) -> *mut T {
+        assert!(index < self.items.len());
+        self.items.cast::<T>().wrapping_add(index)
+    }
+
     /// # Safety
     /// Nothing else may use this item for as long as the result lives.
     #[inline(always)]
     #[expect(clippy::mut_from_ref, reason = "the caller answers for it")]
     pub unsafe fn item(&self, index: usize) -> &mut T {
-        assert!(index < self.items.len());
         // SAFETY: the index is within the list, which is borrowed for as long as `self` lives.
-        unsafe { &mut *self.items.cast::<T>().add(index) }
+        unsafe { &mut *self.pointer(index) }
     }
 }
 

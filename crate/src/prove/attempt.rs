@@ -45,6 +45,7 @@ pub struct Attempt {
     pub counts: BTreeMap<Placement, (usize, usize)>,
     /// How many rounds in a row have changed nothing, the present one included.
     idle_rounds: u32,
+    pub rounds: u32,
     pub is_out_of_memory: bool,
 }
 
@@ -62,7 +63,7 @@ impl Attempt {
         game.first_size = sizes.into_iter().max().unwrap_or(game.first_size);
         game.timed = if question.position.castles().any() { Timed::Everywhere } else { Timed::In(timed) };
         let (verdicts, counts) = (question.learn(others.with(&game))?, BTreeMap::new());
-        Ok(Attempt { game, verdicts, round: None, round_work: 0, work: 0, counts, idle_rounds: 0, is_out_of_memory: false })
+        Ok(Attempt { game, verdicts, round: None, round_work: 0, work: 0, counts, idle_rounds: 0, rounds: 0, is_out_of_memory: false })
     }
 
     /// `None` if there is nothing that it can do for the question.
@@ -110,6 +111,7 @@ impl Attempt {
         let looked = std::mem::take(&mut round.looked);
         (self.work, self.round_work) = (self.work + looked, self.round_work + looked);
         self.round = Some(round).filter(|round| !round.is_over());
+        self.rounds += u32::from(self.round.is_none());
         Ok(self.round.is_none())
     }
 

@@ -40,7 +40,7 @@ impl Sources<'_> {
             let is_attackers_turn = turn == goal.attacker();
             let distances = distances[turn][number / BATCH_ROWS].row(number % BATCH_ROWS, is_attackers_turn, legal);
             let in_time = except(distances.decisive(), &distances.at_least(FIFTY_MOVES + 1));
-            solved.grades_of(number, turn, legal, &mut |grade, positions| {
+            solved.grades_of(number, turn, &mut legal.clone(), &mut |grade, positions| {
                 if grade == if is_attackers_turn { BEST } else { 0 } {
                     receive(grade, &both(positions, &in_time));
                     receive(BEST - grade, &except(positions, &in_time));

@@ -249,7 +249,7 @@ impl Prover {
         let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
         Horizon {
             holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
-            holds_gladly: stage == Stage::Quick && (super::tune(15, 1) == 1 || !goal.prover_attacks()),
+            holds_gladly: stage == Stage::Quick && (super::tune(15, 0) == 1 || !goal.prover_attacks()),
             has_stand_ins: stage == Stage::Quick,
             most_rows,
             most_rows_with_fixed_men: if is_huge { (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES)) } else { most_rows.min(TWO_PIECES) },

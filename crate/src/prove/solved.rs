@@ -9,7 +9,7 @@ use shakmaty::{ByColor, Color, Square};
 
 use super::packed::Packed;
 use crate::chess::{Placement, Symmetry};
-use crate::rows::{ByGrade, EMPTY, Grade, Row, contains, except, legal, squares, turned};
+use crate::rows::{ByGrade, EMPTY, Grade, Row, contains, legal, turned};
 use crate::solver::{BATCH_ROWS, Image, Slice};
 
 #[derive(PartialEq, Eq)]
@@ -23,12 +23,12 @@ pub struct Solved {
     pub distances: Option<Box<ByColor<Vec<Packed>>>>,
 }
 
-/// It begins with a word for each row and side to move, which has a bit for each grade, and above those the place at
-/// which the layers begin.
+/// It begins with a word for each row and side to move. That has the place at which the layers begin, and above it
+/// four bits for each layer: its grade plus one.
 #[derive(Default, PartialEq, Eq)]
 struct Batch(Box<[u64]>);
 
-const PLACE_SHIFT: u32 = 32;
+const PLACE_BITS: u32 = 20;
 
 /// Gives out the `legal` positions of the row with this number, each grade once, by their grade for the side to move.
 pub type GradesOfRow<'a> = &'a (dyn Fn(usize, Color, &Row, ByGrade) + Sync);
@@ -56,10 +56,10 @@ impl Solved {
     pub fn grades(&self, (index, symmetry): (usize, Symmetry), row: &Placement, turn: Color, receive: ByGrade) {
         let (number, symmetry) = self.find(index, symmetry);
         if symmetry == Symmetry::IDENTITY {
-            self.grades_of(number, turn, &legal(row, turn), receive);
+            self.grades_of(number, turn, &mut legal(row, turn), receive);
         } else {
             let turning_back = &mut |grade, positions: &Row| receive(grade, &turned(positions, symmetry.inverse()));
-            self.grades_of(number, turn, &legal(&row.turned(symmetry), turn), turning_back);
+            self.grades_of(number, turn, &mut legal(&row.turned(symmetry), turn), turning_back);
         }
     }
 
@@ -70,19 +70,22 @@ impl Solved {
         found
     }
 
-    /// The same for the row with this number, as the slice holds it.
-    pub fn grades_of(&self, number: usize, turn: Color, legal: &Row, receive: ByGrade) {
+    /// The same for the row with this number, as the slice holds it. `rest` has its legal positions, and is used up.
+    pub fn grades_of(&self, number: usize, turn: Color, rest: &mut Row, receive: ByGrade) {
         let Batch(words) = if number < BATCH_ROWS { &self.first } else { &self.others[number / BATCH_ROWS - 1] };
         let head = words[2 * (number % BATCH_ROWS) + turn as usize];
-        let (mut words, mut rest) = (&words[(head >> PLACE_SHIFT) as usize..], *legal);
-        let mut grades = squares(head & !(!0 << PLACE_SHIFT)).map(|grade| grade as Grade);
-        let Some(last) = grades.next_back() else { return };
-        for grade in grades {
-            let layer = unpack(&mut words, &rest);
-            receive(grade, &layer);
-            rest = except(&rest, &layer);
+        let (mut words, mut grades) = (&words[(head & !(!0 << PLACE_BITS)) as usize..], head >> PLACE_BITS);
+        if grades >= 16 {
+            let mut layer = EMPTY;
+            while grades >= 16 {
+                unpack(&mut words, rest, &mut layer);
+                receive((grades & 15) as Grade - 1, &layer);
+                grades >>= 4;
+            }
         }
-        receive(last, &rest);
+        if grades != 0 {
+            receive(grades as Grade - 1, rest);
+        }
     }
 
     /// The number of a row, and the symmetry that takes it to the row that is held. Only one of the two can turn it:
@@ -104,47 +107,51 @@ impl Solved {
 
 /// Adds the layers of a row to `words`, and returns the word that tells of them.
 fn pack_row(words: &mut Vec<u64>, legal: &Row, grades: &dyn Fn(ByGrade)) -> u64 {
-    let mut layers = crate::rows::Layers::default();
-    grades(&mut |grade, positions| layers.offer(grade, positions));
-    let (mut head, mut rest) = ((words.len() as u64) << PLACE_SHIFT, *legal);
-    let mut layers = layers.worst_first().peekable();
-    while let Some((grade, layer)) = layers.next() {
-        head |= 1 << grade;
-        if layers.peek().is_some() {
-            pack(words, layer, &rest);
-            rest = except(&rest, layer);
+    let (mut head, mut shift, mut rest) = (words.len() as u64, PLACE_BITS, *legal);
+    grades(&mut |grade, layer| {
+        let (any, others) = layer.iter().zip(&rest).fold((0, 0), |(any, others), (layer, rest)| (any | layer, others | layer ^ rest));
+        if any != 0 {
+            head |= u64::from(grade + 1) << shift;
+            shift += 4;
+            if others != 0 {
+                pack(words, layer, &mut rest);
+            }
         }
-    }
+    });
     head
 }
 
-/// `asked` has all the positions of the `layer`, and the others that it has to be right about.
-fn pack(words: &mut Vec<u64>, layer: &Row, asked: &Row) {
-    let (mut runs, mut starts, mut last) = ([0; 64], 0, 0);
+/// `rest` has the positions of the `layer`, which it loses, and the others that the layer has to be right about.
+fn pack(words: &mut Vec<u64>, layer: &Row, rest: &mut Row) {
+    let first = words.len();
+    words.resize(first + 65, 0);
+    let (runs, mut starts, mut last) = (&mut words[first + 1..first + 65], 0, 0);
     // What the present run has, and the bits of it that are settled.
     let (mut run, mut settled) = (0, 0);
     for word in 0..64 {
-        let is_new = (run ^ layer[word]) & settled & asked[word] != 0;
+        let is_new = (run ^ layer[word]) & settled & rest[word] != 0;
         let kept = u64::from(is_new).wrapping_sub(1);
-        (run, settled) = (run & kept | layer[word], settled & kept | asked[word]);
+        (run, settled) = (run & kept | layer[word], settled & kept | rest[word]);
         starts |= u64::from(is_new) << word;
         last += usize::from(is_new);
         runs[last & 63] = run;
+        rest[word] ^= layer[word];
     }
-    words.push(starts);
-    words.extend_from_slice(&runs[..=last]);
+    words[first] = starts;
+    words.truncate(first + 2 + last);
 }
 
-fn unpack(words: &mut &[u64], asked: &Row) -> Row {
-    let (mut starts, mut layer, mut run) = (words[0], EMPTY, 0);
+/// Takes the next layer out of `rest`.
+fn unpack(words: &mut &[u64], rest: &mut Row, layer: &mut Row) {
+    let (mut starts, mut run) = (words[0], 0);
     let (runs, later) = words[1..].split_at(starts.count_ones() as usize + 1);
-    for (layer, asked) in layer.iter_mut().zip(asked) {
+    for (layer, rest) in layer.iter_mut().zip(rest) {
         run += (starts & 1) as usize;
         starts >>= 1;
-        *layer = runs[run] & asked;
+        *layer = runs[run] & *rest;
+        *rest ^= *layer;
     }
     *words = later;
-    layer
 }
 
 #[cfg(test)]
@@ -152,7 +159,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::rows::both;
+    use crate::rows::{both, except};
 
     fn plane() -> impl Strategy<Value = Row> {
         let word = prop_oneof![Just(0), Just(!0), Just(0xff00), any::<u64>()];
@@ -165,9 +172,10 @@ mod tests {
         #[test]
         fn a_layer_comes_back_as_it_was(asked in plane(), layer in plane()) {
             let (layer, mut words) = (both(&layer, &asked), Vec::new());
-            pack(&mut words, &layer, &asked);
-            let mut rest = &words[..];
-            prop_assert_eq!((unpack(&mut rest, &asked), rest.len()), (layer, 0));
+            pack(&mut words, &layer, &mut asked.clone());
+            let (mut unread, mut rest, mut read) = (&words[..], asked, EMPTY);
+            unpack(&mut unread, &mut rest, &mut read);
+            prop_assert_eq!((read, rest, unread.len()), (layer, except(&asked, &layer), 0));
         }
     }
 }

@@ -32,8 +32,15 @@ pub fn next_turn(attempts: &[Attempt], question: &Question) -> Option<(usize, Ta
             find(Goal { prover: !game.goal.prover, least: Wdl::Draw }).filter(|_| game.goal.least == Wdl::Draw);
         let hope = partner.map_or(hope(index), |partner| hope(partner).min(hope(index)));
         // Every game is charged for a few slices in advance, or the least hopeful would have its turn at once.
-        let charged = work + 4 * game.first_size + 100;
-        if game.is_guided { charged as f64 / (super::tune(16, 30) as f64 / 10.0).powf(hope) } else { f64::INFINITY }
+        let charged = (work + 4 * game.first_size + 100) as f64;
+        let own = own_hope(index);
+        let is_easier = partner.is_some_and(|partner| own_hope(partner) < own && tasks[partner].is_some());
+        let charged = charged * if is_easier { super::tune(22, 3) as f64 } else { 1.0 };
+        let rival = find(game.goal.rival()).filter(|&rival| tasks[rival].is_some()).map(|rival| &attempts[rival]);
+        let waits = game.goal.prover_attacks() && game.first_size >= 1000 && own < super::tune(23, 5) as f64 && rival.is_some_and(|rival| rival.rounds == 0);
+        let charged = charged * if waits { 1e5 } else { 1.0 };
+        let charged = charged * if game.horizon.has_stand_ins { 1.0 } else { super::tune(24, 4) as f64 };
+        if game.is_guided { charged / (super::tune(16, 30) as f64 / 10.0).powf(hope) } else { f64::INFINITY }
     };
     let next = (0..tasks.len()).filter(|&index| tasks[index].is_some()).min_by(|&a, &b| used(a).total_cmp(&used(b)))?;
     Some((next, tasks.into_iter().nth(next)??))

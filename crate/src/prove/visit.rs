@@ -103,7 +103,7 @@ impl<'a> Visit<'a> {
             && !self.id.men().any(|man| man.kind().is_held())
             && pawns <= super::tune(2, 4);
         // The very first slice is solved at once, since many positions need no other.
-        let is_whole = wanted.is_whole || (is_large && (!game.is_empty() || super::tune(12, 1) >> game.goal.prover_attacks() as u8 & 1 == 1) && super::tune(13, 3) >> game.goal.prover_attacks() as u8 & 1 == 1);
+        let is_whole = wanted.is_whole || (is_large && (!game.is_empty() || super::tune(12, 1) >> game.goal.prover_attacks() as u8 & 1 == 1) && super::tune(13, 1) >> game.goal.prover_attacks() as u8 & 1 == 1);
         self.is_plain() || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none())
     }
 
@@ -114,7 +114,7 @@ impl<'a> Visit<'a> {
 
     fn wins<'s>(&self, slice: &'s Slice, is_plain: bool, check: Check) -> Result<Wins<'s>> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
-        let exits = |numbers: std::ops::Range<usize>, turn, receive: &mut dyn FnMut(&_, &_)| {
+        let exits = |numbers: std::ops::Range<usize>, turn, receive: &mut dyn FnMut(&_, &mut _)| {
             let (mut routes, mut best) = (Routes::new(self.sources, slice.rows().len()), Layers::default());
             if numbers.start % (8 * BATCH_ROWS) == BATCH_ROWS {
                 check()?;
@@ -123,7 +123,7 @@ impl<'a> Visit<'a> {
                 let legal = legal(row, turn);
                 best.clear();
                 routes.best_exits((row, turn, &legal), |_| true, &mut best)?;
-                receive(&legal, &best);
+                receive(&legal, &mut best);
             }
             Ok(())
         };
@@ -136,7 +136,7 @@ impl<'a> Visit<'a> {
     /// Finishes the solve and packs the grades. It adds the distances where the clock can matter.
     fn pack(&self, slice: &Slice, mut wins: Wins, unproved: Grade, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
-        let least = if goal.prover_attacks() { followed.start().saturating_sub(super::tune(14, 8) as u8).max(1) } else { 1 };
+        let least = if goal.prover_attacks() { followed.start().saturating_sub(super::tune(14, 1) as u8).max(1) } else { 1 };
         wins.finish(least, &mut on_ply(slice, check))?;
         let rest = wins.next_grade();
         let mut solved = Solved::new(slice, &|number, turn, legal, receive| {

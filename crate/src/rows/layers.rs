@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use shakmaty::Color;
 
 use super::moves::Move;
-use super::row::{EMPTY, Row, WordsOfRow, both, except, squares};
+use super::row::{EMPTY, Row, squares};
 
 /// How good a position is for one side, from 0 to [`BEST`]. For the other side it is `BEST - grade`.
 pub type Grade = u8;
@@ -49,21 +49,20 @@ impl Layers {
 
     /// Gives out the positions `among` with the best grade that each was offered, from the best to the worst. It
     /// returns those that had no offer.
-    pub fn best(&self, among: &Row, receive: ByGrade) -> Row {
+    pub fn best(&mut self, among: &Row, receive: ByGrade) -> Row {
         let mut rest = *among;
         for grade in squares(self.grades).rev() {
-            let positions = both(&rest, &self.rows[usize::from(self.places[grade])]);
-            if !positions.is_blank() {
-                receive(grade as Grade, &positions);
-                rest = except(&rest, &positions);
+            let (layer, mut any) = (&mut self.rows[usize::from(self.places[grade])], 0);
+            for (layer, rest) in layer.iter_mut().zip(&mut rest) {
+                *layer &= *rest;
+                *rest ^= *layer;
+                any |= *layer;
+            }
+            if any != 0 {
+                receive(grade as Grade, layer);
             }
         }
         rest
-    }
-
-    /// All that was offered.
-    pub fn worst_first(&self) -> impl Iterator<Item = (Grade, &Row)> {
-        squares(self.grades).map(|grade| (grade as Grade, &self.rows[usize::from(self.places[grade])]))
     }
 
     #[inline]

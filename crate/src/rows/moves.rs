@@ -42,7 +42,7 @@ impl Move {
 
     fn of_king(kind: MoveKind, to: Placement, turn: Color, from: Bitboard, king: King) -> Move {
         let kings = ByColor::new_with(|color| if color == turn { from } else { Bitboard::FULL });
-        Move { kind, to: to.without_rights(turn), king, kings, double_step: None, promoted: None }
+        Move { kind, to, king, kings, double_step: None, promoted: None }
     }
 
     /// Where these positions are after `turn` has played the move. Those in which a king is in the way are left out.
@@ -127,20 +127,22 @@ pub fn each_move(placement: &Placement, turn: Color, with_quiet: bool, play: &mu
             guarded |= if man.kind().is_pawn() { attacks::pawn_attacks(!turn, man.square()) } else { Bitboard::EMPTY };
         }
     }
+    let may_castle = placement.may_castle(turn);
+    let without_rights = if may_castle { &placement.without_rights(turn) } else { placement };
     for &man in placement.men() {
         if man.color() == turn {
             moves_of(man, placement, (occupied, victims), with_quiet, play);
         } else if !guarded.contains(man.square()) {
-            let (to, from) = (placement.without(man), attacks::king_attacks(man.square()));
+            let (to, from) = (without_rights.without(man), attacks::king_attacks(man.square()));
             play(&Move::of_king(MoveKind::Capture, to, turn, from, King::LandsOn(man.square())));
         }
     }
-    let kind = if placement.may_castle(turn) { MoveKind::GivesUpRight } else { MoveKind::Quiet };
+    let kind = if may_castle { MoveKind::GivesUpRight } else { MoveKind::Quiet };
     if with_quiet || kind != MoveKind::Quiet {
         for (step, edge) in [(-1, Bitboard::from(File::A)), (0, Bitboard::EMPTY), (1, Bitboard::from(File::H))] {
             for step in [step - 8, step, step + 8].into_iter().filter(|&step| step != 0) {
                 let from = Bitboard::FULL.shift(-i32::from(step)) & !edge;
-                play(&Move::of_king(kind, *placement, turn, from, King::Steps(step)));
+                play(&Move::of_king(kind, *without_rights, turn, from, King::Steps(step)));
             }
         }
         let rooks = placement.men().iter().filter(|man| man.kind().may_castle() && man.color() == turn);
@@ -224,7 +226,7 @@ fn castling(placement: &Placement, rook: Man) -> Option<Move> {
         let (white, black) = turn.fold_wb((own, other), (other, own));
         Bitboard(safe[usize::from(white)]).contains(black)
     };
-    let to = placement.without(rook).with(rook.on(crossed));
+    let to = placement.without(rook).with(rook.on(crossed)).without_rights(turn);
     let mut castles = Move::of_king(MoveKind::GivesUpRight, to, turn, home.into(), King::LandsOn(landing));
     castles.kings[!turn] =
         (!gap).into_iter().filter(|&other| is_safe(home, other) && is_safe(crossed, other)).collect();

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use shakmaty::{Bitboard, Role, Square, attacks};
+use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-/// A rank, a file or a diagonal. For a knight, the two ends of a jump are a line.
+/// A rank, a file or a diagonal.
 pub struct Line {
     pub squares: u64,
     pub first: usize,
@@ -13,24 +13,36 @@ pub struct Line {
     pub step: usize,
 }
 
-/// Each has the lines of one role, from the knight to the queen.
-static LINES: LazyLock<[Vec<Line>; 4]> =
-    LazyLock::new(|| [Role::Knight, Role::Bishop, Role::Rook, Role::Queen].map(list_lines));
+/// The ranks and the files, and then the diagonals.
+static LINES: LazyLock<Vec<Line>> = LazyLock::new(|| [Role::Rook, Role::Bishop].into_iter().flat_map(list_lines).collect());
 
+/// A knight has none.
 pub fn lines(role: Role) -> &'static [Line] {
-    &LINES[role as usize - Role::Knight as usize]
+    match role {
+        Role::Queen => &LINES,
+        Role::Rook => &LINES[..16],
+        Role::Bishop => &LINES[16..],
+        _ => &[],
+    }
 }
 
 fn list_lines(role: Role) -> Vec<Line> {
     let mut lines = Vec::new();
     for first in Square::ALL {
-        for second in attacks::attacks(first, role.of(shakmaty::Color::White), Bitboard::FULL) {
-            let squares = attacks::ray(first, second) | first | second;
+        for second in attacks::attacks(first, role.of(Color::White), Bitboard::FULL) {
+            let squares = attacks::ray(first, second);
             if squares.first() == Some(first) {
                 let (first, last) = (usize::from(first), squares.0.ilog2() as usize);
                 lines.push(Line { squares: squares.0, first, last, step: usize::from(second) - first });
             }
         }
     }
+    lines.sort_by_key(|line| line.step);
     lines
+}
+
+/// The squares that a knight can jump to.
+#[inline(always)]
+pub fn jumps(square: usize) -> u64 {
+    attacks::knight_attacks(Square::new(square as u32 & 63)).0
 }

@@ -61,7 +61,7 @@ pub struct Batch<'a> {
 
 /// A set whose rows several threads change at once, each its own.
 pub struct SharedSet<'a> {
-    rows: Vec<Shared<'a, Aligned>>,
+    rows: Shared<'a, Box<[Aligned]>>,
     live: Shared<'a, u64>,
     changed: Shared<'a, u64>,
 }
@@ -101,7 +101,7 @@ impl PositionSet {
     }
 
     pub fn shared(&mut self) -> SharedSet<'_> {
-        let rows = self.rows.0.iter_mut().map(|rows| Shared::new(rows)).collect();
+        let rows = Shared::new(&mut self.rows.0);
         SharedSet { rows, live: Shared::new(&mut self.live), changed: Shared::new(&mut self.changed) }
     }
 }
@@ -119,10 +119,12 @@ impl SharedSet<'_> {
     /// Nothing else may use this row for as long as the result lives.
     #[inline(always)]
     pub unsafe fn row(&self, number: usize) -> SetRow<'_> {
-        // SAFETY: these three belong to that row alone.
+        // SAFETY: these three belong to that row alone, and no reference is made to its whole batch. `item` checks that
+        // the set has such a row.
         unsafe {
-            let positions = &mut self.rows[number / BATCH_ROWS].item(number % BATCH_ROWS).0;
-            SetRow { positions, live: self.live.item(number), changed: self.changed.item(number) }
+            let (live, changed) = (self.live.item(number), self.changed.item(number));
+            let batch = &raw mut **self.rows.pointer(number / BATCH_ROWS);
+            SetRow { positions: &mut (*batch.cast::<Aligned>().add(number % BATCH_ROWS)).0, live, changed }
         }
     }
 }

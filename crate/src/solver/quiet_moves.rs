@@ -13,7 +13,7 @@ use shakmaty::Color;
 use super::group::Groups;
 use super::position_set::{Part, PositionSet, SetRow, SharedSet};
 use super::slice::Slice;
-use super::sweep::Search;
+use super::sweep::{Search, touch};
 use crate::parallel::Shared;
 use crate::rows::{EMPTY, Row, WordsOfRow, keep_words, ranks, squares, with_step_into, words_a_step_from, zero_words};
 
@@ -98,9 +98,10 @@ impl Slice {
             return self.threads.each((0..rows).step_by(rows_a_task), |first| {
                 let (mut search, mut rest) = (search(), EMPTY);
                 for number in first..rows.min(first + rows_a_task) {
-                    match search.begin(number, 0, &mut rest) {
-                        0 => {}
-                        words => search.end(number, words, &rest),
+                    let words = search.words(number, 0);
+                    if words != 0 {
+                        let words = search.begin(number, words, &mut rest);
+                        search.end(number, words, &rest);
                     }
                 }
             });
@@ -127,14 +128,24 @@ struct ForWins<'a> {
 
 impl Search for ForWins<'_> {
     #[inline(always)]
-    fn begin(&mut self, number: usize, near: u64, rest: &mut Row) -> u64 {
+    fn words(&mut self, number: usize, near: u64) -> u64 {
         let by_king = self.king.map_or(0, |turn| words_a_step_from(self.just_lost.words[number], turn));
-        if near | by_king == 0 {
-            return 0;
-        }
         // SAFETY: see the top of the file.
-        let unwon = unsafe { self.unwon.row(number) };
-        let (words, lost) = ((near | by_king) & *unwon.live, &self.just_lost.rows[number]);
+        (near | by_king) & *unsafe { self.unwon.row(number) }.live
+    }
+
+    #[inline(always)]
+    fn touch(&self, number: usize) -> u64 {
+        // SAFETY: see the top of the file.
+        let lost = if self.just_lost.words[number] != 0 { &self.just_lost.rows[number] } else { &EMPTY };
+        touch(unsafe { self.unwon.row(number) }.positions) ^ touch(lost)
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, number: usize, words: u64, rest: &mut Row) -> u64 {
+        let by_king = self.king.map_or(0, |turn| words_a_step_from(self.just_lost.words[number], turn));
+        // SAFETY: see the top of the file.
+        let (unwon, lost) = (unsafe { self.unwon.row(number) }, &self.just_lost.rows[number]);
         for rank in ranks(words) {
             match self.king.filter(|_| (by_king >> (8 * rank)) as u8 != 0) {
                 Some(turn) => rest.set_rank(rank, unwon.positions.rank(rank) & !with_step_into(lost, turn, rank)),
@@ -176,18 +187,30 @@ struct ForLosses<'a> {
 
 impl Search for ForLosses<'_> {
     #[inline(always)]
-    fn begin(&mut self, number: usize, near: u64, rest: &mut Row) -> u64 {
+    fn words(&mut self, number: usize, near: u64) -> u64 {
         // SAFETY: see the top of the file.
         let open = unsafe { self.open.row(number) };
         let by_king = self.king.map_or(0, |turn| words_a_step_from(self.unwon.changed().words[number], turn));
-        let mut words = (std::mem::take(open.changed) | near | by_king) & *open.live;
+        (std::mem::take(open.changed) | near | by_king) & *open.live
+    }
+
+    #[inline(always)]
+    fn touch(&self, number: usize) -> u64 {
+        // SAFETY: see the top of the file.
+        touch(unsafe { self.open.row(number) }.positions) ^ touch(self.unwon.row(number))
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, number: usize, mut words: u64, rest: &mut Row) -> u64 {
+        // SAFETY: see the top of the file.
+        let open = unsafe { self.open.row(number) };
         if let Some(turn) = self.king {
             for rank in ranks(words) {
                 let stuck = open.positions.rank(rank) & !with_step_into(self.unwon.row(number), turn, rank);
                 rest.set_rank(rank, stuck);
                 words &= !zero_words(stuck, rank);
             }
-        } else if words != 0 {
+        } else {
             // SAFETY: the same.
             let lost = unsafe { self.lost.row(number) }.positions;
             for rank in ranks(words) {

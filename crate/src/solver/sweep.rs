@@ -15,10 +15,13 @@
 
 use std::cell::RefCell;
 
+use shakmaty::Role;
+
 use super::group::Group;
-use super::lines::{Line, lines};
+use super::lines::{Line, jumps, lines};
 use super::position_set::Part;
 use crate::chess::Symmetry;
+use crate::prove::tune;
 use crate::rows::{EMPTY, Row, Words, WordsOfRow, ranks, squares, turned};
 
 /// Up to this many words are quicker to turn one by one than the whole row through SIMD.
@@ -61,7 +64,11 @@ thread_local! {
 pub trait Search {
     /// Writes the positions of a row for which a move is sought, and returns their words. It need write only the ranks
     /// that have any of those. `near` has the words that may have a move to one that has just changed.
-    fn begin(&mut self, number: usize, near: u64, rest: &mut Row) -> u64;
+    fn begin(&mut self, number: usize, words: u64, rest: &mut Row) -> u64;
+
+    fn words(&mut self, number: usize, near: u64) -> u64;
+
+    fn touch(&self, number: usize) -> u64;
 
     /// Gets those for which none was found. Only the same `words` count.
     fn end(&mut self, number: usize, words: u64, rest: &Row);
@@ -86,6 +93,9 @@ impl Group {
             let on_line = squares(line.squares).fold(0, |all, square| all | words[square]);
             squares(line.squares).for_each(|square| near[square] |= on_line);
         }
+        if self.role == Role::Knight {
+            squares(with_news).for_each(|to| squares(jumps(to)).for_each(|from| near[from] |= words[to]));
+        }
         for square in squares(self.members & self.turned) {
             near[square] = self.images[square].symmetry().squares(near[square]);
         }
@@ -97,10 +107,18 @@ impl Group {
     pub fn search(&self, target: Part, near: &[u64; 64], search: &mut impl Search) {
         BENCH.with_borrow_mut(|bench| {
             let (mut words, mut busy, mut held) = ([0; 64], 0, EMPTY);
+            let mut begun = 0;
             for square in squares(self.members) {
+                words[square] = search.words(self.images[square].number(), near[square]);
+                begun |= u64::from(words[square] != 0) << square;
+            }
+            if tune(21, 1) == 1 {
+                std::hint::black_box(squares(begun).fold(0, |all, square| all ^ search.touch(self.images[square].number())));
+            }
+            for square in squares(begun) {
                 let (image, rest) = (self.images[square], &mut bench.rest[square].0);
                 let is_turned = self.turned >> square & 1 == 1;
-                words[square] = search.begin(image.number(), near[square], if is_turned { &mut held } else { rest });
+                words[square] = search.begin(image.number(), words[square], if is_turned { &mut held } else { rest });
                 busy |= u64::from(words[square] != 0) << square;
                 if is_turned {
                     words[square] = turn_words(&held, words[square], image.symmetry().inverse(), rest);
@@ -139,6 +157,19 @@ impl Group {
                 targets[square] = &spare.0;
             }
         }
+        if self.role == Role::Knight {
+            let into = (0..64).fold(0, |all, square| all | u64::from(target_words[square] != 0) << square);
+            for from in squares(busy) {
+                let rest = &mut bench.rest[from].0;
+                for to in squares(jumps(from) & into).filter(|&to| target_words[to] & words[from] != 0) {
+                    rest.iter_mut().zip(targets[to]).for_each(|(rest, target)| *rest &= !target);
+                }
+            }
+            return;
+        }
+        if tune(20, 1) == 1 {
+            std::hint::black_box(targets.iter().fold(0, |all, row| all ^ touch(row)));
+        }
         let (from, into) = (squares_by_rank(words), squares_by_rank(&target_words));
         for rank in ranks(wanted) {
             let has_moves = |line: &&Line| line.squares & from[rank] != 0 && line.squares & into[rank] != 0;
@@ -163,6 +194,13 @@ impl Group {
             carried = carried & *clear | targets[square].rank(rank);
         }
     }
+}
+
+/// Reads from each line of the cache that the row lies in. Many rows are then fetched from memory at once, and not one
+/// after another as they are needed.
+#[inline(always)]
+pub fn touch(row: &Row) -> u64 {
+    (0..8).fold(0, |all, rank| all ^ row[8 * rank])
 }
 
 /// For each rank of the white king, the squares whose `words` have any on that rank.

@@ -9,7 +9,6 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use arrayvec::ArrayVec;
 use shakmaty::{ByColor, Color};
 
 use super::play::Spot;
@@ -19,11 +18,11 @@ use super::slice::Slice;
 use super::start::OnPly;
 use crate::Result;
 use crate::chess::FIFTY_MOVES;
-use crate::rows::{BEST, ByGrade, EMPTY, FULL, Grade, Layers, Row, WordsOfRow, both, except, live_words, squares};
+use crate::rows::{BEST, ByGrade, EMPTY, FULL, Grade, Layers, Row, WordsOfRow, both, live_words, squares};
 
 /// Describes some rows with one side to move. It calls back for each in turn, with the positions to solve, and with the
 /// grades that their exits have for the side to move. A position with no move is lost, so a stalemate needs an exit.
-pub type Exits<'a> = &'a (dyn Fn(Range<usize>, Color, &mut dyn FnMut(&Row, &Layers)) -> Result<()> + Sync);
+pub type Exits<'a> = &'a (dyn Fn(Range<usize>, Color, &mut dyn FnMut(&Row, &mut Layers)) -> Result<()> + Sync);
 
 const NO_GRADES: RangeInclusive<Grade> = RangeInclusive::new(1, 0);
 
@@ -72,10 +71,8 @@ struct Notes {
 struct Saved {
     /// The positions whose best exit has a lesser grade than the best, with that grade and their row.
     exits: Vec<(Grade, u8, Row)>,
-    /// For each grade that is finished, a bit for each row that it changed.
-    changed: ArrayVec<(Grade, u64), { BEST as usize }>,
-    /// Those rows of `unwon` or `lost`, as that grade left them.
-    rows: Vec<Row>,
+    /// For each grade that is finished: a bit for each row that it changed, and those rows of `unwon` or `lost`.
+    grades: Vec<(Grade, u64, Vec<Row>)>,
 }
 
 impl<'a> Wins<'a> {
@@ -142,20 +139,21 @@ impl<'a> Wins<'a> {
 
     /// Gives out the positions that were solved in a row, by their grade for the side to move.
     pub fn grades(&self, number: usize, turn: Color, solved: &Row, rest_grade: Grade, receive: ByGrade) {
-        let (is_winner, mut rest) = (turn == self.task.winner, *solved);
+        let (is_winner, mut rest, mut decided) = (turn == self.task.winner, *solved, EMPTY);
         let mut give = |grade: Grade, row: &Row| {
-            let decided = if is_winner { except(&rest, row) } else { both(&rest, row) };
-            if !decided.is_blank() {
+            let (flip, mut any) = (if is_winner { !0 } else { 0 }, 0);
+            for ((decided, rest), row) in decided.iter_mut().zip(&mut rest).zip(row) {
+                *decided = *rest & (row ^ flip);
+                *rest ^= *decided;
+                any |= *decided;
+            }
+            if any != 0 {
                 receive(if is_winner { grade } else { BEST - grade }, &decided);
-                rest = except(&rest, &decided);
             }
         };
-        let (saved, row, mut first) = (&self.batches[number / BATCH_ROWS][turn], number % BATCH_ROWS, 0);
-        for &(grade, changed) in &saved.changed {
-            if changed >> row & 1 == 1 {
-                give(grade, &saved.rows[first + (changed & !(!0 << row)).count_ones() as usize]);
-            }
-            first += changed.count_ones() as usize;
+        let (saved, row) = (&self.batches[number / BATCH_ROWS][turn], number % BATCH_ROWS);
+        for (grade, changed, rows) in saved.grades.iter().filter(|(_, changed, _)| changed >> row & 1 == 1) {
+            give(*grade, &rows[(changed & !(!0 << row)).count_ones() as usize]);
         }
         give(self.grade, self.decided_in(turn).row(number));
         give(rest_grade, if is_winner { &EMPTY } else { &FULL });
@@ -179,30 +177,31 @@ impl<'a> Wins<'a> {
         let [mut unwon, mut open, lost] = [(); 3].map(|()| PositionSet::empty(rows, slice.threads));
         let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
         let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<ByColor<Saved>> {
-            let (mut saved, mut row) = (ByColor::<Saved>::default(), 0);
+            let (mut saved, mut row) = (ByColor::new_with(|_| Saved::new(numbers.len(), task)), 0);
             exits(numbers.clone(), winner, &mut |solved, exits| {
-                let mut not_won = *solved;
+                let mut unwon = unwon.row(row.into());
+                unwon.fill(solved);
                 exits.best(solved, &mut |grade, positions| match counted(grade) {
-                    BEST => not_won = except(&not_won, positions),
+                    BEST => (0..8).for_each(|rank| unwon.keep(rank, !positions.rank(rank))),
                     0 => {}
                     _ => saved[winner].exits.push((grade, row, *positions)),
                 });
-                unwon.row(row.into()).fill(&not_won);
                 row += 1;
             })?;
             row = 0;
             exits(numbers, !winner, &mut |solved, exits| {
-                let mut unsaved = *solved;
+                let mut open = open.row(row.into());
+                open.fill(solved);
                 exits.best(solved, &mut |for_loser, positions| {
                     let grade = counted(BEST - for_loser);
                     if grade < BEST {
-                        unsaved = except(&unsaved, positions);
+                        (0..8).for_each(|rank| open.keep(rank, !positions.rank(rank)));
                     }
                     if (1..BEST).contains(&grade) {
                         saved[!winner].exits.push((grade, row, *positions));
                     }
                 });
-                open.row(row.into()).insert(&unsaved, live_words(&unsaved));
+                *open.changed = *open.live;
                 row += 1;
             })?;
             Ok(saved)
@@ -276,6 +275,10 @@ impl Notes {
 }
 
 impl Saved {
+    fn new(rows: usize, task: Task) -> Saved {
+        Saved { exits: Vec::with_capacity(if task.threshold.is_some() { 0 } else { rows + 2 }), ..Saved::default() }
+    }
+
     fn exits_of(&self, grade: Grade) -> impl Iterator<Item = (usize, &Row)> {
         self.exits.iter().filter(move |exit| exit.0 == grade).map(|exit| (exit.1.into(), &exit.2))
     }
@@ -283,8 +286,8 @@ impl Saved {
     fn save(&mut self, grade: Grade, set: &mut Batch, notes: &mut [Notes]) {
         let has_changed = |(row, notes): (usize, &mut Notes)| u64::from(std::mem::take(&mut notes.has_changed)) << row;
         let changed: u64 = notes.iter_mut().enumerate().map(has_changed).sum();
-        self.rows.reserve_exact(changed.count_ones() as usize);
-        squares(changed).for_each(|row| self.rows.push(*set.row(row).positions));
-        self.changed.push((grade, changed));
+        if changed != 0 {
+            self.grades.push((grade, changed, squares(changed).map(|row| *set.row(row).positions).collect()));
+        }
     }
 }

@@ -70,7 +70,7 @@ impl SolvedSlice {
 /// The attacker's wins in each row, with no distances.
 fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByColor<Vec<Row>>> {
     let solved = ByColor::new_with(|_| slice.rows().iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
-    let exits = |numbers: Range<usize>, turn, receive: &mut dyn FnMut(&Row, &Layers)| {
+    let exits = |numbers: Range<usize>, turn, receive: &mut dyn FnMut(&Row, &mut Layers)| {
         for number in numbers {
             let (row, Start { legal, exits }, mut best) = (&slice.rows()[number], start(number, turn)?, Layers::default());
             if turn == attacker {
@@ -79,7 +79,7 @@ fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByCol
                 best.offer(BEST, exits.safe());
                 best.offer(BEST, &without_move(row, turn, &except(&legal, &in_check(row, turn))));
             }
-            receive(solved[turn][number].get_or_init(|| legal), &best);
+            receive(solved[turn][number].get_or_init(|| legal), &mut best);
         }
         Ok(())
     };
