@@ -32,17 +32,11 @@ const COPIES = {
   'preact.d.ts': 'element/jsx/preact.d.ts',
 };
 
-/** wasm-bindgen-rayon's own helper cannot be stopped, hides errors and does not run in Node. */
-const THREAD_STARTER = 'worker/rayon-helper.ts';
-
 function wasmPlugin(wasm) {
   const usual = join(root, 'js', 'wasm');
   return {
     name: 'wasm',
     setup(bundler) {
-      bundler.onResolve({ filter: /workerHelpers(\.no-bundler)?\.js$/ }, () => ({
-        path: join(source, THREAD_STARTER),
-      }));
       bundler.onResolve({ filter: /\/tablebase\.js$/ }, ({ path, resolveDir }) => {
         const inside = relative(usual, resolve(resolveDir, path));
         return inside.startsWith('..') ? undefined : { path: join(wasm, inside) };

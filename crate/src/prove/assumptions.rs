@@ -123,7 +123,11 @@ impl Handicaps {
 
     /// Whether any of them can still matter in this row or after it. If not, it is ordinary chess.
     pub fn apply_to(&self, row: &Placement) -> bool {
-        self.kings.iter().any(|&range| range != Bitboard::FULL) || row.any(|man| man.kind().label() != 0)
+        self.confine_a_king() || (!self.men.is_empty() && row.any(|man| man.kind().label() != 0))
+    }
+
+    pub fn confine_a_king(&self) -> bool {
+        self.kings.white & self.kings.black != Bitboard::FULL
     }
 
     /// The squares that this man may stand on.

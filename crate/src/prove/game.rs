@@ -51,6 +51,10 @@ impl Game {
         self.bytes + 2 * self.slices.capacity() * size_of::<(SliceId, Kept)>()
     }
 
+    pub fn distinct(&self, pieces: &Placement) -> usize {
+        self.slices.keys().filter(|id| id.men().pieces() == *pieces).count()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.slices.is_empty()
     }

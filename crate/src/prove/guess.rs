@@ -35,13 +35,19 @@ pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
     }
     if played.promoted.is_some_and(|piece| piece.kind().role() != Role::Queen) {
         return 4;
-    } else if !goal.prover_attacks() || is_a_queen_ahead(goal, row) {
+    }
+    let others = row.men().iter().filter(|man| man.kind().piece() == (!turn).pawn()).count().saturating_sub(1);
+    if !goal.prover_attacks() {
+        return if played.kind == MoveKind::Promotion { super::tune(25, 2) + others * super::tune(26, 0) / 2 } else { super::tune(27, 2) } as u8;
+    } else if is_a_queen_ahead(goal, row) {
         return 2;
+    } else if played.kind == MoveKind::Promotion {
+        return ((others * super::tune(28, 0) + 1) / 2) as u8;
     }
     match leading_pawn(row, turn) {
-        Some(pawn) if played.kind == MoveKind::Push && played.to.men().contains(&pawn) => 2,
+        Some(pawn) if played.kind == MoveKind::Push && played.to.men().contains(&pawn) => super::tune(29, 2) as u8,
         Some(_) => 0,
-        None => 1,
+        None => super::tune(30, 1) as u8,
     }
 }
 

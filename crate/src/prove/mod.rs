@@ -43,6 +43,6 @@ pub use question::SolveOptions;
 pub use tables::useful_tables;
 
 pub(crate) fn tune(index: usize, usual: usize) -> usize {
-    static T: std::sync::LazyLock<Vec<Option<usize>>> = std::sync::LazyLock::new(|| (0..32).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect());
+    static T: std::sync::LazyLock<Vec<Option<usize>>> = std::sync::LazyLock::new(|| (0..48).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect());
     T[index].unwrap_or(usual)
 }

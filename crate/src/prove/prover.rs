@@ -164,7 +164,7 @@ impl Prover {
             let game = format!("{:?}-{:?}-{}{}", attempt.game.goal.prover, attempt.game.goal.least, attempt.game.is_guided as u8, attempt.game.horizon.has_stand_ins as u8);
             for (men, (slices, rows)) in &attempt.counts {
                 let name: String = men.men().iter().map(|man| format!("{}{}", man.kind().piece().char(), if man.kind().is_held() {"_"} else if man.kind().is_stand_in() {"*"} else {""})).collect();
-                all.push((game.clone(), name, *slices, *rows));
+                all.push((game.clone(), format!("{name}:{}", attempt.game.distinct(men)), *slices, *rows));
             }
         }
         all
@@ -249,7 +249,7 @@ impl Prover {
         let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
         Horizon {
             holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
-            holds_gladly: stage == Stage::Quick && (super::tune(15, 0) == 1 || !goal.prover_attacks()),
+            holds_gladly: stage == Stage::Quick && (super::tune(15, 1) == 1 || !goal.prover_attacks()),
             has_stand_ins: stage == Stage::Quick,
             most_rows,
             most_rows_with_fixed_men: if is_huge { (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES)) } else { most_rows.min(TWO_PIECES) },

@@ -51,6 +51,7 @@ struct Visited {
     slice: SliceId,
     rows: usize,
     was_put_off: bool,
+    spots: Vec<Spot>,
 }
 
 /// One solve of a slice.
@@ -106,7 +107,7 @@ impl Round {
         let looked = parallel::map(visits, |(wanted, rows)| -> Result<_> {
             let (slice, visit) = (wanted.slice, Visit::new(sources, wanted.slice));
             let (solved, later) = visit.look_further(&wanted, &self.followed, check)?;
-            let visited = Visited { slice, rows, was_put_off: visit.is_put_off(&wanted) };
+            let visited = Visited { slice, rows, was_put_off: visit.is_put_off(&wanted), spots: wanted.spots };
             Ok((visited, solved.map(|solved| Solve::new(sources, slice, rows, solved)), later))
         });
         let mut solves = Vec::with_capacity(looked.len());
@@ -132,8 +133,8 @@ impl Round {
             self.bytes -= 2 * size_of::<Visited>();
             visits.push(visited);
         }
-        let solves = parallel::map(visits, |Visited { slice, rows, was_put_off }| {
-            Ok(Solve::new(sources, slice, rows, Visit::new(sources, slice).solve(was_put_off, &self.followed, check)?))
+        let solves = parallel::map(visits, |Visited { slice, rows, was_put_off, spots }| {
+            Ok(Solve::new(sources, slice, rows, Visit::new(sources, slice).solve(&spots, was_put_off, &self.followed, check)?))
         });
         solves.into_iter().collect()
     }

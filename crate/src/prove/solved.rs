@@ -9,7 +9,7 @@ use shakmaty::{ByColor, Color, Square};
 
 use super::packed::Packed;
 use crate::chess::{Placement, Symmetry};
-use crate::rows::{ByGrade, EMPTY, Grade, Row, contains, legal, turned};
+use crate::rows::{ByGrade, EMPTY, Grade, Row, contains, legal, squares, turned};
 use crate::solver::{BATCH_ROWS, Image, Slice};
 
 #[derive(PartialEq, Eq)]
@@ -72,9 +72,7 @@ impl Solved {
 
     /// The same for the row with this number, as the slice holds it. `rest` has its legal positions, and is used up.
     pub fn grades_of(&self, number: usize, turn: Color, rest: &mut Row, receive: ByGrade) {
-        let Batch(words) = if number < BATCH_ROWS { &self.first } else { &self.others[number / BATCH_ROWS - 1] };
-        let head = words[2 * (number % BATCH_ROWS) + turn as usize];
-        let (mut words, mut grades) = (&words[(head & !(!0 << PLACE_BITS)) as usize..], head >> PLACE_BITS);
+        let (mut words, mut grades) = self.row(number, turn);
         if grades >= 16 {
             let mut layer = EMPTY;
             while grades >= 16 {
@@ -86,6 +84,38 @@ impl Solved {
         if grades != 0 {
             receive(grades as Grade - 1, rest);
         }
+    }
+
+    /// The same for the positions in which the side that has just moved has its king on `king`. They are given as the
+    /// squares of the other king, and `rest` has the legal ones.
+    #[inline]
+    pub fn grades_with_king_on(&self, number: usize, turn: Color, (king, mut rest): (usize, u64), mut receive: impl FnMut(Grade, u64)) {
+        let (mut words, mut grades) = self.row(number, turn);
+        while rest != 0 && grades != 0 {
+            let mut layer = rest;
+            if grades >= 16 {
+                let (starts, runs) = next_layer(&mut words);
+                layer &= match turn {
+                    Color::Black => runs[(starts & !(!1 << king)).count_ones() as usize],
+                    // Each run overwrites the words from its start on.
+                    Color::White => squares(starts).zip(&runs[1..]).fold((runs[0] >> king & 1).wrapping_neg(), |words, (start, run)| {
+                        words & !(!0 << start) | (run >> king & 1).wrapping_neg() << start
+                    }),
+                };
+            }
+            if layer != 0 {
+                receive((grades & 15) as Grade - 1, layer);
+            }
+            (rest, grades) = (rest & !layer, grades >> 4);
+        }
+    }
+
+    /// The words of a row's layers, and their grades.
+    #[inline]
+    fn row(&self, number: usize, turn: Color) -> (&[u64], u64) {
+        let Batch(words) = if number < BATCH_ROWS { &self.first } else { &self.others[number / BATCH_ROWS - 1] };
+        let head = words[2 * (number % BATCH_ROWS) + turn as usize];
+        (&words[(head & !(!0 << PLACE_BITS)) as usize..], head >> PLACE_BITS)
     }
 
     /// The number of a row, and the symmetry that takes it to the row that is held. Only one of the two can turn it:
@@ -143,15 +173,21 @@ fn pack(words: &mut Vec<u64>, layer: &Row, rest: &mut Row) {
 
 /// Takes the next layer out of `rest`.
 fn unpack(words: &mut &[u64], rest: &mut Row, layer: &mut Row) {
-    let (mut starts, mut run) = (words[0], 0);
-    let (runs, later) = words[1..].split_at(starts.count_ones() as usize + 1);
+    let ((mut starts, runs), mut run) = (next_layer(words), 0);
     for (layer, rest) in layer.iter_mut().zip(rest) {
         run += (starts & 1) as usize;
         starts >>= 1;
         *layer = runs[run] & *rest;
         *rest ^= *layer;
     }
-    *words = later;
+}
+
+/// The mask of the words at which a run begins, and the runs.
+#[inline(always)]
+fn next_layer<'a>(words: &mut &'a [u64]) -> (u64, &'a [u64]) {
+    let (starts, runs);
+    (starts, (runs, *words)) = (words[0], words[1..].split_at(words[0].count_ones() as usize + 1));
+    (starts, runs)
 }
 
 #[cfg(test)]

@@ -124,7 +124,7 @@ impl<'a> Sources<'a> {
             return Source::Solved(solved, worth);
         }
         // The prover should keep away from slices that are far larger than those it has to solve anyway.
-        let for_size = if size > 64 * self.game.first_size { 3 } else { 0 };
+        let for_size = if size > 64 * self.game.first_size { super::tune(32, 3) as u8 } else { 0 };
         let doubt = for_size + way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played));
         match self.rival.filter(|_| size >= super::tune(3, 1)).and_then(|rival| rival.solved(slice)) {
             // What the rival has proved is a failure here, and what it has failed in is the likeliest of guesses.

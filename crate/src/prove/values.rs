@@ -5,9 +5,9 @@ use shakmaty::{ByColor, Color, Role, Square};
 use super::guess::guess;
 use super::hope::FAILED;
 use super::sources::{Found, Routes, Source, Way};
-use crate::chess::{FIFTY_MOVES, MoveKind, Placement};
+use crate::chess::{FIFTY_MOVES, MoveKind, Placement, Symmetry};
 use crate::rows::{
-    BEST, ByGrade, Grade, Layers, Move, Row, WordsOfRow, both, contains, each_move, except, legal, without_move,
+    BEST, ByGrade, Grade, King, Layers, Move, Row, both, contains, each_move, except, legal, legal_with_king_on, without_move,
 };
 use crate::{Metric, Result};
 
@@ -50,7 +50,37 @@ impl Routes<'_> {
 
     /// Offers to the positions before a move of `turn` the grades that it leads to.
     pub fn offer(&mut self, played: &Move, turn: Color, way: Way, best: &mut Layers) -> Result<()> {
-        self.grades_after(played, turn, way, &mut |grade, after| best.offer_before(BEST - grade, played, turn, after))
+        match played.king {
+            King::LandsOn(square) if played.kind == MoveKind::Capture && self.offer_kings_capture((played, square), turn, way, best) => Ok(()),
+            _ => self.grades_after(played, turn, way, &mut |grade, after| best.offer_before(BEST - grade, played, turn, after)),
+        }
+    }
+
+    /// Half of all exits are captures by a king, and those lead to only 64 positions of a row. This reads just those,
+    /// and says whether it could.
+    fn offer_kings_capture(&mut self, (played, square): (&Move, Square), turn: Color, way: Way, best: &mut Layers) -> bool {
+        let (game, others) = (self.sources.game, legal_with_king_on(&played.to, !turn, square));
+        if game.horizon.handicaps.confine_a_king() {
+            return false;
+        } else if others == 0 {
+            return true;
+        }
+        let mut offer = |provers_grade, others| {
+            let kings = ByColor::new_with(|color| if color == turn { played.kings[turn].0 } else { others });
+            best.offer_with_kings(game.goal.provers_grade(turn, provers_grade), kings);
+        };
+        let found = self.find(&played.to, !turn, way);
+        match found.source {
+            Source::Settled(grade) => offer(grade, others),
+            Source::Solved(solved, worth) => {
+                let (number, Symmetry::IDENTITY) = solved.find(found.at.0, found.at.1) else { return false };
+                solved.grades_with_king_on(number, !turn, (square.into(), others), |grade, others| {
+                    offer(worth[usize::from(game.goal.provers_grade(!turn, grade))], others);
+                });
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Calls `play` with the captures that a guess looks at. They are what a count of material is most wrong about.

@@ -12,7 +12,7 @@ use super::sources::{Routes, Sources};
 use super::wanted::{Wanted, Wishes};
 use crate::Result;
 use crate::chess::FIFTY_MOVES;
-use crate::parallel::Threads;
+use crate::parallel::{self, Threads};
 use crate::rows::{BEST, Grade, Layers, WordsOfRow, legal};
 use crate::slices::{Shape, SliceId};
 use crate::solver::{BATCH_ROWS, Slice, Spot, Task, Wins};
@@ -66,33 +66,42 @@ impl<'a> Visit<'a> {
     /// known so far. If it does not, the solve is due once they have been visited.
     pub fn look_further(&self, wanted: &Wanted, followed: &RangeInclusive<Grade>, check: Check) -> Result<(Option<Solved>, Vec<Wanted>)> {
         let (goal, mut wishes) = (self.sources.game.goal, Wishes::new(followed.clone()));
-        let mut routes = Routes::new(self.sources, self.rows());
         if self.is_put_off(wanted) {
-            for row in &self.shape.rows() {
-                Color::ALL.into_iter().try_for_each(|turn| routes.want_exits(row, turn, &mut wishes))?;
-            }
-            return check().map(|()| (None, wishes.wanted));
+            return check().and_then(|()| Ok((None, self.needed_slices()?)));
         }
+        let mut routes = Routes::new(self.sources, self.rows());
         let slice = Slice::new(self.shape.clone(), Threads::All);
         let [first, last] = [followed.start(), followed.end()].map(|&grade| goal.provers_grade(goal.attacker(), grade));
         let mut wins = self.wins(&slice, false, check)?;
-        let number = |spot: &Spot| slice.images()[spot.number as usize].number() as u32;
-        let from: Vec<_> = wanted.spots.iter().map(|spot| Spot { number: number(spot), ..*spot }).collect();
+        let from = numbered(&slice, &wanted.spots);
         wins.decide(&from, first.min(last)..=first.max(last), &mut on_ply(&slice, check))?;
-        for row in &wins.play_from(from.into_iter(), goal.prover, slice.rows().len() * super::tune(0, 8) / 8 + super::tune(1, LEAST_EFFORT)) {
+        for row in &wins.play_from(from.iter().copied(), goal.prover, slice.rows().len() * super::tune(0, 8) / 8 + super::tune(1, LEAST_EFFORT)) {
             if !row.leaving.is_blank() {
                 routes.follow_exits((&slice.rows()[row.number], row.turn, &row.leaving), &mut wishes)?;
             }
         }
-        let solved = wishes.wanted.is_empty().then(|| self.pack(&slice, wins, FAILED, followed, check)).transpose()?;
+        let solved = wishes.wanted.is_empty().then(|| self.pack(&slice, wins, &[], FAILED, followed, check)).transpose()?;
         Ok((solved, wishes.wanted))
     }
 
-    pub fn solve(&self, was_put_off: bool, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
+    pub fn solve(&self, spots: &[Spot], was_put_off: bool, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
         let (slice, goal) = (Slice::new(self.shape.clone(), Threads::All), self.sources.game.goal);
         let is_rough = was_put_off && !self.is_plain() && !self.shape.is_symmetric() && self.rows() >= LARGE_ROWS && super::tune(11, 1) >> goal.prover_attacks() as u8 & 1 == 1;
         let unproved = if is_rough { super::guess::by_material(goal, self.id.men()).lowered(super::tune(8, 3) as u8).grade() } else { FAILED };
-        self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), check)?, unproved, followed, check)
+        self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), check)?, &if self.shape.is_symmetric() { Vec::new() } else { numbered(&slice, spots) }, unproved, followed, check)
+    }
+
+    /// The slices that it cannot do without.
+    fn needed_slices(&self) -> Result<Vec<Wanted>> {
+        let found = parallel::map(self.shape.rows().chunks(16 * BATCH_ROWS), |rows| -> Result<_> {
+            let mut wishes = Wishes::new(FAILED..=PROVED);
+            for turn in Color::ALL {
+                let mut routes = Routes::new(self.sources, rows.len());
+                rows.iter().try_for_each(|row| routes.want_exits(row, turn, &mut wishes))?;
+            }
+            Ok(wishes.wanted)
+        });
+        Ok(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
     /// Whether to solve the slices after this one first, so that it is solved once and not twice.
@@ -134,11 +143,12 @@ impl<'a> Visit<'a> {
     }
 
     /// Finishes the solve and packs the grades. It adds the distances where the clock can matter.
-    fn pack(&self, slice: &Slice, mut wins: Wins, unproved: Grade, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
+    fn pack(&self, slice: &Slice, mut wins: Wins, spots: &[Spot], unproved: Grade, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
         let least = if goal.prover_attacks() { followed.start().saturating_sub(super::tune(14, 1) as u8).max(1) } else { 1 };
-        wins.finish(least, &mut on_ply(slice, check))?;
-        let rest = wins.next_grade();
+        let is_cut = goal.prover_attacks() && !self.is_plain() && self.rows() >= super::tune(18, 64) && wins.cut_short(spots, super::tune(19, 2) as u16, &mut on_ply(slice, check))?;
+        wins.finish(if is_cut { BEST + 1 } else { least }, &mut on_ply(slice, check))?;
+        let rest = if is_cut { followed.start().saturating_sub(super::tune(20, 1) as u8).max(1) } else { wins.next_grade() };
         let mut solved = Solved::new(slice, &|number, turn, legal, receive| {
             wins.grades(number, turn, legal, rest, &mut |grade, positions| {
                 receive(if goal.provers_grade(turn, grade) == FAILED { goal.provers_grade(turn, unproved) } else { grade }, positions);
@@ -170,4 +180,9 @@ impl<'a> Visit<'a> {
 fn on_ply(slice: &Slice, check: Check) -> impl FnMut() -> Result<()> {
     let is_large = slice.rows().len() > BATCH_ROWS;
     move || if is_large { check() } else { Ok(()) }
+}
+
+/// The same positions, with their rows given by their number in the slice.
+fn numbered(slice: &Slice, spots: &[Spot]) -> Vec<Spot> {
+    spots.iter().map(|spot| Spot { number: slice.images()[spot.number as usize].number() as u32, ..*spot }).collect()
 }

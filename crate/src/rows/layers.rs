@@ -1,10 +1,10 @@
 //! A grade for each position of a row, where there are few different ones.
 
 use arrayvec::ArrayVec;
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
 
 use super::moves::Move;
-use super::row::{EMPTY, Row, squares};
+use super::row::{EMPTY, Row, Words, WordsOfRow, keep_words, ranks, squares};
 
 /// How good a position is for one side, from 0 to [`BEST`]. For the other side it is `BEST - grade`.
 pub type Grade = u8;
@@ -45,6 +45,14 @@ impl Layers {
     /// Offers the grade wherever `turn` can play this move into one of the positions `after`.
     pub fn offer_before(&mut self, grade: Grade, played: &Move, turn: Color, after: &Row) {
         played.add_positions_before(after, turn, self.layer(grade));
+    }
+
+    /// Offers the grade wherever the kings stand on these squares.
+    pub fn offer_with_kings(&mut self, grade: Grade, kings: ByColor<u64>) {
+        let layer = self.layer(grade);
+        for rank in ranks(kings.white) {
+            layer.set_rank(rank, layer.rank(rank) | keep_words(kings.white, rank) & Words::splat(kings.black));
+        }
     }
 
     /// Gives out the positions `among` with the best grade that each was offered, from the best to the worst. It

@@ -78,6 +78,21 @@ pub fn legal(placement: &Placement, turn: Color) -> Row {
     row
 }
 
+/// One line of [`legal`], for the side that has just moved: the squares of the other king, if its own is on `king`.
+pub fn legal_with_king_on(placement: &Placement, turn: Color, king: Square) -> u64 {
+    let occupied = placement.occupied();
+    let mut squares = !(occupied | attacks::king_attacks(king) | king);
+    for man in placement.men().iter().filter(|man| man.color() == turn) {
+        if attacks::attacks(man.square(), man.kind().piece(), occupied).contains(king) {
+            squares &= attacks::between(man.square(), king);
+        }
+        if man.kind().may_castle() {
+            squares &= king_home(turn);
+        }
+    }
+    squares.0
+}
+
 pub fn king_home(color: Color) -> Square {
     color.fold_wb(Square::E1, Square::E8)
 }

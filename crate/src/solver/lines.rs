@@ -46,3 +46,9 @@ fn list_lines(role: Role) -> Vec<Line> {
 pub fn jumps(square: usize) -> u64 {
     attacks::knight_attacks(Square::new(square as u32 & 63)).0
 }
+
+/// The squares that a piece attacks.
+#[inline]
+pub fn reach(role: Role, square: usize, blocked: u64) -> u64 {
+    attacks::attacks(Square::new(square as u32 & 63), role.of(Color::White), Bitboard(blocked)).0
+}

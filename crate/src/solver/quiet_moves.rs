@@ -135,10 +135,9 @@ impl Search for ForWins<'_> {
     }
 
     #[inline(always)]
-    fn touch(&self, number: usize) -> u64 {
+    fn touch(&self, number: usize, words: u64) -> u64 {
         // SAFETY: see the top of the file.
-        let lost = if self.just_lost.words[number] != 0 { &self.just_lost.rows[number] } else { &EMPTY };
-        touch(unsafe { self.unwon.row(number) }.positions) ^ touch(lost)
+        touch(unsafe { self.unwon.row(number) }.positions, words)
     }
 
     #[inline(always)]
@@ -195,9 +194,9 @@ impl Search for ForLosses<'_> {
     }
 
     #[inline(always)]
-    fn touch(&self, number: usize) -> u64 {
+    fn touch(&self, number: usize, words: u64) -> u64 {
         // SAFETY: see the top of the file.
-        touch(unsafe { self.open.row(number) }.positions) ^ touch(self.unwon.row(number))
+        touch(unsafe { self.open.row(number) }.positions, words) ^ touch(self.unwon.row(number), words)
     }
 
     #[inline(always)]

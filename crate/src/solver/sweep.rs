@@ -18,14 +18,16 @@ use std::cell::RefCell;
 use shakmaty::Role;
 
 use super::group::Group;
-use super::lines::{Line, jumps, lines};
+use super::lines::{Line, jumps, lines, reach};
 use super::position_set::Part;
 use crate::chess::Symmetry;
-use crate::prove::tune;
 use crate::rows::{EMPTY, Row, Words, WordsOfRow, ranks, squares, turned};
 
 /// Up to this many words are quicker to turn one by one than the whole row through SIMD.
 const FEW_WORDS: u32 = 20;
+
+/// From up to this many squares, it pays to work out which others the man can reach.
+const FEW_SQUARES: u32 = 8;
 
 /// By the rank of the white king and then by a square: the positions in which neither king is on that square.
 static CLEAR: [[Words; 64]; 8] = {
@@ -68,7 +70,7 @@ pub trait Search {
 
     fn words(&mut self, number: usize, near: u64) -> u64;
 
-    fn touch(&self, number: usize) -> u64;
+    fn touch(&self, number: usize, words: u64) -> u64;
 
     /// Gets those for which none was found. Only the same `words` count.
     fn end(&mut self, number: usize, words: u64, rest: &Row);
@@ -112,9 +114,7 @@ impl Group {
                 words[square] = search.words(self.images[square].number(), near[square]);
                 begun |= u64::from(words[square] != 0) << square;
             }
-            if tune(21, 1) == 1 {
-                std::hint::black_box(squares(begun).fold(0, |all, square| all ^ search.touch(self.images[square].number())));
-            }
+            std::hint::black_box(squares(begun).fold(0, |all, square| all ^ search.touch(self.images[square].number(), words[square])));
             for square in squares(begun) {
                 let (image, rest) = (self.images[square], &mut bench.rest[square].0);
                 let is_turned = self.turned >> square & 1 == 1;
@@ -143,20 +143,26 @@ impl Group {
     fn strike_moves(&self, target: Part, busy: u64, words: &[u64; 64], bench: &mut Bench) {
         let wanted = squares(busy).fold(0, |all, square| all | words[square]);
         let (mut targets, mut target_words) = ([&EMPTY; 64], [0; 64]);
-        for (square, spare) in bench.turned.iter_mut().enumerate().filter(|(square, _)| self.squares >> square & 1 == 1) {
+        let reached = match busy.count_ones() {
+            ..=FEW_SQUARES => squares(busy).fold(0, |all, square| all | reach(self.role, square, self.blocked)),
+            _ => !0,
+        };
+        let mut touched = 0;
+        for (square, spare) in bench.turned.iter_mut().enumerate().filter(|(square, _)| (self.squares & reached) >> square & 1 == 1) {
             let (number, symmetry) = (self.images[square].number(), self.images[square].symmetry());
             if symmetry == Symmetry::IDENTITY {
                 target_words[square] = target.words[number] & wanted;
                 if target_words[square] != 0 {
                     targets[square] = &target.rows[number];
+                    touched ^= touch(targets[square], wanted);
                 }
-            } else if target.words[number] != 0 {
-                let words = target.words[number] & symmetry.squares(wanted);
+            } else if let words @ 1.. = target.words[number] & symmetry.squares(wanted) {
                 spare.0 = EMPTY;
                 target_words[square] = turn_words(&target.rows[number], words, symmetry.inverse(), &mut spare.0);
                 targets[square] = &spare.0;
             }
         }
+        std::hint::black_box(touched);
         if self.role == Role::Knight {
             let into = (0..64).fold(0, |all, square| all | u64::from(target_words[square] != 0) << square);
             for from in squares(busy) {
@@ -166,9 +172,6 @@ impl Group {
                 }
             }
             return;
-        }
-        if tune(20, 1) == 1 {
-            std::hint::black_box(targets.iter().fold(0, |all, row| all ^ touch(row)));
         }
         let (from, into) = (squares_by_rank(words), squares_by_rank(&target_words));
         for rank in ranks(wanted) {
@@ -199,8 +202,8 @@ impl Group {
 /// Reads from each line of the cache that the row lies in. Many rows are then fetched from memory at once, and not one
 /// after another as they are needed.
 #[inline(always)]
-pub fn touch(row: &Row) -> u64 {
-    (0..8).fold(0, |all, rank| all ^ row[8 * rank])
+pub fn touch(row: &Row, words: u64) -> u64 {
+    ranks(words).fold(0, |all, rank| all ^ row[8 * rank])
 }
 
 /// For each rank of the white king, the squares whose `words` have any on that rank.

@@ -79,7 +79,7 @@ impl<'a> Wins<'a> {
     /// Finds all the wins.
     pub fn finish(&mut self, least: Grade, on_ply: OnPly) -> Result<()> {
         self.noted = NO_GRADES;
-        while self.advance(least) {
+        while least <= BEST && self.advance(least) {
             on_ply()?;
         }
         self.open = PositionSet::default();
@@ -93,8 +93,24 @@ impl<'a> Wins<'a> {
     /// Goes only so far as to decide whether these positions have one of the `grades`, and notes in which order the
     /// positions with those are decided. [`play_from`](Wins::play_from) can then follow the play from them.
     pub fn decide(&mut self, spots: &[Spot], grades: RangeInclusive<Grade>, on_ply: OnPly) -> Result<()> {
-        let (least, mut open) = (*grades.start(), spots);
+        let least = *grades.start();
         self.noted = grades;
+        self.settle(spots, least, on_ply).map(drop)
+    }
+
+    pub fn cut_short(&mut self, spots: &[Spot], more: u16, on_ply: OnPly) -> Result<bool> {
+        self.noted = NO_GRADES;
+        if self.grade < BEST || spots.is_empty() || !self.settle(spots, BEST, on_ply)? {
+            return Ok(false);
+        }
+        for _ in 0..more {
+            self.advance(BEST);
+        }
+        Ok(!self.is_grade_done)
+    }
+
+    fn settle(&mut self, spots: &[Spot], least: Grade, on_ply: OnPly) -> Result<bool> {
+        let mut open = spots;
         while self.advance(least) {
             on_ply()?;
             let is_decided = |spot: &&Spot| {
@@ -103,10 +119,10 @@ impl<'a> Wins<'a> {
             };
             open = &open[open.iter().take_while(is_decided).count()..];
             if open.is_empty() {
-                break;
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Takes one step for each side, and says whether there was any left to take in the grades down to `least`.

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::build_worker::{BuildWorker, in_pool};
+use super::build_worker::BuildWorker;
 use super::{from_js, host, names, to_js};
 use crate::analysis::{Bitbase, Study};
 use crate::answer::{self, VerifyOptions};
@@ -18,18 +18,18 @@ impl BuildWorker {
     #[wasm_bindgen(unchecked_return_type = "Verification")]
     pub fn verify(&self, ending: &str, options: JsValue) -> Result<JsValue> {
         let (ending, options): (Ending, VerifyOptions) = (ending.parse()?, from_js(options)?);
-        Ok(to_js(&in_pool(|| answer::verify(&self.files, ending, &options, &analysing))?))
+        Ok(to_js(&answer::verify(&self.files, ending, &options, &analysing)?))
     }
 
     #[wasm_bindgen(js_name = checkStudy, unchecked_return_type = "StudyReport")]
     pub fn check_study(&self, game: JsValue, options: JsValue) -> Result<JsValue> {
         let study = study(game, options)?;
-        Ok(to_js(&in_pool(|| study.check(&self.files, &analysing))?))
+        Ok(to_js(&study.check(&self.files, &analysing)?))
     }
 
     pub fn unpack(&self, ending: &str) -> Result<Vec<u8>> {
         let ending = ending.parse()?;
-        in_pool(|| Bitbase::unpack(&self.files, ending))
+        Bitbase::unpack(&self.files, ending)
     }
 }
 

@@ -26,15 +26,6 @@ pub fn reserve(bytes: f64) {
     }
 }
 
-/// Runs `work` on one of rayon's threads. A parallel loop that starts there joins in at once, whereas one that starts
-/// outside the pool must first wake a thread and wait for it.
-pub(super) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    #[cfg(feature = "threads")]
-    return rayon::scope(|_| work());
-    #[cfg(not(feature = "threads"))]
-    work()
-}
-
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct BuildWorker {
@@ -63,7 +54,7 @@ impl BuildWorker {
     pub fn build(&self, ending: &str, metrics: JsValue) -> Result<Vec<Uint8Array>> {
         let (ending, metrics): (Ending, Vec<Metric>) = (ending.parse()?, from_js(metrics)?);
         let progress = |phase, fraction| host::progress(phase == Phase::Compressing, fraction);
-        let files = in_pool(|| crate::build::build_in_pieces(&self.files, ending, &metrics, &progress))?;
+        let files = crate::build::build_in_pieces(&self.files, ending, &metrics, &progress)?;
         let file_of = |metric: &Metric| files.iter().find(|(table, _)| table.metric == *metric);
         Ok(metrics.iter().filter_map(file_of).map(|(_, pieces)| joined(pieces)).collect())
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use shakmaty::{Chess, Position};
 use wasm_bindgen::prelude::*;
 
-use super::build_worker::{BuildWorker, in_pool};
+use super::build_worker::BuildWorker;
 use super::{host, to_js};
 use crate::answer::LegalMove;
 use crate::notation::pgn::write;
@@ -33,7 +33,7 @@ impl Dtm50 {
         let positions = fens.iter().map(|fen| read_fen(fen)).collect::<Result<Vec<Chess>>>()?;
         let is_covered = |position: &Chess| Ending::of(position).is_ok();
         let covered: Vec<Chess> = positions.iter().filter(|position| is_covered(position)).cloned().collect();
-        let mut plies = in_pool(|| self.0.plies(&worker.files, &covered, &analysing))?.into_iter();
+        let mut plies = self.0.plies(&worker.files, &covered, &analysing)?.into_iter();
         let each = positions.iter().map(|position| if is_covered(position) { plies.next() } else { None });
         Ok(to_js(&each.collect::<Vec<_>>()))
     }
@@ -47,7 +47,7 @@ impl Dtm50 {
         }
         let start = read_fen(fen)?;
         let (mut position, mut moves) = (start.clone(), Vec::new());
-        for played in in_pool(|| self.0.line(&worker.files, &start, &analysing))? {
+        for played in self.0.line(&worker.files, &start, &analysing)? {
             moves.push(LegalMove::new(&position, played));
             position.play_unchecked(played);
         }

@@ -23,12 +23,11 @@ mod scans;
 mod solve;
 #[cfg(feature = "full")]
 mod syzygy;
+#[cfg(feature = "threads")]
+mod threads;
 
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::JsValue;
-// A crate that nothing names is not linked, and its exports would be missing.
-#[cfg(feature = "threads")]
-use wasm_bindgen_rayon as _;
 
 use crate::{Error, ErrorCode, Result, TableId};
 

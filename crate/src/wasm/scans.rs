@@ -3,7 +3,7 @@
 use shakmaty::Color;
 use wasm_bindgen::prelude::*;
 
-use super::build_worker::{BuildWorker, in_pool};
+use super::build_worker::BuildWorker;
 use super::{from_js, names, to_js};
 use crate::Result;
 use crate::analysis::{FlatExport, Search, Zugzwangs};
@@ -28,7 +28,7 @@ impl ZugzwangScan {
 
     #[wasm_bindgen(unchecked_return_type = "Zugzwang[] | null")]
     pub fn next(&mut self, worker: &BuildWorker) -> Result<JsValue> {
-        Ok(to_js(&in_pool(|| self.0.next_batch(&worker.files))?))
+        Ok(to_js(&self.0.next_batch(&worker.files)?))
     }
 }
 
@@ -52,12 +52,12 @@ impl SearchScan {
 
     #[wasm_bindgen(unchecked_return_type = "Found[] | null")]
     pub fn next(&mut self, worker: &BuildWorker) -> Result<JsValue> {
-        Ok(to_js(&in_pool(|| self.0.next_batch(&worker.files))?))
+        Ok(to_js(&self.0.next_batch(&worker.files)?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Found | null")]
     pub fn sample(&self, worker: &BuildWorker, seed: f64) -> Result<JsValue> {
-        Ok(to_js(&in_pool(|| self.0.sample(&worker.files, seed as u64))?))
+        Ok(to_js(&self.0.sample(&worker.files, seed as u64)?))
     }
 }
 
@@ -89,7 +89,7 @@ impl FlatScan {
 
     #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer> | null")]
     pub fn next(&mut self, worker: &BuildWorker) -> Result<JsValue> {
-        let Some(chunk) = in_pool(|| self.export.next_chunk(&worker.files))? else { return Ok(JsValue::NULL) };
+        let Some(chunk) = self.export.next_chunk(&worker.files)? else { return Ok(JsValue::NULL) };
         self.written += chunk.len();
         Ok(js_sys::Uint8Array::from(chunk.as_slice()).into())
     }

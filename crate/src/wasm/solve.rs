@@ -5,7 +5,7 @@ use serde::Deserialize;
 use shakmaty::{ByColor, Square};
 use wasm_bindgen::prelude::*;
 
-use super::build_worker::{BuildWorker, in_pool};
+use super::build_worker::BuildWorker;
 use super::{from_js, host, names, to_js};
 use crate::answer::Solution;
 use crate::notation::read_fen;
@@ -61,7 +61,7 @@ impl SolveWorker {
 
     pub fn start(&mut self, fen: &str, settings: JsValue) -> Result<()> {
         let (position, options) = (read_fen(fen)?, from_js::<Settings>(settings)?.into());
-        in_pool(|| self.0.start(&position, &options))
+        self.0.start(&position, &options)
     }
 
     /// Works for a moment, and says whether there is more to do. The `deadline` is a value of `Date.now()`, which is
@@ -69,16 +69,13 @@ impl SolveWorker {
     pub fn work(&mut self, deadline: f64) -> Result<bool> {
         let pause = Date::now() + MILLISECONDS_A_CALL;
         let is_time_up = || Date::now() >= deadline || host::is_stopped();
-        let prover = &mut self.0;
-        in_pool(|| {
-            let before = prover.moves();
-            while prover.step(&is_time_up)? {
-                if Date::now() >= pause || prover.moves() != before {
-                    return Ok(true);
-                }
+        let before = self.0.moves();
+        while self.0.step(&is_time_up)? {
+            if Date::now() >= pause || self.0.moves() != before {
+                return Ok(true);
             }
-            Ok(false)
-        })
+        }
+        Ok(false)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Solution")]

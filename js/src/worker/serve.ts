@@ -9,7 +9,6 @@ import { probeMethods } from './probe.js';
 import { solveMethods } from './solve.js';
 
 function methodsFor(tell: Peer<WorkerEvents>['tell'], readPath: Host['readPath']) {
-  let threads: threaded.wbg_rayon_PoolBuilder;
   return {
     ...nameMethods,
     ...probeMethods((tables) => tell('used', tables)),
@@ -27,17 +26,12 @@ function methodsFor(tell: Peer<WorkerEvents>['tell'], readPath: Host['readPath']
     growToMaximum,
     memoryBytes: (): number => memory.buffer.byteLength,
 
-    /** Gives the address at which the helper threads wait for their work. */
-    async prepareThreads(count: number): Promise<number> {
-      threads = await threaded.initThreadPool(count);
-      return threads.receiver();
-    },
-    startThreads: (): void => threads.build(),
+    startThreads: (helpers: number): void => threaded.startThreads(helpers),
 
     /** Makes this worker a helper thread. It only ever returns by crashing. */
-    help(receiver: number): void {
+    help(): void {
       try {
-        threaded.wbg_rayon_start_worker(receiver);
+        threaded.help();
       } catch (thrown) {
         tell('crashed', explain(thrown));
       }

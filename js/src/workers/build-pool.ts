@@ -142,7 +142,7 @@ export class BuildPool {
   private async start(job: PoolJob, threads: number): Promise<Member> {
     const variant = threads > 1 ? 'threaded' : job.isBuild ? 'plain' : 'full';
     const bytes = Math.max(job.bytes, LEAST_SHARED_BYTES[job.kind] ?? 0);
-    const worker = new WorkerHandle(this.platform, variant, { helpers: threads > 1 ? threads : 0, bytes });
+    const worker = new WorkerHandle(this.platform, variant, { helpers: threads - 1, bytes });
     try {
       await abortable(worker.ready, job.signal);
     } catch (error) {

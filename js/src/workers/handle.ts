@@ -115,10 +115,9 @@ export class WorkerHandle {
     if (!memory) return main;
     // Safari traps if a memory grows while other threads run, so it reaches its maximum before they start.
     await main.call('growToMaximum', sharedBytes);
-    const receiver = await main.call('prepareThreads', helpers);
     await Promise.all(others.map((thread) => thread.call('instantiate', setup)));
-    for (const thread of others) thread.tell('help', receiver);
-    await main.call('startThreads');
+    for (const thread of others) thread.tell('help');
+    await main.call('startThreads', helpers);
     return main;
   }
 
