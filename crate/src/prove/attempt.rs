@@ -85,7 +85,7 @@ impl Attempt {
             self.game.begin_round();
             question.want(task, others.with(&self.game), &mut wishes)?;
             // Going over the old slices again is paid for by spending up to twice as much on new ones.
-            let allowance = super::tune(6, 8) * self.game.first_size + LEAST_ALLOWANCE + super::tune(7, 8) * std::mem::take(&mut self.round_work) / 4;
+            let allowance = super::tune(6, 8) * self.game.first_size + LEAST_ALLOWANCE + super::tune(7, 24) * std::mem::take(&mut self.round_work) / 4;
             if super::tune(31, 0) == 1 {
                 eprintln!("{:?} {:?} work {} allowance {allowance} MB {}", self.game.goal, task.hope, self.work, self.game.bytes() >> 20);
             }

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, ByColor, Color, Rank, Role, Square};
 use super::goal::Goal;
 use super::hope::Hope;
 use crate::chess::{Man, MoveKind, Placement};
-use crate::rows::{EMPTY, Move, Row, both, either, except, king_spread, squares};
+use crate::rows::{EMPTY, Move, Row, WordsOfRow, both, either, except, king_spread, squares};
 
 /// The margin, in pawns, that each level of hope above the lowest takes.
 const MARGINS: [i32; 6] = [-1, 0, 1, 2, 4, 7];
@@ -19,10 +19,13 @@ pub fn guess(prover: Color, (row, turn, legal): (&Placement, Color, &Row), hope:
         return receive(hope, legal);
     }
     let Some(races) = races(row, turn) else { return receive(hope.min(WINNING_THE_RACE), legal) };
-    let (ahead, behind) = (both(&races[prover], legal), both(&races[!prover], legal));
+    let (ahead, behind) = (both(&races[prover], legal), except(&both(&races[!prover], legal), &races[prover]));
     receive(hope.min(WINNING_THE_RACE), &except(legal, &either(&ahead, &behind)));
-    receive(WINNING_THE_RACE, &ahead);
-    receive(Hope::LOWEST, &except(&behind, &ahead));
+    for (hope, positions) in [(WINNING_THE_RACE, &ahead), (Hope::LOWEST, &behind)] {
+        if !positions.is_blank() {
+            receive(hope, positions);
+        }
+    }
 }
 
 /// By how many levels to lower the guess after a move.
@@ -47,7 +50,7 @@ pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
     match leading_pawn(row, turn) {
         Some(pawn) if played.kind == MoveKind::Push && played.to.men().contains(&pawn) => super::tune(29, 2) as u8,
         Some(_) => 0,
-        None => super::tune(30, 1) as u8,
+        None => super::tune(30, 2) as u8,
     }
 }
 
@@ -121,4 +124,11 @@ fn races(row: &Placement, turn: Color) -> Option<ByColor<Row>> {
         }
     }
     Some(races)
+}
+
+/// Whether the prover is so far behind that only a miracle could help.
+pub fn is_forlorn(goal: Goal, row: &Placement, size: usize) -> bool {
+    let least_rank = Rank::new(super::tune(34, 6) as u32);
+    let is_advanced = |man: Man| man.kind().piece() == goal.prover.pawn() && goal.prover.relative_rank(man.square().rank()) >= least_rank;
+    by_material(goal, row) <= Hope(if goal.prover_attacks() { super::tune(35, 0) as u8 } else { 0 }) && (size > 64 || !row.any(is_advanced))
 }

@@ -107,7 +107,8 @@ impl Horizon {
             if shape.rough_rows() <= most_rows {
                 return Some((held, row, shape));
             }
-            held.1 |= 1 << weakest? as u8;
+            let weakest = weakest?;
+            held.1 |= 1 << if super::tune(39, 0) == 1 && roles().max() == Some(Role::Queen) && !shape.is_symmetric() { Role::Queen } else { weakest } as u8;
         }
     }
 

@@ -125,11 +125,21 @@ impl<'a> Sources<'a> {
         }
         // The prover should keep away from slices that are far larger than those it has to solve anyway.
         let for_size = if size > 64 * self.game.first_size { super::tune(32, 3) as u8 } else { 0 };
-        let doubt = for_size + way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played));
+        let doubt = way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played));
+        let doubt = if super::tune(33, 1) == 1 { doubt.max(for_size) } else { doubt + for_size };
+        let is_odd = |man: crate::chess::Man| {
+            let (file, rank) = (man.square().file() as usize, man.square().rank() as usize);
+            man.kind().is_held() && match super::tune(40, 0) { 1 => (file + 8 - rank) % 8 != 0 && (file + rank) != 7, 2 => file != (3 * rank + 1) % 8, _ => false }
+        };
+        let is_promotion = way.from.is_some_and(|from| from.2.promoted.is_some());
+        let doubt = if is_promotion && slice.men().any(is_odd) { doubt.max(super::tune(41, 2) as u8) } else { doubt };
+        if self.game.horizon.has_stand_ins && size > self.game.first_size && super::guess::is_forlorn(goal, row, size) {
+            return Source::PastHorizon;
+        }
         match self.rival.filter(|_| size >= super::tune(3, 1)).and_then(|rival| rival.solved(slice)) {
             // What the rival has proved is a failure here, and what it has failed in is the likeliest of guesses.
             Some(solved) => {
-                let hope = |grade| Hope::of(grade).unwrap_or(Hope::HIGHEST).min(Hope(super::tune(9, 6) as u8)).lowered(if super::tune(10, 1) == 1 { doubt } else { 0 }).grade();
+                let hope = |grade| Hope::of(grade).unwrap_or(Hope::HIGHEST).min(Hope(super::tune(9, 4) as u8)).lowered(if super::tune(10, 1) == 1 { doubt } else { 0 }).grade();
                 Source::Solved(solved, worth.map(|grade| if grade == FAILED { FAILED } else { hope(grade) }))
             }
             None => Source::Unsolved(by_material(goal, row), doubt),

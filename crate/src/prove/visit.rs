@@ -27,7 +27,7 @@ const LARGE_ROWS: usize = 1000;
 
 /// The play through a slice tries all of the opponent's moves in about one word of positions for each row, and in this
 /// many more. What that leaves out is found by later rounds, if it still matters then.
-const LEAST_EFFORT: usize = 60;
+const LEAST_EFFORT: usize = 8;
 
 /// Fails to interrupt the work. It is called often, from any thread.
 pub type Check<'a> = &'a (dyn Fn() -> Result<()> + Sync);
@@ -72,7 +72,7 @@ impl<'a> Visit<'a> {
         let mut routes = Routes::new(self.sources, self.rows());
         let slice = Slice::new(self.shape.clone(), Threads::All);
         let [first, last] = [followed.start(), followed.end()].map(|&grade| goal.provers_grade(goal.attacker(), grade));
-        let mut wins = self.wins(&slice, false, check)?;
+        let mut wins = self.wins(&slice, false, followed, check)?;
         let from = numbered(&slice, &wanted.spots);
         wins.decide(&from, first.min(last)..=first.max(last), &mut on_ply(&slice, check))?;
         for row in &wins.play_from(from.iter().copied(), goal.prover, slice.rows().len() * super::tune(0, 8) / 8 + super::tune(1, LEAST_EFFORT)) {
@@ -88,7 +88,7 @@ impl<'a> Visit<'a> {
         let (slice, goal) = (Slice::new(self.shape.clone(), Threads::All), self.sources.game.goal);
         let is_rough = was_put_off && !self.is_plain() && !self.shape.is_symmetric() && self.rows() >= LARGE_ROWS && super::tune(11, 1) >> goal.prover_attacks() as u8 & 1 == 1;
         let unproved = if is_rough { super::guess::by_material(goal, self.id.men()).lowered(super::tune(8, 3) as u8).grade() } else { FAILED };
-        self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), check)?, &if self.shape.is_symmetric() { Vec::new() } else { numbered(&slice, spots) }, unproved, followed, check)
+        self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), followed, check)?, &if self.shape.is_symmetric() { Vec::new() } else { numbered(&slice, spots) }, unproved, followed, check)
     }
 
     /// The slices that it cannot do without.
@@ -108,9 +108,9 @@ impl<'a> Visit<'a> {
     pub fn is_put_off(&self, wanted: &Wanted) -> bool {
         let game = self.sources.game;
         let pawns = self.id.men().men().iter().filter(|man| man.kind().is_pawn()).count();
-        let is_large = self.rows().min(game.first_size) >= LARGE_ROWS
+        let is_large = self.rows() >= LARGE_ROWS
             && !self.id.men().any(|man| man.kind().is_held())
-            && pawns <= super::tune(2, 4);
+            && pawns <= if game.first_size >= LARGE_ROWS { super::tune(2, 4) } else { super::tune(36, 2) };
         // The very first slice is solved at once, since many positions need no other.
         let is_whole = wanted.is_whole || (is_large && (!game.is_empty() || super::tune(12, 1) >> game.goal.prover_attacks() as u8 & 1 == 1) && super::tune(13, 1) >> game.goal.prover_attacks() as u8 & 1 == 1);
         self.is_plain() || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none())
@@ -121,7 +121,7 @@ impl<'a> Visit<'a> {
         !self.sources.game.is_guided || (self.rows() > 2 * TWO_PIECES && !self.shape.is_symmetric())
     }
 
-    fn wins<'s>(&self, slice: &'s Slice, is_plain: bool, check: Check) -> Result<Wins<'s>> {
+    fn wins<'s>(&self, slice: &'s Slice, is_plain: bool, followed: &RangeInclusive<Grade>, check: Check) -> Result<Wins<'s>> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
         let exits = |numbers: std::ops::Range<usize>, turn, receive: &mut dyn FnMut(&_, &mut _)| {
             let (mut routes, mut best) = (Routes::new(self.sources, slice.rows().len()), Layers::default());
@@ -138,8 +138,15 @@ impl<'a> Visit<'a> {
         };
         // A guided game can afford to miss a win at the very limit, and so saves the solve for distances.
         let is_timed = game.is_guided && goal.is_timed();
-        let threshold = is_plain.then_some(if goal.prover_attacks() { BEST } else { 1 });
-        Wins::new(Task { winner: goal.attacker(), is_timed, threshold }, slice, &exits)
+        let counted = std::array::from_fn(|grade| {
+            let counted = match goal.provers_grade(goal.attacker(), grade as Grade) {
+                sure @ (FAILED | PROVED) => sure,
+                _ if is_plain => FAILED,
+                guess => guess.clamp(followed.start().saturating_sub(super::tune(37, 1) as u8), followed.end() + super::tune(38, 9) as u8),
+            };
+            goal.provers_grade(goal.attacker(), counted)
+        });
+        Wins::new(Task { winner: goal.attacker(), is_timed, counted }, slice, &exits)
     }
 
     /// Finishes the solve and packs the grades. It adds the distances where the clock can matter.

@@ -32,8 +32,8 @@ pub struct Task {
     pub winner: Color,
     /// Whether to leave out of the best grade the wins that take more than 100 plies, and some that take just so long.
     pub is_timed: bool,
-    /// If it is given, only the exits of this grade or better win, and count as if they had the best.
-    pub threshold: Option<Grade>,
+    /// For each grade that an exit can have, the grade that it counts as. The fewer are told apart, the quicker it is.
+    pub counted: [Grade; BEST as usize + 1],
 }
 
 /// The positions of a slice that one side wins, with either side to move.
@@ -189,11 +189,11 @@ impl<'a> Wins<'a> {
     /// Uses the exits of the best grade, and sets the others aside. 
     pub fn new(task: Task, slice: &'a Slice, exits: Exits) -> Result<Wins<'a>> {
         let (rows, winner) = (slice.rows().len(), task.winner);
-        let counted = |grade| task.threshold.map_or(grade, |threshold| if grade >= threshold { BEST } else { 0 });
+        let counted = |grade| task.counted[usize::from(grade)];
         let [mut unwon, mut open, lost] = [(); 3].map(|()| PositionSet::empty(rows, slice.threads));
         let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
         let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<ByColor<Saved>> {
-            let (mut saved, mut row) = (ByColor::new_with(|_| Saved::new(numbers.len(), task)), 0);
+            let (mut saved, mut row) = (ByColor::new_with(|_| Saved::default()), 0);
             exits(numbers.clone(), winner, &mut |solved, exits| {
                 let mut unwon = unwon.row(row.into());
                 unwon.fill(solved);
@@ -291,10 +291,6 @@ impl Notes {
 }
 
 impl Saved {
-    fn new(rows: usize, task: Task) -> Saved {
-        Saved { exits: Vec::with_capacity(if task.threshold.is_some() { 0 } else { rows + 2 }), ..Saved::default() }
-    }
-
     fn exits_of(&self, grade: Grade) -> impl Iterator<Item = (usize, &Row)> {
         self.exits.iter().filter(move |exit| exit.0 == grade).map(|exit| (exit.1.into(), &exit.2))
     }
