@@ -18,7 +18,7 @@ import { firstAnswerFromMirror } from './figures/mirror.ts';
 import { besideProphet } from './figures/prophet.ts';
 import { checkingStudies, reviewing } from './figures/reviewing.ts';
 import { serverLoad } from './figures/server.ts';
-import { solving } from './figures/solving.ts';
+import { solving, solvingBeside } from './figures/solving.ts';
 import { inNewProfile, KINDS, Lab, type Settings } from './lab.ts';
 
 const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<void> | void]> = {
@@ -52,6 +52,7 @@ const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<voi
 /** With `--beside`, these take the place of the figures of the same names. */
 const BESIDE: typeof FIGURES = {
   build: ['Whole builds, beside the other build', buildsBeside],
+  solve: ['solve on positions of master games, beside the other build', solvingBeside],
   probe: ['probe with all moves, DTZ and DTM, beside the other build', probesBeside],
   size: ['What a board downloads, beside the other build', sizeBeside],
 };
@@ -95,7 +96,7 @@ await program
   .option('--syzygy <folder>', "time Syzygy's rtbgen and rtbgenp, which are in this folder, beside whole builds")
   .option('--prophet <folder>', "the folder of Prophet's gen_main.out and libprophet.so, for the figure prophet")
   .option('--subtables <folder>', 'the smaller .rtbw files that Syzygy reads', join(cache, 'syzygy'))
-  .option('--beside <dist>', 'compare build, probe or size with the dist folder of another checkout', otherBuild)
+  .option('--beside <dist>', 'compare build, solve, probe or size with the dist folder of another checkout', otherBuild)
   .option('--games <file>', 'a PGN of real games, for the figure review')
   .option(
     '--seconds <list>',

@@ -1,66 +1,27 @@
 // `solve` on the first positions of each kind in master games. Each position gets a newly opened tablebase, so nothing
-// is kept from the one before, and its time includes starting the worker and loading the tables.
+// is kept from the one before, and its time includes starting the workers and loading the tables.
 import { join } from 'node:path';
-import * as nodeLibrary from 'endgame-tablebase';
 import { readRows } from '../../tests/reference/data.ts';
-import { reference, scratchFolder } from '../../tests/support/paths.ts';
+import { dist, reference } from '../../tests/support/paths.ts';
 import type { Kind, Lab } from '../lab.ts';
-import { median, percent, quantile, repeat, table } from '../report.ts';
+import { geometricMean, median, percent, quantile, repeat, table } from '../report.ts';
+import { PLACES, type Timer, type Timing } from '../solve-timer.ts';
 
 /** The seconds that a position of each kind gets. */
-const LIMITS: Record<Kind, number> = { '5': 20, pawns: 10, '6': 20, '7': 60, '8': 60 };
+const LIMITS: Record<Kind, number> = { '5': 20, pawns: 10, '6': 20, '7': 30, '8': 60 };
 
-const TIMES = [0.25, 0.5, 1, 2, 4, 8, 10, 20, 60];
+const TIMES = [0.25, 0.5, 1, 2, 4, 8, 10, 20, 30, 60];
 const PAWN_ENDING = '8/8/4k3/4p3/4P3/3PK3/8/8 w';
 /** An ending with fewer positions is shown only within its family. */
 const LEAST_FOR_A_ROW = 4;
+/** Two builds are compared on the positions that take the other one this long. The rest is mostly the start. */
+const LEAST_SECONDS_TO_COMPARE = 1;
+const SHARES_SHOWN = 4;
 
 type Position = { kind: Kind; ending: string; fen: string; category: string };
-type Question = { fen: string; seconds: number; open: nodeLibrary.OpenOptions };
-/** `seconds` is `Infinity` unless the result was proved within the limit. */
-type Timing = { seconds: number; category: string; stopped: string | null };
-type Timer = (fen: string, seconds: number) => Promise<Timing>;
+type Result = Position & Timing;
 
-/** It is sent to a page too, so it finds the package in the global `library`. */
-async function timeSolve({ fen, seconds, open }: Question): Promise<Timing> {
-  const tablebase = await library.openTablebase(open);
-  try {
-    const start = performance.now();
-    const { exact, category, stopped } = await tablebase.solve(fen, { seconds, moves: 'best' });
-    const took = (performance.now() - start) / 1000;
-    if (tablebase.threads !== open.threads) throw new Error(`It has ${tablebase.threads} threads, not ${open.threads}`);
-    return { seconds: exact && took <= seconds ? took : Infinity, category, stopped };
-  } finally {
-    await tablebase.close();
-  }
-}
-
-/** Each runs `work` with a store that holds just these tables. */
-const PLACES = {
-  chromium: (lab: Lab, stored: string[], work: (time: Timer) => Promise<void>) =>
-    lab.visit({ stored }, (page) =>
-      work((fen, seconds) => page.evaluate(timeSolve, { fen, seconds, open: { threads: lab.settings.threads } })),
-    ),
-
-  async node(lab: Lab, stored: string[], work: (time: Timer) => Promise<void>): Promise<void> {
-    const folder = scratchFolder();
-    try {
-      if (stored.length > 0) {
-        const archive = await lab.inNode(
-          (from) => from.ensure(stored).then(() => from.export(stored)),
-          lab.settings.dir,
-        );
-        await lab.inNode((to) => to.import(archive), folder.path);
-      }
-      globalThis.library = nodeLibrary;
-      await work((fen, seconds) =>
-        timeSolve({ fen, seconds, open: { threads: lab.settings.threads, dir: folder.path } }),
-      );
-    } finally {
-      folder.remove();
-    }
-  },
-};
+const isProved = ({ seconds }: Timing) => Number.isFinite(seconds);
 
 /** The pieces without the pawns, such as `R v R`. */
 function family({ ending }: Position): string {
@@ -68,12 +29,7 @@ function family({ ending }: Position): string {
   return sides.sort((a, b) => Number(a === '-') - Number(b === '-') || b.localeCompare(a)).join(' v ');
 }
 
-function report(
-  title: string,
-  results: (Position & Timing)[],
-  nameOf: (position: Position) => string,
-  least = 1,
-): void {
+function reportTimes(title: string, results: Result[], nameOf: (position: Position) => string, least = 1): void {
   console.log();
   const row = table(
     title.padEnd(14),
@@ -100,39 +56,101 @@ function report(
   }
 }
 
-export async function solving(lab: Lab): Promise<void> {
+/** What each position that stays open was spent on, in thousands of rows. */
+function reportWork(results: Result[]): void {
+  console.log();
+  const row = table('Open position'.padEnd(60), 'Stopped', 'By game, thousands of rows'.padEnd(60), 'By pieces');
+  for (const { fen, stopped, work } of results.filter((result) => !isProved(result))) {
+    const shares = (key: 'game' | 'pieces'): string => {
+      const rows = new Map<string, number>();
+      for (const share of work) rows.set(share[key], (rows.get(share[key]) ?? 0) + share.rows);
+      const largest = [...rows].sort((a, b) => b[1] - a[1]).slice(0, SHARES_SHOWN);
+      return largest.map(([name, count]) => `${name} ${Math.round(count / 1000)}`).join(', ');
+    };
+    row(fen, stopped ?? 'time', shares('game'), shares('pieces'));
+  }
+}
+
+/** A position that only the other build proves counts with the limit as this build's time. */
+function reportGain(pairs: [ours: Result, theirs: Result][]): void {
+  console.log();
+  const row = table('Kind', 'Take the other 1 s', 'Times as fast', 'The other leaves open', 'Of those proved', 'Lost');
+  for (const kind of [...new Set(pairs.map(([ours]) => ours.kind)), 'All']) {
+    const group = pairs.filter(([ours]) => kind === 'All' || ours.kind === kind);
+    const slow = group.filter(([, theirs]) => isProved(theirs) && theirs.seconds >= LEAST_SECONDS_TO_COMPARE);
+    const open = group.filter(([, theirs]) => !isProved(theirs));
+    const proved = open.filter(([ours]) => isProved(ours)).length;
+    const gains = slow.map(([ours, theirs]) => theirs.seconds / Math.min(ours.seconds, LIMITS[ours.kind]));
+    row(
+      kind,
+      String(slow.length),
+      slow.length > 0 ? geometricMean(gains) : '',
+      String(open.length),
+      open.length > 0 ? `${proved}, ${percent(proved / open.length)}` : '',
+      String(group.filter(([ours, theirs]) => isProved(theirs) && !isProved(ours)).length),
+    );
+  }
+}
+
+function chosenPositions({ settings: { kinds, every, endings } }: Lab): Position[] {
   if (!reference) throw new Error('TABLEBASE_REFERENCE must name the folder that has real-positions.csv');
-  const { kinds, every, endings, places } = lab.settings;
   const all = readRows<Position>(join(reference, 'real-positions.csv'));
-  const chosen = kinds.flatMap((kind) =>
+  return kinds.flatMap((kind) =>
     all.filter((row) => row.kind === kind && (endings?.includes(row.ending) ?? true)).filter((_, i) => i % every === 0),
   );
-  const fourMen = await lab.tablesFor(['4'], ['dtz']);
-  const wrong: string[] = [];
+}
 
-  for (const place of places) {
+async function timePosition(time: Timer, position: Position, build: string): Promise<Result> {
+  const { kind, ending, fen, category } = position;
+  const timing = await time(fen, LIMITS[kind]);
+  console.error([build, kind, ending, fen, timing.stopped ?? timing.category, timing.seconds.toFixed(2)].join('\t'));
+  if (category && ![category, 'unknown'].includes(timing.category))
+    throw new Error(`${fen} is a ${category}, and ${build} build says that it is a ${timing.category}`);
+  return { ...position, ...timing };
+}
+
+function reportAll(results: Result[]): void {
+  reportTimes('Kind', results, ({ kind }) => kind);
+  reportTimes('Family', results, (position) => `${position.kind}: ${family(position)}`);
+  reportTimes('Ending', results, ({ kind, ending }) => `${kind}: ${ending}`, LEAST_FOR_A_ROW);
+  reportWork(results);
+  console.log();
+}
+
+export async function solving(lab: Lab): Promise<void> {
+  const [positions, stored] = [chosenPositions(lab), await lab.tablesFor(['4'], ['dtz'])];
+  for (const place of lab.settings.places) {
     console.log(`### In ${place}\n`);
-    await PLACES[place](lab, [], async (time) => {
+    await PLACES[place](lab, { from: dist, stored: [] }, async (time) => {
       const timings = await repeat(5, () => time(PAWN_ENDING, LIMITS.pawns));
       const seconds = timings.map((timing) => timing.seconds);
       console.log(`${PAWN_ENDING} from empty storage: ${timings[0]?.category}`);
       console.log(`First ${seconds[0]?.toFixed(2)} s, median of five ${median(seconds).toFixed(2)} s`);
     });
-    const results: (Position & Timing)[] = [];
-    await PLACES[place](lab, fourMen, async (time) => {
-      for (const position of chosen) {
-        const { kind, ending, fen } = position;
-        const timing = await time(fen, LIMITS[kind]);
-        results.push({ ...position, ...timing });
-        console.error([kind, ending, fen, timing.stopped ?? timing.category, timing.seconds.toFixed(2)].join('\t'));
-        if (position.category && ![position.category, 'unknown'].includes(timing.category))
-          wrong.push(`${fen} is a ${position.category}, not a ${timing.category}`);
-      }
+    const results: Result[] = [];
+    await PLACES[place](lab, { from: dist, stored }, async (time) => {
+      for (const position of positions) results.push(await timePosition(time, position, 'this'));
     });
-    report('Kind', results, ({ kind }) => kind);
-    report('Family', results, (position) => `${position.kind}: ${family(position)}`);
-    report('Ending', results, ({ kind, ending }) => `${kind}: ${ending}`, LEAST_FOR_A_ROW);
-    console.log();
+    reportAll(results);
   }
-  if (wrong.length > 0) throw new Error(`Wrong results:\n${wrong.join('\n')}`);
+}
+
+/** The two builds take each position in turn, and must agree wherever both prove it. */
+export async function solvingBeside(lab: Lab): Promise<void> {
+  const [positions, stored] = [chosenPositions(lab), await lab.tablesFor(['4'], ['dtz'])];
+  for (const place of lab.settings.places) {
+    console.log(`### In ${place}`);
+    const pairs: [Result, Result][] = [];
+    await PLACES[place](lab, { from: dist, stored }, (timeOurs) =>
+      PLACES[place](lab, { from: lab.settings.beside ?? dist, stored }, async (timeTheirs) => {
+        for (const position of positions) {
+          const theirs = await timePosition(timeTheirs, position, 'the other');
+          const category = position.category || (isProved(theirs) ? theirs.category : '');
+          pairs.push([await timePosition(timeOurs, { ...position, category }, 'this'), theirs]);
+        }
+      }),
+    );
+    reportGain(pairs);
+    reportAll(pairs.map(([ours]) => ours));
+  }
 }

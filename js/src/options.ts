@@ -1,5 +1,5 @@
 // What the methods take.
-import type { Aim, Outcome, PgnWarning, Priority, Progress, Side, Solution, Verdict } from './results.js';
+import type { Aim, Outcome, PgnWarning, Priority, Progress, Side, Solution, Verdict, Work } from './results.js';
 
 /**
  * What to do about a table that is not stored. `auto` fetches what the mirror has and builds the rest. `pages` reads
@@ -103,6 +103,8 @@ export interface SolveOptions extends RequestOptions {
   assume?: Assumptions | undefined;
   /** Called with the first state, and again whenever a bound of the position or of a move tightens. */
   onBounds?: ((solution: Solution) => void) | undefined;
+  /** Called when the work ends, with what it was spent on, the largest share first. */
+  onWork?: ((work: Work[]) => void) | undefined;
 }
 
 export interface HintOptions extends RequestOptions, Pick<SolveOptions, 'rule50' | 'memoryBytes'> {

@@ -59,6 +59,7 @@ export type {
   Verdict,
   Zugzwang,
   ZugzwangKind,
+  Work,
 } from '../wasm/threaded/tablebase.js';
 
 interface WithDtm50 {

@@ -85,6 +85,12 @@ impl Placement {
         self.men().iter().map(|man| man.square()).collect()
     }
 
+    pub(crate) fn pawns(&self) -> ByColor<Bitboard> {
+        let mut pawns = ByColor::<Bitboard>::default();
+        self.men().iter().filter(|man| man.kind().is_pawn()).for_each(|pawn| pawns[pawn.color()].add(pawn.square()));
+        pawns
+    }
+
     pub(crate) fn any(&self, test: impl Fn(Man) -> bool) -> bool {
         self.men().iter().any(|&man| test(man))
     }

@@ -1,7 +1,5 @@
 //! A game, and how far the work on it has come for the present question.
 
-use std::collections::BTreeMap;
-
 use shakmaty::Position;
 
 use super::game::{Game, Timed};
@@ -13,8 +11,8 @@ use super::sources::Sources;
 use super::tables::Tables;
 use super::visit::Check;
 use super::wanted::Wishes;
+use super::work::Counts;
 use crate::Result;
-use crate::chess::Placement;
 
 /// Any round may spend this much work on new slices, counted in rows.
 const LEAST_ALLOWANCE: usize = 500;
@@ -41,11 +39,11 @@ pub struct Attempt {
     round_work: usize,
     /// All the work for the present question.
     pub work: usize,
-    /// The slices that it has solved and their rows, by their pieces.
-    pub counts: BTreeMap<Placement, (usize, usize)>,
+    pub counts: Counts,
     /// How many rounds in a row have changed nothing, the present one included.
     idle_rounds: u32,
     pub rounds: u32,
+    is_restricted: bool,
     pub is_out_of_memory: bool,
 }
 
@@ -62,8 +60,8 @@ impl Attempt {
         }
         game.first_size = sizes.into_iter().max().unwrap_or(game.first_size);
         game.timed = if question.position.castles().any() { Timed::Everywhere } else { Timed::In(timed) };
-        let (verdicts, counts) = (question.learn(others.with(&game))?, BTreeMap::new());
-        Ok(Attempt { game, verdicts, round: None, round_work: 0, work: 0, counts, idle_rounds: 0, rounds: 0, is_out_of_memory: false })
+        let (verdicts, counts) = (question.learn(others.with(&game))?, Counts::default());
+        Ok(Attempt { game, verdicts, round: None, round_work: 0, work: 0, counts, idle_rounds: 0, rounds: 0, is_restricted: false, is_out_of_memory: false })
     }
 
     /// `None` if there is nothing that it can do for the question.
@@ -83,6 +81,7 @@ impl Attempt {
             };
             let mut wishes = Wishes::new(least.grade()..=most.grade());
             self.game.begin_round();
+            self.game.freedom = u8::from(self.is_restricted && super::tune(21, 3) >> self.game.goal.prover_attacks() as u8 & 1 == 1);
             question.want(task, others.with(&self.game), &mut wishes)?;
             // Going over the old slices again is paid for by spending up to twice as much on new ones.
             let allowance = super::tune(6, 8) * self.game.first_size + LEAST_ALLOWANCE + super::tune(7, 24) * std::mem::take(&mut self.round_work) / 4;
@@ -101,10 +100,10 @@ impl Attempt {
         for Solve { slice, rows, solved } in round.step(others.with(&self.game), spare_bytes, check)? {
             self.work += work_of(rows);
             self.round_work += work_of(rows);
-            let count = self.counts.entry(slice.men().pieces()).or_default();
-            *count = (count.0 + 1, count.1 + rows);
+            self.counts.add(&slice, rows);
             if let Some(solved) = solved {
                 self.idle_rounds = 0;
+                self.is_restricted |= solved.freedom == 0 && rows >= 1000;
                 self.game.insert(slice, solved);
             }
         }

@@ -22,6 +22,7 @@ pub struct Game {
     pub timed: Timed,
     /// The size of the slice that the play starts in.
     pub first_size: usize,
+    pub freedom: u8,
     slices: FxHashMap<SliceId, Kept>,
     /// How many rounds there have been. It dates the last use of each slice.
     rounds: u32,
@@ -43,16 +44,12 @@ struct Kept {
 impl Game {
     pub fn new(goal: Goal, horizon: Horizon, is_guided: bool) -> Game {
         let (timed, slices) = (Timed::In(Vec::new()), FxHashMap::default());
-        Game { goal, horizon, is_guided, timed, first_size: 1, slices, rounds: 0, bytes: 0 }
+        Game { goal, horizon, is_guided, timed, first_size: 1, freedom: 0, slices, rounds: 0, bytes: 0 }
     }
 
     pub fn bytes(&self) -> usize {
         // A hash table that grows needs its old places beside twice as many new ones.
         self.bytes + 2 * self.slices.capacity() * size_of::<(SliceId, Kept)>()
-    }
-
-    pub fn distinct(&self, pieces: &Placement) -> usize {
-        self.slices.keys().filter(|id| id.men().pieces() == *pieces).count()
     }
 
     pub fn is_empty(&self) -> bool {

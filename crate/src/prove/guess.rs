@@ -82,8 +82,7 @@ fn worth(man: Man) -> i32 {
 
 /// The pawns of each side that no other pawn stands before, and that no pawn can take on their way.
 fn passed_pawns(row: &Placement) -> ByColor<Bitboard> {
-    let mut pawns = ByColor::<Bitboard>::default();
-    row.men().iter().filter(|man| man.kind().is_pawn()).for_each(|pawn| pawns[pawn.color()].add(pawn.square()));
+    let pawns = row.pawns();
     ByColor::new_with(|color: Color| {
         let back = color.fold_wb(-8, 8);
         let others = pawns[!color].0;
@@ -93,7 +92,7 @@ fn passed_pawns(row: &Placement) -> ByColor<Bitboard> {
 }
 
 /// The passed pawn of this side that is nearest to promotion.
-fn leading_pawn(row: &Placement, color: Color) -> Option<Man> {
+pub fn leading_pawn(row: &Placement, color: Color) -> Option<Man> {
     let passed = passed_pawns(row)[color];
     let square = color.fold_wb(passed.last(), passed.first())?;
     row.men().iter().copied().find(|man| man.square() == square)

@@ -4,7 +4,7 @@
 //! many, the prover *holds* its weaker pieces still. That only takes moves away from the prover, so what it proves
 //! stays true. What is too large even then lies past the horizon, and counts as a failure for the prover.
 
-use shakmaty::{Bitboard, Color, Role};
+use shakmaty::{Bitboard, ByColor, Color, File, Role};
 
 use super::assumptions::Handicaps;
 use crate::chess::{Man, Placement, Symmetry};
@@ -12,6 +12,9 @@ use crate::slices::{Shape, SliceId};
 
 /// The rows of a slice with two free pieces and no symmetry.
 pub const TWO_PIECES: usize = 64 * 64;
+
+/// With two free pieces, this many slices take most of an hour. Six pawns that pass each other can have more.
+const MOST_WAYS_OF_THE_PAWNS: u64 = 30_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Horizon {
@@ -67,10 +70,29 @@ fn marked(man: Man, (holder, roles): (Color, u8)) -> Man {
     if is_held { kind.held() } else { kind }.on(man.square())
 }
 
+/// Whether pushes alone lead to more slices than could be solved with two free pieces. Locked pawns add none.
+pub fn pawns_have_too_many_ways(pawns: ByColor<Bitboard>) -> bool {
+    File::ALL.into_iter().map(|file| ways_on_file(pawns, file)).product::<u64>() > MOST_WAYS_OF_THE_PAWNS
+}
+
+/// In how many ways the pawns of a file can come to stand, none of them passing another.
+fn ways_on_file(pawns: ByColor<Bitboard>, file: File) -> u64 {
+    // By the rank of the last pawn that has been placed, from the first rank up.
+    let mut ways = [1, 0, 0, 0, 0, 0, 0];
+    for pawn in (pawns.white | pawns.black) & Bitboard::from_file(file) {
+        let ranks = if pawns.white.contains(pawn) { pawn.rank() as usize..=6 } else { 1..=pawn.rank() as usize };
+        ways = std::array::from_fn(|rank| if ranks.contains(&rank) { ways[..rank].iter().sum() } else { 0 });
+    }
+    ways.iter().sum()
+}
+
 impl Horizon {
     /// `None` if the row lies past the horizon.
     pub fn place(&self, row: &Placement) -> Option<Place> {
         let (held, marked_row, mut shape) = self.hold_pieces(row)?;
+        if shape.rough_rows() > 64 && !self.handicaps.apply_to(row) && pawns_have_too_many_ways(row.pawns()) {
+            return None;
+        }
         let (mut row, mut symmetry) = (marked_row, Symmetry::IDENTITY);
         if held.1 != 0 && self.can_turn(&row) {
             let fixed = row.fixed_men();
@@ -100,6 +122,7 @@ impl Horizon {
             // One piece at least must stay free.
             let weakest = roles().min().filter(|&weakest| Some(weakest) != roles().max());
             let most_rows = match shape.is_symmetric() || self.handicaps.apply_to(&row) {
+                _ if self.holds_gladly && weakest.is_some() && roles().max() == Some(Role::Queen) && super::tune(46, 1) == 1 && !row.any(|man| Some(man.color()) != self.holder && !man.kind().is_pawn()) => 64,
                 _ if self.holds_gladly && weakest.is_some() => self.most_rows.min(TWO_PIECES),
                 true => self.most_rows,
                 false => self.most_rows_with_fixed_men,
@@ -107,8 +130,7 @@ impl Horizon {
             if shape.rough_rows() <= most_rows {
                 return Some((held, row, shape));
             }
-            let weakest = weakest?;
-            held.1 |= 1 << if super::tune(39, 0) == 1 && roles().max() == Some(Role::Queen) && !shape.is_symmetric() { Role::Queen } else { weakest } as u8;
+            held.1 |= 1 << weakest? as u8;
         }
     }
 

@@ -33,6 +33,7 @@ mod turns;
 mod values;
 mod visit;
 mod wanted;
+mod work;
 
 pub use assumptions::Assumptions;
 pub use bounds::{Bounds, MoveBounds};
@@ -41,6 +42,7 @@ pub(crate) use packed::Packed;
 pub use prover::{Prover, Stopped};
 pub use question::SolveOptions;
 pub use tables::useful_tables;
+pub use work::Work;
 
 pub(crate) fn tune(index: usize, usual: usize) -> usize {
     static T: std::sync::LazyLock<Vec<Option<usize>>> = std::sync::LazyLock::new(|| (0..48).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect());

@@ -1,5 +1,7 @@
 //! Shares the time and the memory among the games that can answer a question.
 
+use std::cmp::Reverse;
+
 use shakmaty::{Chess, Color, Position};
 
 use super::assumptions::Handicaps;
@@ -12,6 +14,7 @@ use super::question::{Question, SolveOptions, Task};
 use super::tables::Tables;
 use super::turns::next_turn;
 use super::visit::BYTES_A_PLAIN_ROW;
+use super::work::Work;
 use crate::{Error, ErrorCode, Result, TableFiles, Wdl};
 
 const GUIDED_GOALS: [Wdl; 2] = [Wdl::Win, Wdl::Draw];
@@ -157,17 +160,11 @@ impl Prover {
         self.attempts.iter().map(|attempt| attempt.work).sum()
     }
 
-    /// Where the work for this question has gone.
-    pub fn work(&self) -> Vec<(String, String, usize, usize)> {
-        let mut all = Vec::new();
-        for attempt in &self.attempts {
-            let game = format!("{:?}-{:?}-{}{}", attempt.game.goal.prover, attempt.game.goal.least, attempt.game.is_guided as u8, attempt.game.horizon.has_stand_ins as u8);
-            for (men, (slices, rows)) in &attempt.counts {
-                let name: String = men.men().iter().map(|man| format!("{}{}", man.kind().piece().char(), if man.kind().is_held() {"_"} else if man.kind().is_stand_in() {"*"} else {""})).collect();
-                all.push((game.clone(), format!("{name}:{}", attempt.game.distinct(men)), *slices, *rows));
-            }
-        }
-        all
+    /// Where the work for this question has gone, the largest share first.
+    pub fn work(&self) -> Vec<Work> {
+        let mut work: Vec<_> = self.attempts.iter().flat_map(|attempt| attempt.counts.of(&attempt.game)).collect();
+        work.sort_by_key(|work| Reverse(work.rows));
+        work
     }
 
     fn question(&self) -> &Question {
@@ -177,9 +174,6 @@ impl Prover {
     /// The guided games come first. They cannot show that a win is too slow for the 50-move rule, and they hold pieces
     /// that may be needed. So where it can pay, they are followed by games that solve all that can be reached.
     fn next_task(&mut self) -> Result<Option<(usize, Task)>> {
-        if self.question().is_hopeless() {
-            return Ok(None);
-        }
         for index in 0..self.attempts.len() {
             let (attempt, question) = (&self.attempts[index], self.question());
             let goal = attempt.game.goal;
@@ -201,7 +195,7 @@ impl Prover {
     fn why_no_task(&self) -> Stopped {
         let question = self.question();
         // With more than three pieces, no memory would have been enough.
-        let could_fit = !question.is_hopeless() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
+        let could_fit = !question.has_too_many_slices() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
         if could_fit || self.attempts.iter().any(|attempt| attempt.is_out_of_memory) {
             Stopped::Memory
         } else {
@@ -285,7 +279,7 @@ impl Prover {
         }
         while spare(self).is_none() {
             let mut games: Vec<_> = self.attempts.iter_mut().map(|attempt| &mut attempt.game).collect();
-            games.sort_by_key(|game| std::cmp::Reverse(game.bytes()));
+            games.sort_by_key(|game| Reverse(game.bytes()));
             if !games.into_iter().any(Game::drop_unused) {
                 break;
             }

@@ -6,6 +6,7 @@ use super::assumptions::{Assumptions, Handicaps, Labels};
 use super::bounds::{Bounds, MoveBounds, Proved};
 use super::goal::Goal;
 use super::hope::Hope;
+use super::horizon::pawns_have_too_many_ways;
 use super::node::{Node, Standing, Verdict};
 use super::sources::{Routes, Sources};
 use super::wanted::Wishes;
@@ -77,12 +78,9 @@ impl Question {
         (board.occupied() & !board.kings() & !board.pawns()).count()
     }
 
-    /// Whether it is plain that no time would be enough. With two pieces a slice takes a tenth of a second, and seven
-    /// pawns have tens of thousands of them.
-    pub fn is_hopeless(&self) -> bool {
-        self.pieces() >= 2
-            && self.position.board().pawns().count() >= 7
-            && self.options.assume == Assumptions::default()
+    /// Whether no memory would bring the position within the horizon, because of its pawns.
+    pub fn has_too_many_slices(&self) -> bool {
+        self.pieces() >= 2 && pawns_have_too_many_ways(ByColor::new_with(|color| self.position.board().by_piece(color.pawn())))
     }
 
     /// The bounds of the position, for the side to move.

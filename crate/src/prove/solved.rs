@@ -21,6 +21,7 @@ pub struct Solved {
     images: Box<[Image]>,
     /// The distances of the attacker's wins, by side to move and batch, if they were needed.
     pub distances: Option<Box<ByColor<Vec<Packed>>>>,
+    pub freedom: u8,
 }
 
 /// It begins with a word for each row and side to move. That has the place at which the layers begin, and above it
@@ -48,7 +49,7 @@ impl Solved {
         });
         let first = if batches.is_empty() { Batch::default() } else { batches.remove(0) };
         let images = if slice.images().len() > 1 { slice.images().into() } else { Box::default() };
-        Solved { first, others: batches.into(), images, distances: None }
+        Solved { first, others: batches.into(), images, distances: None, freedom: u8::MAX }
     }
 
     /// Gives out the legal positions of a row, by their grade for the side to move. `index` is that of the row once it

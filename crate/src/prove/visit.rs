@@ -13,7 +13,7 @@ use super::wanted::{Wanted, Wishes};
 use crate::Result;
 use crate::chess::FIFTY_MOVES;
 use crate::parallel::{self, Threads};
-use crate::rows::{BEST, Grade, Layers, WordsOfRow, legal};
+use crate::rows::{BEST, EMPTY, Grade, Layers, WordsOfRow, both, except, legal};
 use crate::slices::{Shape, SliceId};
 use crate::solver::{BATCH_ROWS, Slice, Spot, Task, Wins};
 
@@ -86,9 +86,13 @@ impl<'a> Visit<'a> {
 
     pub fn solve(&self, spots: &[Spot], was_put_off: bool, followed: &RangeInclusive<Grade>, check: Check) -> Result<Solved> {
         let (slice, goal) = (Slice::new(self.shape.clone(), Threads::All), self.sources.game.goal);
-        let is_rough = was_put_off && !self.is_plain() && !self.shape.is_symmetric() && self.rows() >= LARGE_ROWS && super::tune(11, 1) >> goal.prover_attacks() as u8 & 1 == 1;
+        let is_rough = was_put_off && !self.is_plain() && !self.shape.is_symmetric() && self.rows() >= LARGE_ROWS && super::tune(11, 3) >> goal.prover_attacks() as u8 & 1 == 1;
         let unproved = if is_rough { super::guess::by_material(goal, self.id.men()).lowered(super::tune(8, 3) as u8).grade() } else { FAILED };
-        self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), followed, check)?, &if self.shape.is_symmetric() { Vec::new() } else { numbered(&slice, spots) }, unproved, followed, check)
+        let mut solved = self.pack(&slice, self.wins(&slice, is_rough || self.is_plain(), followed, check)?, &if self.shape.is_symmetric() { Vec::new() } else { numbered(&slice, spots) }, unproved, followed, check)?;
+        if was_put_off && !self.is_plain() && self.id.men().pawns()[goal.prover].any() {
+            solved.freedom = self.sources.game.freedom;
+        }
+        Ok(solved)
     }
 
     /// The slices that it cannot do without.
@@ -108,12 +112,16 @@ impl<'a> Visit<'a> {
     pub fn is_put_off(&self, wanted: &Wanted) -> bool {
         let game = self.sources.game;
         let pawns = self.id.men().men().iter().filter(|man| man.kind().is_pawn()).count();
-        let is_large = self.rows() >= LARGE_ROWS
-            && !self.id.men().any(|man| man.kind().is_held())
-            && pawns <= if game.first_size >= LARGE_ROWS { super::tune(2, 4) } else { super::tune(36, 2) };
-        // The very first slice is solved at once, since many positions need no other.
-        let is_whole = wanted.is_whole || (is_large && (!game.is_empty() || super::tune(12, 1) >> game.goal.prover_attacks() as u8 & 1 == 1) && super::tune(13, 1) >> game.goal.prover_attacks() as u8 & 1 == 1);
-        self.is_plain() || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none())
+        let most_pawns = match (game.goal.prover_attacks(), game.first_size >= LARGE_ROWS) {
+            (_, true) if game.freedom > 0 => super::tune(39, 3),
+            (false, true) => 4,
+            (false, false) => 2,
+            (true, true) => super::tune(43, 3),
+            (true, false) => super::tune(44, 0),
+        };
+        let is_large = self.rows() >= LARGE_ROWS && !self.id.men().any(|man| man.kind().is_held()) && pawns <= most_pawns;
+        let is_whole = wanted.is_whole || is_large;
+        self.is_plain() || self.shape.is_symmetric() || (is_whole && game.solved(&self.id).is_none_or(|solved| solved.freedom < game.freedom))
     }
 
     /// Whether guesses are left out of it. With three free pieces there is no room for them.
@@ -156,9 +164,23 @@ impl<'a> Visit<'a> {
         let is_cut = goal.prover_attacks() && !self.is_plain() && self.rows() >= super::tune(18, 64) && wins.cut_short(spots, super::tune(19, 2) as u16, &mut on_ply(slice, check))?;
         wins.finish(if is_cut { BEST + 1 } else { least }, &mut on_ply(slice, check))?;
         let rest = if is_cut { followed.start().saturating_sub(super::tune(20, 1) as u8).max(1) } else { wins.next_grade() };
+        let rival = self.sources.rival.and_then(|rival| rival.solved(&self.id));
+        let unproved = if unproved != FAILED && rival.is_some() && goal.prover_attacks() { super::tune(47, 4) as u8 } else { unproved };
         let mut solved = Solved::new(slice, &|number, turn, legal, receive| {
             wins.grades(number, turn, legal, rest, &mut |grade, positions| {
-                receive(if goal.provers_grade(turn, grade) == FAILED { goal.provers_grade(turn, unproved) } else { grade }, positions);
+                if goal.provers_grade(turn, grade) != FAILED || unproved == FAILED {
+                    return receive(grade, positions);
+                }
+                let mut refuted = EMPTY;
+                if let Some(rival) = rival {
+                    rival.grades_of(number, turn, &mut legal.clone(), &mut |grade, layer| {
+                        if goal.provers_grade(turn, grade) == FAILED {
+                            refuted = both(layer, positions);
+                        }
+                    });
+                    receive(grade, &refuted);
+                }
+                receive(goal.provers_grade(turn, unproved), &except(positions, &refuted));
             });
         });
         let may_be_too_slow = goal.is_timed() && (wins.most_plies() > FIFTY_MOVES || self.id.men().castling_rights().any());

@@ -133,7 +133,16 @@ impl Routes<'_> {
             let is_needed = match played.kind {
                 _ if !game.is_guided => true,
                 MoveKind::Capture => played.promoted.is_none(),
-                MoveKind::Push => turn == goal.attacker() && !(turn == goal.prover && is_a_queen_ahead(goal, row)),
+                MoveKind::Push | MoveKind::Promotion if turn == goal.prover && is_a_queen_ahead(goal, row) => false,
+                MoveKind::Push if turn != goal.prover || game.freedom > 0 => true,
+                MoveKind::Push => goal.prover_attacks() && (super::guess::doubt(goal, row, turn, played) == 0 || super::guess::leading_pawn(row, turn).is_none()),
+                MoveKind::Promotion if turn == goal.prover && (goal.prover_attacks() || game.freedom > super::tune(45, 0) as u8) => {
+                    let slice = routes.find(&played.to, !turn, Way::after(row, turn, played)).slice;
+                    let favourites = if game.freedom == 0 || !goal.prover_attacks() { 4611686018427387906 } else { super::tune(42, 4611686018427387906) };
+                    let square = |man: crate::chess::Man| if man.kind().role() == shakmaty::Role::Bishop && man.square().is_dark() { man.square().flip_horizontal() } else { man.square() };
+                    let is_odd = |man: crate::chess::Man| man.kind().is_held() && favourites >> square(man) as usize & 1 == 0;
+                    played.promoted.is_some_and(|man| man.kind().role() == shakmaty::Role::Queen) && !slice.men().any(is_odd)
+                }
                 _ => false,
             };
             if is_needed {
@@ -152,7 +161,7 @@ impl Routes<'_> {
         let found = self.find(row, turn, way);
         match found.source {
             Source::Unsolved(..) => wishes.of(found.slice).is_whole = true,
-            Source::Solved(..) if super::tune(17, 0) >> self.sources.game.goal.prover_attacks() as u8 & 1 == 1 && self.sources.game.solved(&found.slice).is_none() => wishes.of(found.slice).is_whole = true,
+            Source::Solved(..) if self.sources.game.solved(&found.slice).map_or(self.sources.game.goal.prover_attacks() || self.sources.game.freedom > 0, |own| own.freedom < self.sources.game.freedom) => wishes.of(found.slice).is_whole = true,
             Source::Solved(solved, _) if self.sources.lacks_distances(solved, way) => wishes.of(found.slice).is_whole = true,
             Source::PastHorizon => self.each_guessed_capture(&found, (row, turn, way), &mut |routes, capture| {
                 routes.want_slice(&capture.to, !turn, Way::LOOKING_NO_FURTHER, wishes)

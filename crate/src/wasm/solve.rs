@@ -82,6 +82,11 @@ impl SolveWorker {
     pub fn solution(&self) -> JsValue {
         to_js(&Solution::of(&self.0))
     }
+
+    #[wasm_bindgen(js_name = workDone, unchecked_return_type = "Work[]")]
+    pub fn work_done(&self) -> JsValue {
+        to_js(&self.0.work())
+    }
 }
 
 /// Those of these tables that can save work on the position, the most useful first.

@@ -39,6 +39,7 @@ interface Question {
   /** Fires at the deadline, and when the call is cancelled. */
   waiting: AbortSignal;
   report(solution: Solution): void;
+  onWork: SolveOptions['onWork'];
   /** The latest state. It outlasts a worker that runs out of memory. */
   known?: Solution;
 }
@@ -55,6 +56,7 @@ export class Solver {
   async solve(call: Call, text: string, options: SolveOptions, start: number): Promise<Solution> {
     const [settings, deadline] = [solveSettings(options), start + 1000 * solveSeconds(options)];
     const report = reporter(call, check.callback('onBounds', options.onBounds), start, deadline);
+    const onWork = check.callback('onWork', options.onWork);
     const { fen } = await this.session.prober.call('describe', check.fen(text));
     const waiting = new AbortController();
     const timer = startTimer(deadline - Date.now(), () => waiting.abort());
@@ -62,7 +64,7 @@ export class Solver {
       clearTimeout(timer);
       waiting.abort();
     });
-    const question = { fen, settings, deadline, options: call.options, waiting: waiting.signal, report };
+    const question = { fen, settings, deadline, options: call.options, waiting: waiting.signal, report, onWork };
 
     const earlier = this.lastTurn;
     const answer = abortable(earlier, question.waiting).then(
@@ -109,7 +111,7 @@ export class Solver {
   }
 
   private async work(worker: WorkerHandle, question: Question): Promise<Solution> {
-    const { fen, deadline, options, waiting, report } = question;
+    const { fen, deadline, options, waiting, report, onWork } = question;
     const memoryBytes = await memoryFor(worker, question.settings.memoryBytes);
     await this.tables.obtain(worker, fen, { ...options, signal: waiting }).catch((error) => {
       if (!(isAbort(error) && waiting.aborted)) throw error;
@@ -129,7 +131,9 @@ export class Solver {
       checkAborted(options.signal);
       const { hasMore, solution } = await worker.interruptible(worker.call('goOnSolving', deadline), options.signal);
       const known = note(solution);
-      if (!hasMore) return known;
+      if (hasMore) continue;
+      if (onWork) notify(onWork, await worker.call('workDone'));
+      return known;
     }
   }
 }

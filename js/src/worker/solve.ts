@@ -1,6 +1,6 @@
 // Proving positions. The worker keeps one prover, and with it the slices that earlier positions needed.
 import type * as Rust from '../../wasm/threaded/tablebase.js';
-import type { Solution } from '../results.js';
+import type { Solution, Work } from '../results.js';
 import type { SolveSettings } from '../rpc/protocol.js';
 import type { TableId } from '../util/table-id.js';
 import { builder } from './build.js';
@@ -25,6 +25,8 @@ export function solveMethods() {
       hasMore: prover().work(deadline),
       solution: prover().solution() as Solution,
     }),
+
+    workDone: () => prover().workDone() as Work[],
 
     /** The answer when there is no time at all. It leaves the worker's own prover alone. */
     solveInNoTime: (fen: string, settings: SolveSettings) =>
