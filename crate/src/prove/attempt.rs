@@ -81,7 +81,7 @@ impl Attempt {
             };
             let mut wishes = Wishes::new(least.grade()..=most.grade());
             self.game.begin_round();
-            self.game.freedom = u8::from(self.is_restricted && super::tune(21, 3) >> self.game.goal.prover_attacks() as u8 & 1 == 1);
+            self.game.freedom = u8::from(self.is_restricted && (self.game.first_size >= 1000 || super::tune(20, 0) == 1) && super::tune(21, 3) >> self.game.goal.prover_attacks() as u8 & 1 == 1);
             question.want(task, others.with(&self.game), &mut wishes)?;
             // Going over the old slices again is paid for by spending up to twice as much on new ones.
             let allowance = super::tune(6, 8) * self.game.first_size + LEAST_ALLOWANCE + super::tune(7, 24) * std::mem::take(&mut self.round_work) / 4;

@@ -6,9 +6,9 @@ use super::hope::PROVED;
 use super::sources::{Routes, Way};
 use super::values::Play;
 use crate::Result;
-use crate::chess::{MoveKind, Placement};
+use crate::chess::{Kind, MoveKind, Placement};
 use crate::rows::{
-    BEST, Layers, Move, Row, WordsOfRow, both, each_move, except, in_check, legal, without_move, without_step_into,
+    BEST, Layers, Move, Row, WordsOfRow, both, each_move, either, except, in_check, legal, without_move, without_step_into,
 };
 
 /// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
@@ -69,10 +69,10 @@ impl Routes<'_> {
     /// Saves the defender, who is to move, where he is stalemated.
     ///
     /// Stalemate is the one thing in which a rook or a bishop can be better than a queen. So once there is a stand-in,
-    /// whatever might be one counts against the prover.
+    /// no stalemate saves the prover, and its opponent is saved wherever either of those pieces would leave no move.
     fn offer_stalemates(&self, (row, turn, legal_now): (&Placement, Color, &Row), best: &mut Layers) {
-        let has_stand_in = row.any(|man| man.kind().is_stand_in());
-        if has_stand_in && turn == self.sources.game.goal.prover {
+        let stand_ins = row.men().iter().filter(|man| man.kind().is_stand_in()).count();
+        if stand_ins > 0 && turn == self.sources.game.goal.prover {
             return;
         }
         let stuck = without_step_into(&legal(row, !turn), turn, legal_now);
@@ -80,7 +80,16 @@ impl Routes<'_> {
             return;
         }
         let stuck = except(&stuck, &in_check(row, turn));
-        let stalemates = if has_stand_in || stuck.is_blank() { stuck } else { without_move(row, turn, &stuck) };
+        let with_stand_in_as = |role| {
+            let real = row.map(|man| if man.kind().is_stand_in() { Kind::of(Role::of(role, turn)).on(man.square()) } else { man });
+            without_move(&real, turn, &stuck)
+        };
+        let stalemates = match stand_ins {
+            _ if stuck.is_blank() => return,
+            0 => without_move(row, turn, &stuck),
+            1 => either(&with_stand_in_as(Role::Rook), &with_stand_in_as(Role::Bishop)),
+            _ => stuck,
+        };
         if !stalemates.is_blank() {
             best.offer(PROVED, &stalemates);
         }

@@ -117,7 +117,7 @@ impl<'a> Visit<'a> {
             (false, true) => 4,
             (false, false) => 2,
             (true, true) => super::tune(43, 3),
-            (true, false) => super::tune(44, 0),
+            (true, false) => super::tune(44, 2),
         };
         let is_large = self.rows() >= LARGE_ROWS && !self.id.men().any(|man| man.kind().is_held()) && pawns <= most_pawns;
         let is_whole = wanted.is_whole || is_large;
@@ -163,7 +163,7 @@ impl<'a> Visit<'a> {
         let least = if goal.prover_attacks() { followed.start().saturating_sub(super::tune(14, 1) as u8).max(1) } else { 1 };
         let is_cut = goal.prover_attacks() && !self.is_plain() && self.rows() >= super::tune(18, 64) && wins.cut_short(spots, super::tune(19, 2) as u16, &mut on_ply(slice, check))?;
         wins.finish(if is_cut { BEST + 1 } else { least }, &mut on_ply(slice, check))?;
-        let rest = if is_cut { followed.start().saturating_sub(super::tune(20, 1) as u8).max(1) } else { wins.next_grade() };
+        let rest = if is_cut { followed.start().saturating_sub(1).max(1) } else { wins.next_grade() };
         let rival = self.sources.rival.and_then(|rival| rival.solved(&self.id));
         let unproved = if unproved != FAILED && rival.is_some() && goal.prover_attacks() { super::tune(47, 4) as u8 } else { unproved };
         let mut solved = Solved::new(slice, &|number, turn, legal, receive| {
