@@ -2,6 +2,7 @@
 
 use shakmaty::Position;
 
+use super::bottom_up::{Freedom, LARGE_ROWS};
 use super::game::{Game, Timed};
 use super::hope::Hope;
 use super::node::Verdict;
@@ -16,6 +17,8 @@ use crate::Result;
 
 /// Any round may spend this much work on new slices, counted in rows.
 const LEAST_ALLOWANCE: usize = 500;
+/// Going over the old slices again is paid for by spending up to this many times as much on new ones.
+const GROWTH: usize = 6;
 
 /// What a game reads beside its own slices.
 #[derive(Clone, Copy)]
@@ -42,8 +45,9 @@ pub struct Attempt {
     pub counts: Counts,
     /// How many rounds in a row have changed nothing, the present one included.
     idle_rounds: u32,
-    pub rounds: u32,
-    is_restricted: bool,
+    pub has_ended_a_round: bool,
+    /// That of the next round.
+    next_freedom: Freedom,
     pub is_out_of_memory: bool,
 }
 
@@ -51,9 +55,10 @@ impl Attempt {
     /// Takes up a game, which may have slices from earlier questions.
     pub fn new(mut game: Game, question: &mut Question, others: Others) -> Result<Attempt> {
         let (mut timed, mut sizes) = (Vec::new(), Vec::new());
-        for (row, turn, kings) in question.timed_rows() {
+        for (row, turn, kings) in question.timed_rows(&game) {
             // A man that has left its range has ended the game, and is in no slice.
-            if let Some(place) = game.horizon.place(&row).filter(|_| game.horizon.handicaps.loser(&row, turn).is_none()) {
+            if let Some(place) = game.horizon.place(&row).filter(|_| game.horizon.handicaps.loser(&row, turn).is_none())
+            {
                 timed.push((place.slice, row, turn, kings));
                 sizes.push(place.size);
             }
@@ -61,7 +66,18 @@ impl Attempt {
         game.first_size = sizes.into_iter().max().unwrap_or(game.first_size);
         game.timed = if question.position.castles().any() { Timed::Everywhere } else { Timed::In(timed) };
         let (verdicts, counts) = (question.learn(others.with(&game))?, Counts::default());
-        Ok(Attempt { game, verdicts, round: None, round_work: 0, work: 0, counts, idle_rounds: 0, rounds: 0, is_restricted: false, is_out_of_memory: false })
+        Ok(Attempt {
+            game,
+            verdicts,
+            round: None,
+            round_work: 0,
+            work: 0,
+            counts,
+            idle_rounds: 0,
+            has_ended_a_round: false,
+            next_freedom: Freedom::Least,
+            is_out_of_memory: false,
+        })
     }
 
     /// `None` if there is nothing that it can do for the question.
@@ -74,20 +90,12 @@ impl Attempt {
     pub fn prepare(&mut self, task: &Task, question: &Question, others: Others) -> Result<usize> {
         if self.round.is_none() {
             // If the last round led nowhere, this one follows every guess.
-            let (least, most) = if self.idle_rounds == 0 {
-                (task.hope.lowered(super::tune(4, 0) as u8), Hope(task.hope.0 + super::tune(5, 0) as u8).min(Hope::HIGHEST))
-            } else {
-                (Hope::LOWEST, Hope::HIGHEST)
-            };
+            let (least, most) =
+                if self.idle_rounds == 0 { (task.hope, task.hope) } else { (Hope::LOWEST, Hope::HIGHEST) };
             let mut wishes = Wishes::new(least.grade()..=most.grade());
-            self.game.begin_round();
-            self.game.freedom = u8::from(self.is_restricted && (self.game.first_size >= 1000 || super::tune(20, 0) == 1) && super::tune(21, 3) >> self.game.goal.prover_attacks() as u8 & 1 == 1);
+            self.game.begin_round(self.next_freedom);
             question.want(task, others.with(&self.game), &mut wishes)?;
-            // Going over the old slices again is paid for by spending up to twice as much on new ones.
-            let allowance = super::tune(6, 8) * self.game.first_size + LEAST_ALLOWANCE + super::tune(7, 24) * std::mem::take(&mut self.round_work) / 4;
-            if super::tune(31, 0) == 1 {
-                eprintln!("{:?} {:?} work {} allowance {allowance} MB {}", self.game.goal, task.hope, self.work, self.game.bytes() >> 20);
-            }
+            let allowance = LEAST_ALLOWANCE + GROWTH * (self.game.first_size + std::mem::take(&mut self.round_work));
             self.round = Some(Round::new(wishes, allowance));
             self.idle_rounds += 1;
         }
@@ -103,14 +111,16 @@ impl Attempt {
             self.counts.add(&slice, rows);
             if let Some(solved) = solved {
                 self.idle_rounds = 0;
-                self.is_restricted |= solved.freedom == 0 && rows >= 1000;
+                if solved.freedom == Freedom::Least && rows.min(self.game.first_size) >= LARGE_ROWS {
+                    self.next_freedom = Freedom::AllPawns;
+                }
                 self.game.insert(slice, solved);
             }
         }
-        let looked = std::mem::take(&mut round.looked);
-        (self.work, self.round_work) = (self.work + looked, self.round_work + looked);
+        let unfinished = std::mem::take(&mut round.unfinished_work);
+        (self.work, self.round_work) = (self.work + unfinished, self.round_work + unfinished);
         self.round = Some(round).filter(|round| !round.is_over());
-        self.rounds += u32::from(self.round.is_none());
+        self.has_ended_a_round |= self.round.is_none();
         Ok(self.round.is_none())
     }
 

@@ -74,12 +74,19 @@ impl Routes<'_> {
                 sure.add_ply();
                 return Ok(sure);
             }
-            Source::Solved(..) if goal.prover_attacks() => return Ok(self.at_once(turn, &legal, &self.by_range(turn, &wins))),
+            Source::Solved(..) if goal.prover_attacks() => {
+                return Ok(self.at_once(turn, &legal, &self.by_range(turn, &wins)));
+            }
             _ => return Ok(at_once),
         };
         // A king that has left its range has ended the game at once.
         let timed = except(&wins, &self.by_range(turn, &wins));
-        Ok(Scores::one_sided(is_attackers_turn, &legal, &wins, scores.plies_planes().iter().map(|plane| both(plane, &timed))))
+        Ok(Scores::one_sided(
+            is_attackers_turn,
+            &legal,
+            &wins,
+            scores.plies_planes().iter().map(|plane| both(plane, &timed)),
+        ))
     }
 
     /// The value of the best exit of each position in a row.

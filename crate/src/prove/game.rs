@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 use shakmaty::{ByColor, Color, Square};
 
+use super::bottom_up::Freedom;
 use super::goal::Goal;
 use super::horizon::Horizon;
 use super::solved::Solved;
@@ -22,7 +23,8 @@ pub struct Game {
     pub timed: Timed,
     /// The size of the slice that the play starts in.
     pub first_size: usize,
-    pub freedom: u8,
+    /// That of the solves from the bottom up in the present round.
+    pub freedom: Freedom,
     slices: FxHashMap<SliceId, Kept>,
     /// How many rounds there have been. It dates the last use of each slice.
     rounds: u32,
@@ -44,7 +46,7 @@ struct Kept {
 impl Game {
     pub fn new(goal: Goal, horizon: Horizon, is_guided: bool) -> Game {
         let (timed, slices) = (Timed::In(Vec::new()), FxHashMap::default());
-        Game { goal, horizon, is_guided, timed, first_size: 1, freedom: 0, slices, rounds: 0, bytes: 0 }
+        Game { goal, horizon, is_guided, timed, first_size: 1, freedom: Freedom::Least, slices, rounds: 0, bytes: 0 }
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,15 +74,17 @@ impl Game {
         self.bytes -= self.slices.insert(slice, kept).map_or(0, |old| old.solved.bytes());
     }
 
-    pub fn begin_round(&mut self) {
-        self.rounds += 1;
+    pub fn begin_round(&mut self, freedom: Freedom) {
+        (self.rounds, self.freedom) = (self.rounds + 1, freedom);
     }
 
     /// Drops about a quarter of what it holds: the slices that have gone unused for longest, but none that the present
     /// round has used. What they proved lives on in the slices before them. It says whether there were any.
     pub fn drop_unused(&mut self) -> bool {
         let mut bytes_by_round = vec![0; self.rounds as usize + 1];
-        self.slices.values_mut().for_each(|kept| bytes_by_round[*kept.used_in.get_mut() as usize] += kept.solved.bytes());
+        self.slices
+            .values_mut()
+            .for_each(|kept| bytes_by_round[*kept.used_in.get_mut() as usize] += kept.solved.bytes());
         let (mut first_kept, mut dropped) = (0, 0);
         while first_kept < self.rounds && dropped <= self.bytes / 4 {
             dropped += bytes_by_round[first_kept as usize];

@@ -14,7 +14,12 @@ const MARGINS: [i32; 6] = [-1, 0, 1, 2, 4, 7];
 const WINNING_THE_RACE: Hope = Hope(5);
 
 /// Gives out the legal positions of a row by the prover's hope in them. `hope` is that of its material.
-pub fn guess(prover: Color, (row, turn, legal): (&Placement, Color, &Row), hope: Hope, receive: &mut dyn FnMut(Hope, &Row)) {
+pub fn guess(
+    prover: Color,
+    (row, turn, legal): (&Placement, Color, &Row),
+    hope: Hope,
+    receive: &mut dyn FnMut(Hope, &Row),
+) {
     if row.any(|man| !man.kind().is_pawn()) {
         return receive(hope, legal);
     }
@@ -39,19 +44,11 @@ pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
     if played.promoted.is_some_and(|piece| piece.kind().role() != Role::Queen) {
         return 4;
     }
-    let others = row.men().iter().filter(|man| man.kind().piece() == (!turn).pawn()).count().saturating_sub(1);
-    if !goal.prover_attacks() {
-        return if played.kind == MoveKind::Promotion { super::tune(25, 2) + others * super::tune(26, 0) / 2 } else { super::tune(27, 2) } as u8;
-    } else if is_a_queen_ahead(goal, row) {
-        return 2;
-    } else if played.kind == MoveKind::Promotion {
-        return ((others * super::tune(28, 0) + 1) / 2) as u8;
-    }
-    match leading_pawn(row, turn) {
-        Some(pawn) if played.kind == MoveKind::Push && played.to.men().contains(&pawn) => super::tune(29, 2) as u8,
-        Some(_) => 0,
-        None => super::tune(30, 2) as u8,
-    }
+    let is_on_its_way = match played.kind {
+        MoveKind::Promotion => true,
+        _ => leading_pawn(row, turn).is_some_and(|pawn| !played.to.men().contains(&pawn)),
+    };
+    if goal.prover_attacks() && is_on_its_way && !is_a_queen_ahead(goal, row) { 0 } else { 2 }
 }
 
 /// Whether the prover has a queen, and so much more material that it should need no other.
@@ -86,8 +83,10 @@ fn passed_pawns(row: &Placement) -> ByColor<Bitboard> {
     ByColor::new_with(|color: Color| {
         let back = color.fold_wb(-8, 8);
         let others = pawns[!color].0;
-        let obstacles = pawns[color] | others | (others << 1 & !0x0101_0101_0101_0101) | (others >> 1 & !0x8080_8080_8080_8080);
-        pawns[color] & ![1, 2, 4].into_iter().fold(obstacles.shift(back), |behind, ranks| behind | behind.shift(ranks * back))
+        let obstacles =
+            pawns[color] | others | (others << 1 & !0x0101_0101_0101_0101) | (others >> 1 & !0x8080_8080_8080_8080);
+        pawns[color]
+            & ![1, 2, 4].into_iter().fold(obstacles.shift(back), |behind, ranks| behind | behind.shift(ranks * back))
     })
 }
 
@@ -125,9 +124,9 @@ fn races(row: &Placement, turn: Color) -> Option<ByColor<Row>> {
     Some(races)
 }
 
-/// Whether the prover is so far behind that only a miracle could help.
+/// Whether the prover is so far behind that a slice of this `size` is not worth solving. A pawn on the seventh rank may
+/// still draw against a queen alone.
 pub fn is_forlorn(goal: Goal, row: &Placement, size: usize) -> bool {
-    let least_rank = Rank::new(super::tune(34, 6) as u32);
-    let is_advanced = |man: Man| man.kind().piece() == goal.prover.pawn() && goal.prover.relative_rank(man.square().rank()) >= least_rank;
-    by_material(goal, row) <= Hope(if goal.prover_attacks() { super::tune(35, 0) as u8 } else { 0 }) && (size > 64 || !row.any(is_advanced))
+    let seventh = Bitboard::from_rank(goal.prover.relative_rank(Rank::Seventh));
+    by_material(goal, row) == Hope::LOWEST && (size > 64 || !row.pawns()[goal.prover].intersects(seventh))
 }

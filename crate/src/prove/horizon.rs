@@ -20,7 +20,7 @@ const MOST_WAYS_OF_THE_PAWNS: u64 = 30_000;
 pub struct Horizon {
     /// The side that may hold its pieces, if one may.
     pub holder: Option<Color>,
-    /// Whether it holds one even where the slice would fit. That makes little difference if it only has to draw.
+    /// Whether it holds one even where the slice would fit. That seldom changes the result, and saves most of the rows.
     pub holds_gladly: bool,
     /// Whether a queen stands in for a promotion to a rook or a bishop.
     pub has_stand_ins: bool,
@@ -122,8 +122,15 @@ impl Horizon {
             // One piece at least must stay free.
             let weakest = roles().min().filter(|&weakest| Some(weakest) != roles().max());
             let most_rows = match shape.is_symmetric() || self.handicaps.apply_to(&row) {
-                _ if self.holds_gladly && weakest.is_some() && roles().max() == Some(Role::Queen) && super::tune(46, 1) == 1 && !row.any(|man| Some(man.color()) != self.holder && !man.kind().is_pawn()) => 64,
-                _ if self.holds_gladly && weakest.is_some() => self.most_rows.min(TWO_PIECES),
+                _ if self.holds_gladly && weakest.is_some() => {
+                    // Against pawns alone, a queen needs no help.
+                    let faces_a_piece = row.any(|man| Some(man.color()) != self.holder && !man.kind().is_pawn());
+                    self.most_rows.min(if roles().max() == Some(Role::Queen) && !faces_a_piece {
+                        64
+                    } else {
+                        TWO_PIECES
+                    })
+                }
                 true => self.most_rows,
                 false => self.most_rows_with_fixed_men,
             };

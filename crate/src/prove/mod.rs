@@ -2,17 +2,19 @@
 //!
 //! A result is pinned between two claims, such as "White at least draws" and "Black at least draws". Each claim (a
 //! `goal`) is tried in a `game` of its own: chess changed to the harm of the side that makes the claim, until it is
-//! small enough to solve (`horizon`, `assumptions`). So whatever a game proves is true, however early the work stops.
+//! small enough to solve (`horizon`, `stand_in`, `assumptions`). So whatever a game proves is true, however early the work stops.
 //!
 //! A game starts with no slices, and with a guess for each that it lacks (`hope`, `guess`). A `round` follows the best
 //! play down to the guesses that it rests on (`wanted`), solves those slices (`visit`), and carries what it has learnt
-//! back up. The `values` of any row are read from the rules, a table, a solved slice or a guess.
+//! back up. Large slices are first tried without guesses (`bottom_up`). The `values` of any row, and so of the `exits` of
+//! a slice, are read from one of its `sources`: the rules, a table, a slice that is `solved`, or a guess.
 //!
 //! The [`Prover`] takes the position apart into its moves (`question`, `node`), and shares the work among the games
 //! (`attempt`, `turns`) until the bounds meet.
 
 mod assumptions;
 mod attempt;
+mod bottom_up;
 mod bounds;
 mod distances;
 mod exits;
@@ -28,6 +30,7 @@ mod question;
 mod round;
 mod solved;
 mod sources;
+mod stand_in;
 mod tables;
 mod turns;
 mod values;
@@ -43,8 +46,3 @@ pub use prover::{Prover, Stopped};
 pub use question::SolveOptions;
 pub use tables::useful_tables;
 pub use work::Work;
-
-pub(crate) fn tune(index: usize, usual: usize) -> usize {
-    static T: std::sync::LazyLock<Vec<Option<usize>>> = std::sync::LazyLock::new(|| (0..48).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect());
-    T[index].unwrap_or(usual)
-}

@@ -6,11 +6,13 @@
 use shakmaty::{ByColor, Chess, Color, Position, Square};
 
 use super::assumptions::Labels;
+use super::game::Game;
+use super::goal::Goal;
 use super::hope::{Hope, PROVED};
 use super::sources::{Routes, Source, Way};
 use super::wanted::Wishes;
-use crate::chess::{FIFTY_MOVES, Placement, after, kings};
 use crate::Result;
+use crate::chess::{FIFTY_MOVES, Placement, after, kings};
 use crate::rows::{contains, only};
 
 pub struct Node {
@@ -25,14 +27,16 @@ enum State {
     Drawn,
     /// There are more men than a row holds.
     TooLarge,
-    InRow {
-        row: Placement,
-        kings: ByColor<Square>,
-        clock: u32,
-        is_timed: bool,
-    },
+    InRow(InRow),
     /// Each move, and whether it resets the clock.
     Moves(Vec<(Node, bool)>),
+}
+
+struct InRow {
+    row: Placement,
+    kings: ByColor<Square>,
+    clock: u32,
+    is_timed: bool,
 }
 
 /// How near the prover is to its goal, from worst to best.
@@ -67,12 +71,12 @@ impl Node {
             false if moves.iter().any(|played| played.is_en_passant()) => State::Moves(
                 moves.iter().map(|&reply| (Node::after(&position, labels, reply, clock), reply.is_zeroing())).collect(),
             ),
-            false => State::InRow {
+            false => State::InRow(InRow {
                 row: labels.placement(&position),
                 kings: kings(&position),
                 clock,
                 is_timed: !played.is_zeroing(),
-            },
+            }),
         };
         let last_clean_clock = u32::from(FIFTY_MOVES) - u32::from(!matches!(state, State::Mated));
         Node { turn: position.turn(), is_late: was_late || clock > last_clean_clock, state }
@@ -83,55 +87,25 @@ impl Node {
     }
 
     /// The rows of the positions whose distances are needed, because the clock is running in them.
-    pub fn timed_rows(&self, rows: &mut Vec<(Placement, Color, ByColor<Square>)>) {
+    pub fn timed_rows(&self, game: &Game, rows: &mut Vec<(Placement, Color, ByColor<Square>)>) {
         match &self.state {
-            State::InRow { row, kings, is_timed: true, .. } => rows.push((*row, self.turn, *kings)),
-            State::Moves(moves) => moves.iter().for_each(|(node, _)| node.timed_rows(rows)),
+            &State::InRow(InRow { row, kings, is_timed: true, .. }) => {
+                let all = [row].into_iter().chain(game.rows_with_stand_ins(&row, self.turn, kings));
+                rows.extend(all.map(|row| (row, self.turn, kings)));
+            }
+            State::Moves(moves) => moves.iter().for_each(|(node, _)| node.timed_rows(game, rows)),
             _ => {}
         }
     }
 
     pub fn verdict(&self, routes: &mut Routes) -> Result<Verdict> {
-        let (sources, goal) = (routes.sources, routes.sources.game.goal);
-        let sure = |attacker_wins: bool, plies, is_in_time: bool| {
-            let standing =
-                match (goal.prover_attacks(), attacker_wins, is_in_time && !(self.is_late && goal.is_timed())) {
-                    (true, true, true) | (false, false, _) | (false, true, false) => Standing::Proved,
-                    (true, true, false) => Standing::TooSlow,
-                    (true, false, _) | (false, true, true) => Standing::Failed,
-                };
-            Verdict { standing, plies }
-        };
+        let goal = routes.sources.game.goal;
+        let sure = |attacker_wins, plies| self.sure(goal, attacker_wins, plies, true);
         Ok(match &self.state {
-            State::Mated => sure(self.turn != goal.attacker(), 0, true),
-            State::Drawn => sure(false, 0, true),
-            State::TooLarge => sure(!goal.prover_attacks(), 0, true),
-            &State::InRow { ref row, kings, clock, is_timed } => {
-                let way = Way::first(is_timed);
-                let grade = routes.grade(row, self.turn, kings, way)?;
-                let hopeful = |hope| Verdict { standing: Standing::Hopeful(hope), plies: 0 };
-                if let Some(hope) = Hope::of(grade) {
-                    return Ok(hopeful(hope));
-                }
-                let attacker_wins = (grade == PROVED) == goal.prover_attacks();
-                let verdict = if attacker_wins && is_timed && goal.needs_distances() {
-                    let distances = routes.distances(row, self.turn)?;
-                    let plies = distances.plies(kings);
-                    sure(contains(distances.decisive(), kings), plies, goal.is_in_time(plies, clock))
-                } else {
-                    sure(attacker_wins, 0, true)
-                };
-                let is_open = match routes.find(row, self.turn, way).source {
-                    Source::Unsolved(..) => true,
-                    Source::Solved(solved, _) => attacker_wins && sources.lacks_distances(solved, way),
-                    _ => false,
-                };
-                if is_open && !sources.game.is_guided && verdict.standing != Standing::Proved {
-                    hopeful(Hope(0))
-                } else {
-                    verdict
-                }
-            }
+            State::Mated => sure(self.turn != goal.attacker(), 0),
+            State::Drawn => sure(false, 0),
+            State::TooLarge => sure(!goal.prover_attacks(), 0),
+            State::InRow(position) => self.best_row(position, routes)?.1,
             State::Moves(moves) => {
                 let verdicts = moves.iter().map(|(node, zeroing)| Ok(node.verdict(routes)?.after_move(*zeroing)));
                 let verdicts = verdicts.collect::<Result<Vec<_>>>()?.into_iter();
@@ -145,21 +119,78 @@ impl Node {
                 };
                 let best = best.expect("there is a move");
                 match best.standing {
-                    Standing::Proved if goal.prover_attacks() => sure(true, best.plies, true),
-                    Standing::Failed if !goal.prover_attacks() => sure(true, best.plies, true),
+                    Standing::Proved if goal.prover_attacks() => sure(true, best.plies),
+                    Standing::Failed if !goal.prover_attacks() => sure(true, best.plies),
                     _ => best,
                 }
             }
         })
     }
 
+    fn sure(&self, goal: Goal, attacker_wins: bool, plies: u16, is_in_time: bool) -> Verdict {
+        let standing = match (goal.prover_attacks(), attacker_wins, is_in_time && !(self.is_late && goal.is_timed())) {
+            (true, true, true) | (false, false, _) | (false, true, false) => Standing::Proved,
+            (true, true, false) => Standing::TooSlow,
+            (true, false, _) | (false, true, true) => Standing::Failed,
+        };
+        Verdict { standing, plies }
+    }
+
+    /// The position's own row, or one with stand-ins in which the prover has come further.
+    fn best_row(&self, position: &InRow, routes: &mut Routes) -> Result<(Placement, Verdict)> {
+        let game = routes.sources.game;
+        let mut best = (position.row, self.verdict_in(&position.row, position, routes)?);
+        for row in game.rows_with_stand_ins(&position.row, self.turn, position.kings) {
+            if routes.grade(&row, self.turn, position.kings, Way::first(false))? == PROVED {
+                let other = (row, self.verdict_in(&row, position, routes)?);
+                best = std::cmp::max_by_key(other, best, |(_, verdict)| verdict.merit(game.goal.prover_attacks()));
+            }
+        }
+        Ok(best)
+    }
+
+    fn verdict_in(
+        &self,
+        row: &Placement,
+        &InRow { kings, clock, is_timed, .. }: &InRow,
+        routes: &mut Routes,
+    ) -> Result<Verdict> {
+        let (sources, goal, way) = (routes.sources, routes.sources.game.goal, Way::first(is_timed));
+        let grade = routes.grade(row, self.turn, kings, way)?;
+        let hopeful = |hope| Verdict { standing: Standing::Hopeful(hope), plies: 0 };
+        if let Some(hope) = Hope::of(grade) {
+            return Ok(hopeful(hope));
+        }
+        let attacker_wins = (grade == PROVED) == goal.prover_attacks();
+        let verdict = if attacker_wins && is_timed && goal.needs_distances() {
+            let distances = routes.distances(row, self.turn)?;
+            let plies = distances.plies(kings);
+            self.sure(goal, contains(distances.decisive(), kings), plies, goal.is_in_time(plies, clock))
+        } else {
+            self.sure(goal, attacker_wins, 0, true)
+        };
+        let is_open = match routes.find(row, self.turn, way).source {
+            Source::Unsolved(..) => true,
+            Source::Solved(solved, _) => attacker_wins && sources.lacks_distances(solved, way),
+            _ => false,
+        };
+        Ok(if is_open && !sources.game.is_guided && verdict.standing != Standing::Proved {
+            hopeful(Hope::LOWEST)
+        } else {
+            verdict
+        })
+    }
+
     /// Adds the positions that this one waits for. It must be hopeful.
     pub fn want(&self, routes: &mut Routes, wishes: &mut Wishes) -> Result<()> {
         match &self.state {
-            State::InRow { row, kings, is_timed, .. } if routes.sources.game.is_guided => {
-                routes.want((row, self.turn, &only(*kings)), Way::first(*is_timed), wishes)?;
+            State::InRow(position) if routes.sources.game.is_guided => {
+                let (row, _) = self.best_row(position, routes)?;
+                routes.want((&row, self.turn, &only(position.kings)), Way::first(position.is_timed), wishes)?;
             }
-            State::InRow { row, is_timed, .. } => routes.want_slice(row, self.turn, Way::first(*is_timed), wishes)?,
+            State::InRow(InRow { row, is_timed, .. }) => {
+                routes.want_slice(row, self.turn, Way::first(*is_timed), wishes)?
+            }
             State::Moves(moves) => {
                 let standing = self.verdict(routes)?.standing;
                 for (node, _) in moves {
@@ -188,7 +219,7 @@ impl Verdict {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{assumptions::Handicaps, game::Game, goal::Goal, horizon::Horizon, sources::Sources, tables::Tables};
+    use super::super::{assumptions::Handicaps, horizon::Horizon, sources::Sources, tables::Tables};
     use super::*;
     use crate::notation::{read_fen, read_move};
     use crate::prove::Assumptions;
@@ -204,7 +235,14 @@ mod tests {
         for (reply, _) in replies.iter_mut().take(slow) {
             *reply = Node { turn: Color::Black, is_late: true, state: State::Mated };
         }
-        let horizon = Horizon { holder: None, holds_gladly: false, has_stand_ins: false, most_rows: 64, most_rows_with_fixed_men: 64, handicaps };
+        let horizon = Horizon {
+            holder: None,
+            holds_gladly: false,
+            has_stand_ins: false,
+            most_rows: 64,
+            most_rows_with_fixed_men: 64,
+            handicaps,
+        };
         let game = Game::new(Goal { prover: Color::White, least: Wdl::Win }, horizon, false);
         let sources = Sources { game: &game, rival: None, tables: &Tables::new(TableFiles::default()) };
         node.verdict(&mut Routes::new(sources, 1)).unwrap().standing

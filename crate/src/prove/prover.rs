@@ -30,8 +30,11 @@ const LARGEST_SLICES: [(usize, usize); 4] =
 /// The kinds of game, in the order in which they are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
+    /// With every shortcut: stand-ins, pieces held gladly, and no slices in which the prover is forlorn.
     Quick,
+    /// Without them, for a goal that the quick game could not reach.
     Thorough,
+    /// Without guesses either.
     Unguided { most_rows: usize },
 }
 
@@ -109,7 +112,9 @@ impl Prover {
         };
         let interrupted = Error::new(ErrorCode::Lacking, "The time is up.");
         let check = || if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
-        match check().and_then(|()| self.with_attempt(index, |attempt, _, others| attempt.step(others, spare_bytes, &check))) {
+        match check()
+            .and_then(|()| self.with_attempt(index, |attempt, _, others| attempt.step(others, spare_bytes, &check)))
+        {
             Err(error) if error == interrupted => self.stopped = Some(Stopped::Time),
             Err(error) => return Err(error),
             Ok(false) => {}
@@ -171,13 +176,17 @@ impl Prover {
         self.question.as_ref().expect("a question has been put")
     }
 
-    /// The guided games come first. They cannot show that a win is too slow for the 50-move rule, and they hold pieces
+    /// A quick game that fails is followed by a thorough one. Neither can show that a win is too slow for the 50-move rule, and both hold pieces
     /// that may be needed. So where it can pay, they are followed by games that solve all that can be reached.
     fn next_task(&mut self) -> Result<Option<(usize, Task)>> {
         for index in 0..self.attempts.len() {
             let (attempt, question) = (&self.attempts[index], self.question());
             let goal = attempt.game.goal;
-            if attempt.game.horizon.has_stand_ins && question.needs(goal) && attempt.task(question).is_none() && !attempt.is_out_of_memory {
+            if attempt.game.horizon.has_stand_ins
+                && question.needs(goal)
+                && attempt.task(question).is_none()
+                && !attempt.is_out_of_memory
+            {
                 self.add_attempt(goal, Stage::Thorough)?;
             }
         }
@@ -195,7 +204,8 @@ impl Prover {
     fn why_no_task(&self) -> Stopped {
         let question = self.question();
         // With more than three pieces, no memory would have been enough.
-        let could_fit = !question.has_too_many_slices() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
+        let could_fit =
+            !question.has_too_many_slices() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
         if could_fit || self.attempts.iter().any(|attempt| attempt.is_out_of_memory) {
             Stopped::Memory
         } else {
@@ -240,13 +250,18 @@ impl Prover {
             _ => self.largest_slice(),
         };
         let room = question.options.memory_bytes.saturating_sub(self.tables.bytes());
+        // Three free pieces beside pawns fit only without guesses and distances, which a defender can do without.
         let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
         Horizon {
             holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
-            holds_gladly: stage == Stage::Quick && (super::tune(15, 1) == 1 || !goal.prover_attacks()),
+            holds_gladly: stage == Stage::Quick,
             has_stand_ins: stage == Stage::Quick,
             most_rows,
-            most_rows_with_fixed_men: if is_huge { (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES)) } else { most_rows.min(TWO_PIECES) },
+            most_rows_with_fixed_men: if is_huge {
+                (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES))
+            } else {
+                most_rows.min(TWO_PIECES)
+            },
             handicaps: self.handicaps.clone(),
         }
     }
@@ -268,7 +283,7 @@ impl Prover {
     }
 
     /// Frees memory until so much more fits: first from the games that the question has not needed, then from those
-    /// that can do no more for it. Gives what is then left over, or `None` if that was not enough.
+    /// that can do no more for it, and then the slices that have gone unused for longest. Gives what is then left over, or `None` if that was not enough.
     fn make_room(&mut self, needed: usize, working: usize) -> Option<usize> {
         let spare = |prover: &Prover| prover.question().options.memory_bytes.checked_sub(prover.bytes() + needed);
         while spare(self).is_none() && self.kept.pop().is_some() {}

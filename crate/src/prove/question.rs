@@ -4,6 +4,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, Square};
 
 use super::assumptions::{Assumptions, Handicaps, Labels};
 use super::bounds::{Bounds, MoveBounds, Proved};
+use super::game::Game;
 use super::goal::Goal;
 use super::hope::Hope;
 use super::horizon::pawns_have_too_many_ways;
@@ -66,9 +67,9 @@ impl Question {
         }
     }
 
-    pub fn timed_rows(&self) -> Vec<(Placement, Color, ByColor<Square>)> {
+    pub fn timed_rows(&self, game: &Game) -> Vec<(Placement, Color, ByColor<Square>)> {
         let mut rows = Vec::new();
-        self.moves.iter().for_each(|candidate| candidate.node.timed_rows(&mut rows));
+        self.moves.iter().for_each(|candidate| candidate.node.timed_rows(game, &mut rows));
         rows
     }
 
@@ -80,7 +81,8 @@ impl Question {
 
     /// Whether no memory would bring the position within the horizon, because of its pawns.
     pub fn has_too_many_slices(&self) -> bool {
-        self.pieces() >= 2 && pawns_have_too_many_ways(ByColor::new_with(|color| self.position.board().by_piece(color.pawn())))
+        self.pieces() >= 2
+            && pawns_have_too_many_ways(ByColor::new_with(|color| self.position.board().by_piece(color.pawn())))
     }
 
     /// The bounds of the position, for the side to move.

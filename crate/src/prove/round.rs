@@ -1,9 +1,9 @@
 //! One round of work on a game: down through the slices that matter most, and back up with what was learnt.
 //!
-//! On the way down, a slice is solved with what is known of its exits. The play is then followed from the positions
-//! that are wanted in it: the prover plays one best move, and the opponent every move that leaves the prover no more
+//! On the way down, a slice is solved with what is known of its exits, until the positions that are wanted in it are
+//! decided. The play is then followed from those: the prover plays one best move, and the opponent every move that leaves the prover no more
 //! hope than it has at the start. The exits that this play takes give the positions that are wanted further down. On
-//! the way up, each slice is solved again if one that it leads to has changed.
+//! the way up, each slice that had such exits is solved again.
 //!
 //! So the opponent's most testing lines are examined first, and its feeble ones only once those have been answered.
 //! Slices of one [height](SliceId::height) do not depend on each other, and are solved side by side.
@@ -44,14 +44,14 @@ pub struct Round {
     followed: RangeInclusive<Grade>,
     /// How much more work may go into slices that are new to the game.
     allowance: usize,
-    pub looked: usize,
+    /// The work of the solves that the way down has broken off.
+    pub unfinished_work: usize,
 }
 
 struct Visited {
     slice: SliceId,
     rows: usize,
-    was_put_off: bool,
-    spots: Vec<Spot>,
+    is_bottom_up: bool,
 }
 
 /// One solve of a slice.
@@ -65,7 +65,7 @@ pub struct Solve {
 impl Round {
     pub fn new(Wishes { followed, wanted }: Wishes, allowance: usize) -> Round {
         let (below, level, above) = (Vec::new(), Vec::new(), Vec::new());
-        let mut round = Round { below, level, above, bytes: 0, followed, allowance, looked: 0 };
+        let mut round = Round { below, level, above, bytes: 0, followed, allowance, unfinished_work: 0 };
         round.add(wanted);
         round.go_down();
         round
@@ -106,15 +106,19 @@ impl Round {
         }
         let looked = parallel::map(visits, |(wanted, rows)| -> Result<_> {
             let (slice, visit) = (wanted.slice, Visit::new(sources, wanted.slice));
-            let (solved, later) = visit.look_further(&wanted, &self.followed, check)?;
-            let visited = Visited { slice, rows, was_put_off: visit.is_put_off(&wanted), spots: wanted.spots };
+            let visited = Visited { slice, rows, is_bottom_up: visit.is_bottom_up(&wanted) };
+            let (solved, later) = if visited.is_bottom_up {
+                (None, check().and_then(|()| visit.slices_below())?)
+            } else {
+                visit.follow_play(&wanted.spots, &self.followed, check)?
+            };
             Ok((visited, solved.map(|solved| Solve::new(sources, slice, rows, solved)), later))
         });
         let mut solves = Vec::with_capacity(looked.len());
         for looked in looked {
             let (visited, solve, later) = looked?;
             if solve.is_none() {
-                self.looked += if visited.was_put_off { 0 } else { work_of(visited.rows) / 2 };
+                self.unfinished_work += if visited.is_bottom_up { 0 } else { work_of(visited.rows) / 2 };
                 self.bytes += 2 * size_of::<Visited>();
                 self.above.push(visited);
             }
@@ -127,14 +131,20 @@ impl Round {
 
     fn step_up(&mut self, sources: Sources, mut load: Load, check: Check) -> Result<Vec<Solve>> {
         let (height, mut visits) = (self.above.last().map(|visited| visited.slice.height()), Vec::new());
-        while let Some(visited) = self.above.pop_if(|visited| {
-            Some(visited.slice.height()) == height && load.take(sources, visited.slice).is_some()
-        }) {
+        while let Some(visited) = self
+            .above
+            .pop_if(|visited| Some(visited.slice.height()) == height && load.take(sources, visited.slice).is_some())
+        {
             self.bytes -= 2 * size_of::<Visited>();
             visits.push(visited);
         }
-        let solves = parallel::map(visits, |Visited { slice, rows, was_put_off, spots }| {
-            Ok(Solve::new(sources, slice, rows, Visit::new(sources, slice).solve(&spots, was_put_off, &self.followed, check)?))
+        let solves = parallel::map(visits, |Visited { slice, rows, is_bottom_up }| {
+            Ok(Solve::new(
+                sources,
+                slice,
+                rows,
+                Visit::new(sources, slice).solve(is_bottom_up, *self.followed.start(), check)?,
+            ))
         });
         solves.into_iter().collect()
     }

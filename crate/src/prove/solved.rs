@@ -7,6 +7,7 @@
 
 use shakmaty::{ByColor, Color, Square};
 
+use super::bottom_up::Freedom;
 use super::packed::Packed;
 use crate::chess::{Placement, Symmetry};
 use crate::rows::{ByGrade, EMPTY, Grade, Row, contains, legal, squares, turned};
@@ -21,7 +22,8 @@ pub struct Solved {
     images: Box<[Image]>,
     /// The distances of the attacker's wins, by side to move and batch, if they were needed.
     pub distances: Option<Box<ByColor<Vec<Packed>>>>,
-    pub freedom: u8,
+    /// What the prover had when it was solved.
+    pub freedom: Freedom,
 }
 
 /// It begins with a word for each row and side to move. That has the place at which the layers begin, and above it
@@ -42,14 +44,15 @@ impl Solved {
             for (row, number) in numbers.enumerate() {
                 for turn in Color::ALL {
                     let legal = legal(&slice.rows()[number], turn);
-                    words[2 * row + turn as usize] = pack_row(&mut words, &legal, &|to| grades(number, turn, &legal, to));
+                    words[2 * row + turn as usize] =
+                        pack_row(&mut words, &legal, &|to| grades(number, turn, &legal, to));
                 }
             }
             Batch(words.as_slice().into())
         });
         let first = if batches.is_empty() { Batch::default() } else { batches.remove(0) };
         let images = if slice.images().len() > 1 { slice.images().into() } else { Box::default() };
-        Solved { first, others: batches.into(), images, distances: None, freedom: u8::MAX }
+        Solved { first, others: batches.into(), images, distances: None, freedom: Freedom::Full }
     }
 
     /// Gives out the legal positions of a row, by their grade for the side to move. `index` is that of the row once it
@@ -67,7 +70,9 @@ impl Solved {
     /// The same for one position, which must be legal.
     pub fn grade(&self, at: (usize, Symmetry), row: &Placement, turn: Color, kings: ByColor<Square>) -> Grade {
         let mut found = 0;
-        self.grades(at, row, turn, &mut |grade, positions| found = if contains(positions, kings) { grade } else { found });
+        self.grades(at, row, turn, &mut |grade, positions| {
+            found = if contains(positions, kings) { grade } else { found }
+        });
         found
     }
 
@@ -90,7 +95,13 @@ impl Solved {
     /// The same for the positions in which the side that has just moved has its king on `king`. They are given as the
     /// squares of the other king, and `rest` has the legal ones.
     #[inline]
-    pub fn grades_with_king_on(&self, number: usize, turn: Color, (king, mut rest): (usize, u64), mut receive: impl FnMut(Grade, u64)) {
+    pub fn grades_with_king_on(
+        &self,
+        number: usize,
+        turn: Color,
+        (king, mut rest): (usize, u64),
+        mut receive: impl FnMut(Grade, u64),
+    ) {
         let (mut words, mut grades) = self.row(number, turn);
         while rest != 0 && grades != 0 {
             let mut layer = rest;
@@ -99,9 +110,11 @@ impl Solved {
                 layer &= match turn {
                     Color::Black => runs[(starts & !(!1 << king)).count_ones() as usize],
                     // Each run overwrites the words from its start on.
-                    Color::White => squares(starts).zip(&runs[1..]).fold((runs[0] >> king & 1).wrapping_neg(), |words, (start, run)| {
-                        words & !(!0 << start) | (run >> king & 1).wrapping_neg() << start
-                    }),
+                    Color::White => squares(starts)
+                        .zip(&runs[1..])
+                        .fold((runs[0] >> king & 1).wrapping_neg(), |words, (start, run)| {
+                            words & !(!0 << start) | (run >> king & 1).wrapping_neg() << start
+                        }),
                 };
             }
             if layer != 0 {
@@ -140,7 +153,8 @@ impl Solved {
 fn pack_row(words: &mut Vec<u64>, legal: &Row, grades: &dyn Fn(ByGrade)) -> u64 {
     let (mut head, mut shift, mut rest) = (words.len() as u64, PLACE_BITS, *legal);
     grades(&mut |grade, layer| {
-        let (any, others) = layer.iter().zip(&rest).fold((0, 0), |(any, others), (layer, rest)| (any | layer, others | layer ^ rest));
+        let (any, others) =
+            layer.iter().zip(&rest).fold((0, 0), |(any, others), (layer, rest)| (any | layer, others | layer ^ rest));
         if any != 0 {
             head |= u64::from(grade + 1) << shift;
             shift += 4;

@@ -8,21 +8,24 @@ use std::sync::Arc;
 use shakmaty::Color;
 
 use super::game::Game;
-use super::guess::{by_material, doubt};
+use super::guess::{by_material, doubt, is_forlorn};
 use super::hope::{FAILED, Hope, PROVED};
 use super::horizon::Place;
 use super::solved::Solved;
 use super::tables::Tables;
-use crate::{Metric, Result, Scores};
 use crate::chess::{Placement, Symmetry};
 use crate::rows::{BEST, Grade, Move};
 use crate::slices::SliceId;
+use crate::{Metric, Result, Scores};
+
+/// The rival has handicaps of its own, so its failure promises no more than this.
+const MOST_HOPE_BY_RIVAL: Hope = Hope(4);
 
 /// All that a game can read.
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     pub game: &'a Game,
-    /// The opponent's game about the same attack. What it has solved need not be solved again.
+    /// The opponent's game about the same attack. Its slices are far better guesses than material is.
     pub rival: Option<&'a Game>,
     pub tables: &'a Tables,
 }
@@ -124,23 +127,16 @@ impl<'a> Sources<'a> {
             return Source::Solved(solved, worth);
         }
         // The prover should keep away from slices that are far larger than those it has to solve anyway.
-        let for_size = if size > 64 * self.game.first_size { super::tune(32, 3) as u8 } else { 0 };
-        let doubt = way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played));
-        let doubt = if super::tune(33, 1) == 1 { doubt.max(for_size) } else { doubt + for_size };
-        let is_odd = |man: crate::chess::Man| {
-            let (file, rank) = (man.square().file() as usize, man.square().rank() as usize);
-            man.kind().is_held() && match super::tune(40, 0) { 1 => (file + 8 - rank) % 8 != 0 && (file + rank) != 7, 2 => file != (3 * rank + 1) % 8, _ => false }
-        };
-        let is_promotion = way.from.is_some_and(|from| from.2.promoted.is_some());
-        let doubt = if is_promotion && slice.men().any(is_odd) { doubt.max(super::tune(41, 2) as u8) } else { doubt };
-        if self.game.horizon.has_stand_ins && size > self.game.first_size && super::guess::is_forlorn(goal, row, size) {
+        let for_size = if size > 64 * self.game.first_size { 3 } else { 0 };
+        let doubt = way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played)).max(for_size);
+        if self.game.horizon.has_stand_ins && size > self.game.first_size && is_forlorn(goal, row, size) {
             return Source::PastHorizon;
         }
-        match self.rival.filter(|_| size >= super::tune(3, 1)).and_then(|rival| rival.solved(slice)) {
-            // What the rival has proved is a failure here, and what it has failed in is the likeliest of guesses.
+        match self.rival.and_then(|rival| rival.solved(slice)) {
+            // What the rival has proved is a failure here. Nothing else in its slice is more than a guess.
             Some(solved) => {
-                let hope = |grade| Hope::of(grade).unwrap_or(Hope::HIGHEST).min(Hope(super::tune(9, 4) as u8)).lowered(if super::tune(10, 1) == 1 { doubt } else { 0 }).grade();
-                Source::Solved(solved, worth.map(|grade| if grade == FAILED { FAILED } else { hope(grade) }))
+                let hope = |grade| Hope::of(grade).unwrap_or(Hope::HIGHEST).min(MOST_HOPE_BY_RIVAL).lowered(doubt);
+                Source::Solved(solved, worth.map(|grade| if grade == FAILED { FAILED } else { hope(grade).grade() }))
             }
             None => Source::Unsolved(by_material(goal, row), doubt),
         }

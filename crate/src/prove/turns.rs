@@ -1,6 +1,7 @@
 //! Which game to work on next.
 
 use super::attempt::Attempt;
+use super::bottom_up::LARGE_ROWS;
 use super::goal::Goal;
 use super::hope::Hope;
 use super::question::{Question, Task};
@@ -8,40 +9,73 @@ use crate::Wdl;
 
 /// Each level of hope multiplies a game's share of the work by this.
 const SHARE_A_LEVEL: f64 = 3.0;
+/// The share of a thorough game, beside that of a quick one with the same hope.
+const THOROUGH_SHARE: f64 = 0.25;
+/// An attacker with this much hope does not wait to see whether the defender holds.
+const HOPE_THAT_DOES_NOT_WAIT: Hope = Hope(5);
 
 /// Of the attempts that have something to do, the one that has had least of its share of the work. The games without
 /// guesses have no hope to go by, and take their turns in order once the others are done.
 pub fn next_turn(attempts: &[Attempt], question: &Question) -> Option<(usize, Task)> {
-    let tasks: Vec<_> = attempts.iter().map(|attempt| attempt.task(question)).collect();
-    let own_hope = |index: usize| tasks[index].as_ref().map_or(-1.0, |task| f64::from(task.hope.0));
-    let find = |goal: Goal| attempts.iter().rposition(|attempt| attempt.game.is_guided && attempt.game.goal == goal && question.needs(goal));
+    let queue = Queue { attempts, question, tasks: attempts.iter().map(|attempt| attempt.task(question)).collect() };
+    let ready = (0..attempts.len()).filter(|&index| queue.tasks[index].is_some());
+    let places = ready.map(|index| (index, (!attempts[index].game.is_guided, queue.waits(index), queue.used(index))));
+    let (next, _) = places.min_by(|a, b| a.1.partial_cmp(&b.1).expect("shares are numbers"))?;
+    Some((next, queue.tasks.into_iter().nth(next)??))
+}
 
-    // Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
-    let hope = |index: usize| match find(attempts[index].game.goal.rival()).filter(|_| tasks[index].is_some()) {
-        Some(rival) => {
-            let [weight, rivals_weight] = [index, rival].map(|index| attempts[index].work as f64 + 1.0);
-            let by_rival = f64::from(Hope::HIGHEST.0) - own_hope(rival);
-            (weight * own_hope(index) + rivals_weight * by_rival) / (weight + rivals_weight)
+struct Queue<'a> {
+    attempts: &'a [Attempt],
+    question: &'a Question,
+    tasks: Vec<Option<Task>>,
+}
+
+impl Queue<'_> {
+    /// The latest guided attempt at a goal, if that is still needed.
+    fn find(&self, goal: Goal) -> Option<usize> {
+        let found = self.attempts.iter().rposition(|attempt| attempt.game.is_guided && attempt.game.goal == goal);
+        found.filter(|_| self.question.needs(goal))
+    }
+
+    fn own_hope(&self, index: usize) -> f64 {
+        self.tasks[index].as_ref().map_or(-1.0, |task| f64::from(task.hope.0))
+    }
+
+    /// Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
+    fn hope(&self, index: usize) -> f64 {
+        let rival = self.find(self.attempts[index].game.goal.rival()).filter(|_| self.tasks[index].is_some());
+        let Some(rival) = rival else { return self.own_hope(index) };
+        let [weight, rivals_weight] = [index, rival].map(|index| self.attempts[index].work as f64 + 1.0);
+        let by_rival = f64::from(Hope::HIGHEST.0) - self.own_hope(rival);
+        (weight * self.own_hope(index) + rivals_weight * by_rival) / (weight + rivals_weight)
+    }
+
+    /// With large slices, an attack waits for the defender's first round. That is far cheaper, and mostly settles it.
+    fn waits(&self, index: usize) -> bool {
+        let game = &self.attempts[index].game;
+        let is_starting = |rival: usize| self.tasks[rival].is_some() && !self.attempts[rival].has_ended_a_round;
+        game.is_guided
+            && game.goal.prover_attacks()
+            && game.first_size >= LARGE_ROWS
+            && self.own_hope(index) < f64::from(HOPE_THAT_DOES_NOT_WAIT.0)
+            && self.find(game.goal.rival()).is_some_and(is_starting)
+    }
+
+    /// Its work so far, divided by its share.
+    fn used(&self, index: usize) -> f64 {
+        let Attempt { game, work, .. } = &self.attempts[index];
+        if !game.is_guided {
+            return 0.0;
         }
-        None => own_hope(index),
-    };
-    let used = |index: usize| {
-        let Attempt { game, work, .. } = &attempts[index];
-        // To show a draw takes both sides' games, so it is only as likely as the less likely of the two.
+        // To show a draw takes both sides' games. So it is only as likely as the less likely of the two, which goes first.
         let partner =
-            find(Goal { prover: !game.goal.prover, least: Wdl::Draw }).filter(|_| game.goal.least == Wdl::Draw);
-        let hope = partner.map_or(hope(index), |partner| hope(partner).min(hope(index)));
+            self.find(Goal { prover: !game.goal.prover, least: Wdl::Draw }).filter(|_| game.goal.least == Wdl::Draw);
+        let hope = partner.map_or(self.hope(index), |partner| self.hope(partner).min(self.hope(index)));
+        let is_easier = partner
+            .is_some_and(|partner| self.tasks[partner].is_some() && self.own_hope(partner) < self.own_hope(index));
+        let share = SHARE_A_LEVEL.powf(hope - f64::from(is_easier))
+            * if game.horizon.has_stand_ins { 1.0 } else { THOROUGH_SHARE };
         // Every game is charged for a few slices in advance, or the least hopeful would have its turn at once.
-        let charged = (work + 4 * game.first_size + 100) as f64;
-        let own = own_hope(index);
-        let is_easier = partner.is_some_and(|partner| own_hope(partner) < own && tasks[partner].is_some());
-        let charged = charged * if is_easier { super::tune(22, 3) as f64 } else { 1.0 };
-        let rival = find(game.goal.rival()).filter(|&rival| tasks[rival].is_some()).map(|rival| &attempts[rival]);
-        let waits = game.goal.prover_attacks() && game.first_size >= 1000 && own < super::tune(23, 5) as f64 && rival.is_some_and(|rival| rival.rounds == 0);
-        let charged = charged * if waits { 1e5 } else { 1.0 };
-        let charged = charged * if game.horizon.has_stand_ins { 1.0 } else { super::tune(24, 4) as f64 };
-        if game.is_guided { charged / (super::tune(16, 30) as f64 / 10.0).powf(hope) } else { f64::INFINITY }
-    };
-    let next = (0..tasks.len()).filter(|&index| tasks[index].is_some()).min_by(|&a, &b| used(a).total_cmp(&used(b)))?;
-    Some((next, tasks.into_iter().nth(next)??))
+        (work + 4 * game.first_size + 100) as f64 / share
+    }
 }

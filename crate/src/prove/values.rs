@@ -7,7 +7,8 @@ use super::hope::FAILED;
 use super::sources::{Found, Routes, Source, Way};
 use crate::chess::{FIFTY_MOVES, MoveKind, Placement, Symmetry};
 use crate::rows::{
-    BEST, ByGrade, Grade, King, Layers, Move, Row, both, contains, each_move, except, legal, legal_with_king_on, without_move,
+    BEST, ByGrade, Grade, King, Layers, Move, Row, both, contains, each_move, except, legal, legal_with_king_on,
+    without_move,
 };
 use crate::{Metric, Result};
 
@@ -26,7 +27,9 @@ impl Routes<'_> {
     /// The prover's grade in one legal position.
     pub fn grade(&mut self, row: &Placement, turn: Color, kings: ByColor<Square>, way: Way) -> Result<Grade> {
         let mut found = 0;
-        self.grades(row, turn, way, &mut |grade, positions| found = if contains(positions, kings) { grade } else { found })?;
+        self.grades(row, turn, way, &mut |grade, positions| {
+            found = if contains(positions, kings) { grade } else { found }
+        })?;
         Ok(self.sources.game.goal.provers_grade(turn, found))
     }
 
@@ -51,14 +54,26 @@ impl Routes<'_> {
     /// Offers to the positions before a move of `turn` the grades that it leads to.
     pub fn offer(&mut self, played: &Move, turn: Color, way: Way, best: &mut Layers) -> Result<()> {
         match played.king {
-            King::LandsOn(square) if played.kind == MoveKind::Capture && self.offer_kings_capture((played, square), turn, way, best) => Ok(()),
-            _ => self.grades_after(played, turn, way, &mut |grade, after| best.offer_before(BEST - grade, played, turn, after)),
+            King::LandsOn(square)
+                if played.kind == MoveKind::Capture && self.offer_kings_capture((played, square), turn, way, best) =>
+            {
+                Ok(())
+            }
+            _ => self.grades_after(played, turn, way, &mut |grade, after| {
+                best.offer_before(BEST - grade, played, turn, after)
+            }),
         }
     }
 
     /// Half of all exits are captures by a king, and those lead to only 64 positions of a row. This reads just those,
     /// and says whether it could.
-    fn offer_kings_capture(&mut self, (played, square): (&Move, Square), turn: Color, way: Way, best: &mut Layers) -> bool {
+    fn offer_kings_capture(
+        &mut self,
+        (played, square): (&Move, Square),
+        turn: Color,
+        way: Way,
+        best: &mut Layers,
+    ) -> bool {
         let (game, others) = (self.sources.game, legal_with_king_on(&played.to, !turn, square));
         if game.horizon.handicaps.confine_a_king() {
             return false;
@@ -84,14 +99,21 @@ impl Routes<'_> {
     }
 
     /// Calls `play` with the captures that a guess looks at. They are what a count of material is most wrong about.
-    pub fn each_guessed_capture(&mut self, found: &Found, (row, turn, way): (&Placement, Color, Way), play: Play<Self>) -> Result<()> {
+    pub fn each_guessed_capture(
+        &mut self,
+        found: &Found,
+        (row, turn, way): (&Placement, Color, Way),
+        play: Play<Self>,
+    ) -> Result<()> {
         let game = self.sources.game;
         let is_guessed = match found.source {
             Source::Unsolved(..) if game.is_guided => true,
             Source::Unsolved(..) | Source::PastHorizon => turn == game.goal.prover,
             _ => false,
         };
-        let pieces = |row: &Placement| row.men().iter().filter(|man| man.color() != turn && man.kind().role() != Role::Pawn).count();
+        let pieces = |row: &Placement| {
+            row.men().iter().filter(|man| man.color() != turn && man.kind().role() != Role::Pawn).count()
+        };
         let (mut result, count) = (Ok(()), if is_guessed && way.looks_ahead { pieces(row) } else { 0 });
         if count > 0 {
             each_move(row, turn, false, &mut |played| {
@@ -124,7 +146,9 @@ impl Routes<'_> {
                 };
                 match found.source {
                     Source::Unsolved(hope, doubt) if self.sources.game.is_guided => {
-                        guess(goal.prover, (row, turn, &legal), hope, &mut |hope, positions| give(hope.lowered(doubt).grade(), positions));
+                        guess(goal.prover, (row, turn, &legal), hope, &mut |hope, positions| {
+                            give(hope.lowered(doubt).grade(), positions)
+                        });
                     }
                     _ => give(FAILED, &legal),
                 }

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 
 use shakmaty::Color;
 
-use super::guess::is_a_queen_ahead;
 use super::sources::{Routes, Source, Way};
 use crate::Result;
 use crate::chess::{MoveKind, Placement, Symmetry};
-use crate::rows::{EMPTY, Grade, Move, Row, WordsOfRow, both, either, except, live_words, squares, turned};
+use crate::rows::{EMPTY, Grade, Layers, Move, Row, WordsOfRow, both, either, except, live_words, squares, turned};
 use crate::slices::SliceId;
 use crate::solver::Spot;
 
@@ -46,7 +45,11 @@ impl Wishes {
 impl Routes<'_> {
     /// Plays the exits from these positions that lead to a guess that is followed, and wants the positions after them.
     /// The prover plays only one of them.
-    pub fn follow_exits(&mut self, (row, turn, positions): (&Placement, Color, &Row), wishes: &mut Wishes) -> Result<()> {
+    pub fn follow_exits(
+        &mut self,
+        (row, turn, positions): (&Placement, Color, &Row),
+        wishes: &mut Wishes,
+    ) -> Result<()> {
         if turn != self.sources.game.goal.prover {
             return self.each_exit(row, turn, &mut |routes, played| {
                 routes.follow(played, turn, positions, Way::after(row, turn, played), wishes).map(drop)
@@ -54,7 +57,7 @@ impl Routes<'_> {
         }
         // The proof stays small with slices that it has already, then with captures, then with the foremost pawn.
         let (mut exits, goal) = (Vec::new(), self.sources.game.goal);
-        let mut offered = crate::rows::Layers::default();
+        let mut offered = Layers::default();
         self.each_exit(row, turn, &mut |routes, played| {
             if !played.played_in(positions, turn).is_blank() {
                 let way = Way::after(row, turn, played);
@@ -72,7 +75,10 @@ impl Routes<'_> {
         let (followed, mut best) = (wishes.followed.clone(), Vec::new());
         match followed.len() {
             1 => best.push((*followed.start(), *positions)),
-            _ => _ = offered.best(positions, &mut |grade, positions| best.push((goal.provers_grade(turn, grade), *positions))),
+            _ => {
+                _ = offered
+                    .best(positions, &mut |grade, positions| best.push((goal.provers_grade(turn, grade), *positions)))
+            }
         }
         for (grade, mut rest) in best.into_iter().filter(|(grade, _)| followed.contains(grade)) {
             wishes.followed = grade..=grade;
@@ -107,7 +113,12 @@ impl Routes<'_> {
     }
 
     /// Wants these positions, which rest on a guess, in the slice that can settle them.
-    pub fn want(&mut self, (row, turn, positions): (&Placement, Color, &Row), way: Way, wishes: &mut Wishes) -> Result<()> {
+    pub fn want(
+        &mut self,
+        (row, turn, positions): (&Placement, Color, &Row),
+        way: Way,
+        wishes: &mut Wishes,
+    ) -> Result<()> {
         let (mut rest, found) = (*positions, self.find(row, turn, way));
         // Where the guess comes from a capture, it is the smaller slice after that capture which matters.
         self.each_guessed_capture(&found, (row, turn, way), &mut |routes, capture| {
@@ -123,30 +134,12 @@ impl Routes<'_> {
         Ok(())
     }
 
-    /// Wants the unsolved slices that the exits of this row lead to, each as a whole.
-    ///
-    /// A guided game takes only those that a proof can hardly do without: captures, and the attacker's pushes. Whether
-    /// it needs promotions and the defender's pushes is left to the guesses.
+    /// Wants as a whole the slices that a solve of this row from the bottom up waits for.
     pub fn want_exits(&mut self, row: &Placement, turn: Color, wishes: &mut Wishes) -> Result<()> {
-        let (game, goal) = (self.sources.game, self.sources.game.goal);
+        let game = self.sources.game;
         self.each_exit(row, turn, &mut |routes, played| {
-            let is_needed = match played.kind {
-                _ if !game.is_guided => true,
-                MoveKind::Capture => played.promoted.is_none(),
-                MoveKind::Push | MoveKind::Promotion if turn == goal.prover && is_a_queen_ahead(goal, row) => false,
-                MoveKind::Push if turn != goal.prover || game.freedom > 0 => true,
-                MoveKind::Push => goal.prover_attacks() && (super::guess::doubt(goal, row, turn, played) == 0 || super::guess::leading_pawn(row, turn).is_none()),
-                MoveKind::Promotion if turn == goal.prover && (goal.prover_attacks() || game.freedom > super::tune(45, 0) as u8) => {
-                    let slice = routes.find(&played.to, !turn, Way::after(row, turn, played)).slice;
-                    let favourites = if game.freedom == 0 || !goal.prover_attacks() { 4611686018427387906 } else { super::tune(42, 4611686018427387906) };
-                    let square = |man: crate::chess::Man| if man.kind().role() == shakmaty::Role::Bishop && man.square().is_dark() { man.square().flip_horizontal() } else { man.square() };
-                    let is_odd = |man: crate::chess::Man| man.kind().is_held() && favourites >> square(man) as usize & 1 == 0;
-                    played.promoted.is_some_and(|man| man.kind().role() == shakmaty::Role::Queen) && !slice.men().any(is_odd)
-                }
-                _ => false,
-            };
-            if is_needed {
-                let way = Way::after(row, turn, played);
+            let way = Way::after(row, turn, played);
+            if game.waits_for(row, turn, played, || routes.find(&played.to, !turn, way).slice) {
                 routes.want_slice(&played.to, !turn, way, wishes)?;
                 for reply in played.en_passant_replies() {
                     routes.want_slice(&reply.to, turn, Way { from: None, ..way }, wishes)?;
@@ -161,8 +154,11 @@ impl Routes<'_> {
         let found = self.find(row, turn, way);
         match found.source {
             Source::Unsolved(..) => wishes.of(found.slice).is_whole = true,
-            Source::Solved(..) if self.sources.game.solved(&found.slice).map_or(self.sources.game.goal.prover_attacks() || self.sources.game.freedom > 0, |own| own.freedom < self.sources.game.freedom) => wishes.of(found.slice).is_whole = true,
-            Source::Solved(solved, _) if self.sources.lacks_distances(solved, way) => wishes.of(found.slice).is_whole = true,
+            Source::Solved(solved, _)
+                if self.sources.game.must_solve_again(&found.slice) || self.sources.lacks_distances(solved, way) =>
+            {
+                wishes.of(found.slice).is_whole = true;
+            }
             Source::PastHorizon => self.each_guessed_capture(&found, (row, turn, way), &mut |routes, capture| {
                 routes.want_slice(&capture.to, !turn, Way::LOOKING_NO_FURTHER, wishes)
             })?,

@@ -42,7 +42,12 @@ impl Counts {
             Wdl::BlessedLoss | Wdl::Loss => "lasts 50 moves",
         };
         let game = format!("{} {claim}", game.goal.prover.fold_wb("White", "Black"));
-        self.0.iter().map(move |(pieces, &(slices, rows))| Work { game: game.clone(), pieces: name(pieces), slices, rows })
+        self.0.iter().map(move |(pieces, &(slices, rows))| Work {
+            game: game.clone(),
+            pieces: name(pieces),
+            slices,
+            rows,
+        })
     }
 }
 

@@ -17,7 +17,8 @@ pub fn words_a_step_from(words: u64, turn: Color) -> u64 {
 pub fn with_step_into(target: &Row, turn: Color, rank: usize) -> Words {
     let level = target.rank(rank);
     if turn.is_black() {
-        let sideways = (level + level) & Words::splat(!0x0101_0101_0101_0101) | level >> 1u32 & Words::splat(!0x8080_8080_8080_8080);
+        let sideways = (level + level) & Words::splat(!0x0101_0101_0101_0101)
+            | level >> 1u32 & Words::splat(!0x8080_8080_8080_8080);
         return sideways | (sideways | level) << 8u32 | (sideways | level) >> 8u32;
     }
     // At the edge of the board the one neighbouring rank counts twice, and so does the one neighbouring file.

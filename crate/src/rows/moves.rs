@@ -83,10 +83,12 @@ impl Move {
         match (self.king, turn) {
             (King::Stays, _) => after.rank(rank),
             (King::LandsOn(square), Color::White) => Words::splat(after[usize::from(square)]),
-            (King::LandsOn(square), Color::Black) => Words::ZERO - (after.rank(rank) >> u32::from(square) & Words::splat(1)),
-            (King::Steps(step), Color::White) => {
-                Words::from_array(std::array::from_fn(|file| after[(8 * rank + file).wrapping_add_signed(step.into()) & 63]))
+            (King::LandsOn(square), Color::Black) => {
+                Words::ZERO - (after.rank(rank) >> u32::from(square) & Words::splat(1))
             }
+            (King::Steps(step), Color::White) => Words::from_array(std::array::from_fn(|file| {
+                after[(8 * rank + file).wrapping_add_signed(step.into()) & 63]
+            })),
             (King::Steps(step), Color::Black) => (after.rank(rank) >> step.max(0) as u32) << (-step).max(0) as u32,
         }
     }

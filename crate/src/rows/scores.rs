@@ -94,16 +94,6 @@ impl Scores {
         enough
     }
 
-    /// The wins and losses at just this distance.
-    pub(crate) fn exactly(&self, plies: u16) -> Row {
-        let is_possible = u32::from(plies) >> self.plies_planes().len() == 0;
-        let all = if is_possible { self.planes[DECISIVE] } else { EMPTY };
-        self.plies_planes().iter().enumerate().fold(all, |alike, (bit, plane)| {
-            let flip = if plies >> bit & 1 == 1 { Words::ZERO } else { Words::MAX };
-            zip_rows(&alike, plane, |alike, plane| alike & (plane ^ flip))
-        })
-    }
-
     pub fn plies(&self, kings: ByColor<Square>) -> u16 {
         let bit = |plane: &Row| (plane[usize::from(kings.white)] >> u32::from(kings.black) & 1) as u16;
         self.plies_planes().iter().rev().fold(0, |plies, plane| plies << 1 | bit(plane))

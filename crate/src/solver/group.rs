@@ -62,7 +62,8 @@ impl Groups {
             let others = row.without(man);
             let (blocked, squares) = (others.occupied().0, shape.range(man.kind()) & !others.occupied());
             let role = man.kind().role();
-            let mut group = Group { role, blocked, squares: squares.0, images: [Image::NONE; 64], members: 0, turned: 0 };
+            let mut group =
+                Group { role, blocked, squares: squares.0, images: [Image::NONE; 64], members: 0, turned: 0 };
             for square in squares {
                 let moved = man.on(square);
                 let image = images[shape.index(&others.with(moved)).expect("the man is in its range")];

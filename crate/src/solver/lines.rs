@@ -14,7 +14,8 @@ pub struct Line {
 }
 
 /// The ranks and the files, and then the diagonals.
-static LINES: LazyLock<Vec<Line>> = LazyLock::new(|| [Role::Rook, Role::Bishop].into_iter().flat_map(list_lines).collect());
+static LINES: LazyLock<Vec<Line>> =
+    LazyLock::new(|| [Role::Rook, Role::Bishop].into_iter().flat_map(list_lines).collect());
 
 /// A knight has none.
 pub fn lines(role: Role) -> &'static [Line] {

@@ -15,18 +15,17 @@ pub struct Spot {
 }
 
 impl Wins<'_> {
-    /// Plays on from some positions, and returns those from which the play may leave the slice, with their side to move
-    /// and the number of their row. The slice must not be symmetric.
+    /// Plays on from some positions, and returns the rows that the play has come to. The slice must not be symmetric.
     ///
     /// `chooser` plays one best move in each position, and leaves only where no quiet move is best. The other side
-    /// plays every move, so it may leave from anywhere. Only positions of the grades that are
-    /// [`played`](super::Task::played) are entered.
+    /// plays every move, so it may leave from anywhere. Only positions whose order
+    /// [`decide`](Wins::decide) has noted are entered.
     ///
     /// After `effort` words of positions the other side also plays only one best move, which brings the play to an end.
-    pub fn play_from(&self, from: impl Iterator<Item = Spot>, chooser: Color, mut effort: usize) -> Vec<Visited> {
+    pub fn play_from(&self, from: &[Spot], chooser: Color, mut effort: usize) -> Vec<Visited> {
         let places = ByColor::new_with(|_| vec![NOT_VISITED; self.slice.rows().len()]);
         let mut play = Play { wins: self, places, visited: Vec::with_capacity(2), busy: ByColor::default() };
-        from.for_each(|spot| play.enter(spot.turn, spot.number as usize, spot.word.into(), spot.positions));
+        from.iter().for_each(|spot| play.enter(spot.turn, spot.number as usize, spot.word.into(), spot.positions));
         let (mut turn, mut busy) = (chooser, Vec::new());
         while play.busy.iter().any(|rows| !rows.is_empty()) {
             std::mem::swap(&mut busy, &mut play.busy[turn]);

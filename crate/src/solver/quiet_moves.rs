@@ -237,7 +237,8 @@ impl Search for ForLosses<'_> {
             ranks(found).for_each(|rank| open.keep(rank, !self.trapped.rank(rank)));
             (self.on_trapped)(number, &mut lost, &self.trapped, found);
         } else {
-            ranks(found).for_each(|rank| lost.positions.set_rank(rank, lost.positions.rank(rank) | self.trapped.rank(rank)));
+            ranks(found)
+                .for_each(|rank| lost.positions.set_rank(rank, lost.positions.rank(rank) | self.trapped.rank(rank)));
             *open.changed = found;
         }
     }

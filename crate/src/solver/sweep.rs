@@ -64,13 +64,15 @@ thread_local! {
 
 /// What is asked of the rows of a group. Each row comes with its number, and lies as the slice holds it.
 pub trait Search {
-    /// Writes the positions of a row for which a move is sought, and returns their words. It need write only the ranks
-    /// that have any of those. `near` has the words that may have a move to one that has just changed.
-    fn begin(&mut self, number: usize, words: u64, rest: &mut Row) -> u64;
-
+    /// The words of a row that are to be searched. `near` has those in which the man may have a move to a change.
     fn words(&mut self, number: usize, near: u64) -> u64;
 
+    /// Has these words fetched from memory, by [`touch`].
     fn touch(&self, number: usize, words: u64) -> u64;
+
+    /// Writes the positions in these words for which a move is sought, and returns the words that have any. It need
+    /// write only the ranks of those.
+    fn begin(&mut self, number: usize, words: u64, rest: &mut Row) -> u64;
 
     /// Gets those for which none was found. Only the same `words` count.
     fn end(&mut self, number: usize, words: u64, rest: &Row);
@@ -114,7 +116,9 @@ impl Group {
                 words[square] = search.words(self.images[square].number(), near[square]);
                 begun |= u64::from(words[square] != 0) << square;
             }
-            std::hint::black_box(squares(begun).fold(0, |all, square| all ^ search.touch(self.images[square].number(), words[square])));
+            std::hint::black_box(
+                squares(begun).fold(0, |all, square| all ^ search.touch(self.images[square].number(), words[square])),
+            );
             for square in squares(begun) {
                 let (image, rest) = (self.images[square], &mut bench.rest[square].0);
                 let is_turned = self.turned >> square & 1 == 1;
@@ -148,7 +152,9 @@ impl Group {
             _ => !0,
         };
         let mut touched = 0;
-        for (square, spare) in bench.turned.iter_mut().enumerate().filter(|(square, _)| (self.squares & reached) >> square & 1 == 1) {
+        for (square, spare) in
+            bench.turned.iter_mut().enumerate().filter(|(square, _)| (self.squares & reached) >> square & 1 == 1)
+        {
             let (number, symmetry) = (self.images[square].number(), self.images[square].symmetry());
             if symmetry == Symmetry::IDENTITY {
                 target_words[square] = target.words[number] & wanted;
@@ -184,7 +190,13 @@ impl Group {
     }
 
     #[inline(always)]
-    fn sweep(&self, (first, last, step): (usize, usize, usize), rank: usize, targets: &[&Row; 64], rest: &mut [Padded; 64]) {
+    fn sweep(
+        &self,
+        (first, last, step): (usize, usize, usize),
+        rank: usize,
+        targets: &[&Row; 64],
+        rest: &mut [Padded; 64],
+    ) {
         let (mut square, mut carried) = (first, targets[first & 63].rank(rank));
         loop {
             square = square.wrapping_add(step) & 63;

@@ -76,117 +76,7 @@ struct Saved {
 }
 
 impl<'a> Wins<'a> {
-    /// Finds all the wins.
-    pub fn finish(&mut self, least: Grade, on_ply: OnPly) -> Result<()> {
-        self.noted = NO_GRADES;
-        while least <= BEST && self.advance(least) {
-            on_ply()?;
-        }
-        self.open = PositionSet::default();
-        Ok(())
-    }
-
-    pub fn next_grade(&self) -> Grade {
-        (1..self.grade).rfind(|grade| self.grades >> grade & 1 == 1).unwrap_or(0)
-    }
-
-    /// Goes only so far as to decide whether these positions have one of the `grades`, and notes in which order the
-    /// positions with those are decided. [`play_from`](Wins::play_from) can then follow the play from them.
-    pub fn decide(&mut self, spots: &[Spot], grades: RangeInclusive<Grade>, on_ply: OnPly) -> Result<()> {
-        let least = *grades.start();
-        self.noted = grades;
-        self.settle(spots, least, on_ply).map(drop)
-    }
-
-    pub fn cut_short(&mut self, spots: &[Spot], more: u16, on_ply: OnPly) -> Result<bool> {
-        self.noted = NO_GRADES;
-        if self.grade < BEST || spots.is_empty() || !self.settle(spots, BEST, on_ply)? {
-            return Ok(false);
-        }
-        for _ in 0..more {
-            self.advance(BEST);
-        }
-        Ok(!self.is_grade_done)
-    }
-
-    fn settle(&mut self, spots: &[Spot], least: Grade, on_ply: OnPly) -> Result<bool> {
-        let mut open = spots;
-        while self.advance(least) {
-            on_ply()?;
-            let is_decided = |spot: &&Spot| {
-                let word = self.decided_in(spot.turn).row(spot.number as usize)[usize::from(spot.word)];
-                spot.positions & if spot.turn == self.task.winner { word } else { !word } == 0
-            };
-            open = &open[open.iter().take_while(is_decided).count()..];
-            if open.is_empty() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Takes one step for each side, and says whether there was any left to take in the grades down to `least`.
-    fn advance(&mut self, least: Grade) -> bool {
-        if self.is_grade_done {
-            let Some(grade) = (least..self.grade).rfind(|grade| self.grades >> grade & 1 == 1) else { return false };
-            self.begin_grade(grade);
-        } else if self.most_plies > 0 {
-            let step = self.next_step();
-            self.find_wins(step);
-        }
-        self.most_plies += if self.grade == BEST { 2 } else { 0 };
-        let is_cut = self.task.is_timed && self.grade == BEST && self.most_plies >= FIFTY_MOVES;
-        let step = self.next_step();
-        self.is_grade_done = !self.find_losses(step) || is_cut;
-        true
-    }
-
-    /// It is 0 if the step is not noted.
-    fn next_step(&mut self) -> u16 {
-        let is_noted = self.noted.contains(&self.grade);
-        self.steps += u16::from(is_noted);
-        if is_noted { self.steps } else { 0 }
-    }
-
-    /// No win of the best grade takes more plies than this to reach an exit or mate, the exit included.
-    pub fn most_plies(&self) -> u16 {
-        self.most_plies
-    }
-
-    /// Gives out the positions that were solved in a row, by their grade for the side to move.
-    pub fn grades(&self, number: usize, turn: Color, solved: &Row, rest_grade: Grade, receive: ByGrade) {
-        let (is_winner, mut rest, mut decided) = (turn == self.task.winner, *solved, EMPTY);
-        let mut give = |grade: Grade, row: &Row| {
-            let (flip, mut any) = (if is_winner { !0 } else { 0 }, 0);
-            for ((decided, rest), row) in decided.iter_mut().zip(&mut rest).zip(row) {
-                *decided = *rest & (row ^ flip);
-                *rest ^= *decided;
-                any |= *decided;
-            }
-            if any != 0 {
-                receive(if is_winner { grade } else { BEST - grade }, &decided);
-            }
-        };
-        let (saved, row) = (&self.batches[number / BATCH_ROWS][turn], number % BATCH_ROWS);
-        for (grade, changed, rows) in saved.grades.iter().filter(|(_, changed, _)| changed >> row & 1 == 1) {
-            give(*grade, &rows[(changed & !(!0 << row)).count_ones() as usize]);
-        }
-        give(self.grade, self.decided_in(turn).row(number));
-        give(rest_grade, if is_winner { &EMPTY } else { &FULL });
-    }
-
-    /// The step at which each position of a row was decided, from 1. It is 0 unless its grade is played.
-    #[inline(always)]
-    pub(super) fn steps(&self, turn: Color, number: usize) -> Option<&Plies> {
-        self.notes[turn][number].steps.as_deref()
-    }
-
-    /// The set that changes when a position with this side to move is decided.
-    fn decided_in(&self, turn: Color) -> &PositionSet {
-        if turn == self.task.winner { &self.unwon } else { &self.lost }
-    }
-
-    /// Uses the exits of the best grade, and sets the others aside. 
+    /// Uses the exits of the best grade, and sets the others aside.
     pub fn new(task: Task, slice: &'a Slice, exits: Exits) -> Result<Wins<'a>> {
         let (rows, winner) = (slice.rows().len(), task.winner);
         let counted = |grade| task.counted[usize::from(grade)];
@@ -228,7 +118,111 @@ impl<'a> Wins<'a> {
         let notes = |turn| (0..rows).map(|_| Notes { has_changed: turn == winner, steps: None }).collect();
         let notes = ByColor::new_with(notes);
         let (grade, is_grade_done, noted, steps, most_plies) = (BEST, false, NO_GRADES, 0, 0);
-        Ok(Wins { slice, task, unwon, open, lost, notes, batches, grades, grade, is_grade_done, noted, steps, most_plies })
+        Ok(Wins {
+            slice,
+            task,
+            unwon,
+            open,
+            lost,
+            notes,
+            batches,
+            grades,
+            grade,
+            is_grade_done,
+            noted,
+            steps,
+            most_plies,
+        })
+    }
+
+    /// Finds all the wins that are left.
+    pub fn finish(&mut self, on_ply: OnPly) -> Result<()> {
+        self.noted = NO_GRADES;
+        while self.advance(1) {
+            on_ply()?;
+        }
+        self.open = PositionSet::default();
+        Ok(())
+    }
+
+    /// Goes only so far as to decide whether these positions have one of the `grades`, and notes in which order the
+    /// positions with those are decided. [`play_from`](Wins::play_from) can then follow the play from them.
+    pub fn decide(&mut self, spots: &[Spot], grades: RangeInclusive<Grade>, on_ply: OnPly) -> Result<()> {
+        let (least, mut open) = (*grades.start(), spots);
+        self.noted = grades;
+        while self.advance(least) {
+            on_ply()?;
+            let is_decided = |spot: &&Spot| {
+                let word = self.decided_in(spot.turn).row(spot.number as usize)[usize::from(spot.word)];
+                spot.positions & if spot.turn == self.task.winner { word } else { !word } == 0
+            };
+            open = &open[open.iter().take_while(is_decided).count()..];
+            if open.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes one step for each side, and says whether there was any left to take in the grades down to `least`.
+    fn advance(&mut self, least: Grade) -> bool {
+        if self.is_grade_done {
+            let Some(grade) = (least..self.grade).rfind(|grade| self.grades >> grade & 1 == 1) else { return false };
+            self.begin_grade(grade);
+        } else if self.most_plies > 0 {
+            let step = self.next_step();
+            self.find_wins(step);
+        }
+        self.most_plies += if self.grade == BEST { 2 } else { 0 };
+        let is_cut = self.task.is_timed && self.grade == BEST && self.most_plies >= FIFTY_MOVES;
+        let step = self.next_step();
+        self.is_grade_done = !self.find_losses(step) || is_cut;
+        true
+    }
+
+    /// It is 0 if the step is not noted.
+    fn next_step(&mut self) -> u16 {
+        let is_noted = self.noted.contains(&self.grade);
+        self.steps += u16::from(is_noted);
+        if is_noted { self.steps } else { 0 }
+    }
+
+    /// No win of the best grade takes more plies than this to reach an exit or mate, the exit included.
+    pub fn most_plies(&self) -> u16 {
+        self.most_plies
+    }
+
+    /// Gives out the positions that were solved in a row, by their grade for the side to move.
+    pub fn grades(&self, number: usize, turn: Color, solved: &Row, receive: ByGrade) {
+        let (is_winner, mut rest, mut decided) = (turn == self.task.winner, *solved, EMPTY);
+        let mut give = |grade: Grade, row: &Row| {
+            let (flip, mut any) = (if is_winner { !0 } else { 0 }, 0);
+            for ((decided, rest), row) in decided.iter_mut().zip(&mut rest).zip(row) {
+                *decided = *rest & (row ^ flip);
+                *rest ^= *decided;
+                any |= *decided;
+            }
+            if any != 0 {
+                receive(if is_winner { grade } else { BEST - grade }, &decided);
+            }
+        };
+        let (saved, row) = (&self.batches[number / BATCH_ROWS][turn], number % BATCH_ROWS);
+        for (grade, changed, rows) in saved.grades.iter().filter(|(_, changed, _)| changed >> row & 1 == 1) {
+            give(*grade, &rows[(changed & !(!0 << row)).count_ones() as usize]);
+        }
+        give(self.grade, self.decided_in(turn).row(number));
+        give(0, if is_winner { &EMPTY } else { &FULL });
+    }
+
+    /// The step at which each position of a row was decided, from 1. It is 0 unless its grade was noted.
+    #[inline(always)]
+    pub(super) fn steps(&self, turn: Color, number: usize) -> Option<&Plies> {
+        self.notes[turn][number].steps.as_deref()
+    }
+
+    /// The set that changes when a position with this side to move is decided.
+    fn decided_in(&self, turn: Color) -> &PositionSet {
+        if turn == self.task.winner { &self.unwon } else { &self.lost }
     }
 
     /// Saves what the last grade has found. Then it wins the positions that have an exit of this grade, and opens those

@@ -21,9 +21,9 @@ use self::solved::{Bound, SolvedSlice, SolvedSlices};
 use self::values::DetourValues;
 use crate::Result;
 use crate::chess::{MoveKind, Placement, kings};
+use crate::parallel::Threads;
 use crate::rows::{Move, RowValues, contains, moves};
 use crate::slices::SliceId;
-use crate::parallel::Threads;
 use crate::solver::Slice;
 
 /// How many rows may be solved for one study, beside those of the slices that its moves lead into at once. The largest
@@ -126,8 +126,12 @@ impl<'a> Detours<'a> {
             }
         }
         let values = self.values(bound);
-        let solved =
-            SolvedSlice::solve(self.terms, Slice::new(id.shape(), Threads::All), &|row, turn| values.start(row, turn), left_out)?;
+        let solved = SolvedSlice::solve(
+            self.terms,
+            Slice::new(id.shape(), Threads::All),
+            &|row, turn| values.start(row, turn),
+            left_out,
+        )?;
         self.solved.insert(id, bound, solved);
         Ok(left_out)
     }

@@ -72,7 +72,8 @@ fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByCol
     let solved = ByColor::new_with(|_| slice.rows().iter().map(|_| OnceLock::new()).collect::<Vec<_>>());
     let exits = |numbers: Range<usize>, turn, receive: &mut dyn FnMut(&Row, &mut Layers)| {
         for number in numbers {
-            let (row, Start { legal, exits }, mut best) = (&slice.rows()[number], start(number, turn)?, Layers::default());
+            let (row, Start { legal, exits }, mut best) =
+                (&slice.rows()[number], start(number, turn)?, Layers::default());
             if turn == attacker {
                 best.offer(BEST, &exits.won());
             } else {
@@ -83,13 +84,19 @@ fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByCol
         }
         Ok(())
     };
-    let mut wins = Wins::new(Task { winner: attacker, is_timed: false, counted: std::array::from_fn(|grade| grade as u8) }, slice, &exits)?;
-    wins.finish(1, &mut || Ok(()))?;
+    let mut wins = Wins::new(
+        Task { winner: attacker, is_timed: false, counted: std::array::from_fn(|grade| grade as u8) },
+        slice,
+        &exits,
+    )?;
+    wins.finish(&mut || Ok(()))?;
     Ok(ByColor::new_with(|turn| {
         let won_in = |(number, solved): (usize, &OnceLock<Row>)| {
             let (mut won, attacker_wins) = (EMPTY, if turn == attacker { BEST } else { 0 });
             let solved = solved.get().unwrap_or(&EMPTY);
-            wins.grades(number, turn, solved, 0, &mut |grade, positions| won = if grade == attacker_wins { *positions } else { won });
+            wins.grades(number, turn, solved, &mut |grade, positions| {
+                won = if grade == attacker_wins { *positions } else { won }
+            });
             won
         };
         solved[turn].iter().enumerate().map(won_in).collect()

@@ -1,0 +1,84 @@
+//! Which slices are solved from the bottom up, and which exits they wait for.
+//!
+//! To follow guesses through a slice takes two solves with several grades. Without guesses it takes one, which is
+//! quicker by half. With two free pieces and few pawns, that saves more than a good choice among the slices could. So
+//! there the prover is restricted by rule: all that the rule leads to is solved, the last slice first, and any other exit
+//! counts as a failure. Where that proves too little the prover gets more [`Freedom`], and at last the guesses take over.
+
+use shakmaty::{Bitboard, Color, Role, Square};
+
+use super::game::Game;
+use super::guess::{is_a_queen_ahead, leading_pawn};
+use crate::chess::{Man, MoveKind, Placement};
+use crate::rows::Move;
+use crate::slices::SliceId;
+
+/// A slice with this many rows has two free pieces.
+pub const LARGE_ROWS: usize = 1000;
+
+/// Each square on which a piece is held makes a slice of its own. The prover mostly has the time to put the piece on one
+/// of these before it promotes. A bishop of the other colour uses their mirror images.
+const WAITING_SQUARES: Bitboard = Bitboard::from_square(Square::B1).with_const(Bitboard::from_square(Square::G8));
+
+/// What the prover may do with its own pawns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Freedom {
+    /// A defender leaves them where they stand. An attacker runs with his foremost passed pawn, if he has one.
+    Least,
+    /// It may push any of them, and make a queen.
+    AllPawns,
+    /// Whatever the guesses lead to.
+    Full,
+}
+
+impl Game {
+    /// Whether a slice of so many rows is solved from the bottom up, although only some of its positions are wanted.
+    pub fn goes_bottom_up(&self, slice: &SliceId, rows: usize) -> bool {
+        let most_pawns = match self.freedom {
+            // Both sides have promoted, and more pawns make too many queen endings.
+            _ if self.first_size < LARGE_ROWS => 2,
+            Freedom::Least if !self.goal.prover_attacks() => 4,
+            _ => 3,
+        };
+        let pawns = slice.men().pawns();
+        rows >= LARGE_ROWS
+            && !slice.men().any(|man| man.kind().is_held())
+            && (pawns.white | pawns.black).count() <= most_pawns
+    }
+
+    /// Whether a solve from the bottom up waits for the slice behind this exit. It is asked for only if that matters.
+    ///
+    /// The opponent's promotions are not waited for, so the prover has to prevent them or to take the new piece.
+    pub fn waits_for(&self, row: &Placement, turn: Color, exit: &Move, slice: impl FnOnce() -> SliceId) -> bool {
+        let (attacks, has_all_pawns) = (self.goal.prover_attacks(), self.freedom > Freedom::Least);
+        match exit.kind {
+            _ if !self.is_guided => true,
+            MoveKind::Capture => exit.promoted.is_none(),
+            _ if turn != self.goal.prover => exit.kind == MoveKind::Push,
+            _ if is_a_queen_ahead(self.goal, row) => false,
+            MoveKind::Push => {
+                has_all_pawns || (attacks && leading_pawn(row, turn).is_none_or(|pawn| !exit.to.men().contains(&pawn)))
+            }
+            MoveKind::Promotion => {
+                let is_queen = exit.promoted.is_some_and(|man| man.kind().role() == Role::Queen);
+                is_queen && (attacks || has_all_pawns) && !slice().men().any(is_held_elsewhere)
+            }
+            MoveKind::Quiet | MoveKind::GivesUpRight => false,
+        }
+    }
+
+    /// Whether a slice that is waited for has to be solved, although the rival's game or this one has a solve of it.
+    pub fn must_solve_again(&self, slice: &SliceId) -> bool {
+        match self.solved(slice) {
+            Some(solved) => solved.freedom < self.freedom,
+            // A defender does without it at first, since the attacker has found it worth reaching.
+            None => self.goal.prover_attacks() || self.freedom > Freedom::Least,
+        }
+    }
+}
+
+fn is_held_elsewhere(man: Man) -> bool {
+    let is_mirrored = man.kind().role() == Role::Bishop && man.square().is_dark();
+    let squares = if is_mirrored { WAITING_SQUARES.flip_horizontal() } else { WAITING_SQUARES };
+    man.kind().is_held() && !squares.contains(man.square())
+}
