@@ -95,6 +95,11 @@ impl Placement {
         self.men().iter().any(|&man| test(man))
     }
 
+    /// Whether this side has any man but pawns.
+    pub(crate) fn has_piece(&self, color: Color) -> bool {
+        self.any(|man| man.color() == color && !man.kind().is_pawn())
+    }
+
     pub(crate) fn may_castle(&self, color: Color) -> bool {
         self.any(|man| man.kind().may_castle() && man.color() == color)
     }

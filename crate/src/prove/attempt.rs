@@ -20,6 +20,9 @@ const LEAST_ALLOWANCE: usize = 500;
 /// Going over the old slices again is paid for by spending up to this many times as much on new ones.
 const GROWTH: usize = 6;
 
+/// A row with two queens takes several times as long as one with a single piece, and is charged for accordingly.
+const COST_OF_A_QUEEN_ENDING: usize = 3;
+
 /// What a game reads beside its own slices.
 #[derive(Clone, Copy)]
 pub struct Others<'a> {
@@ -40,7 +43,7 @@ pub struct Attempt {
     round: Option<Round>,
     /// The work of the present round, or else of the last, in rows.
     round_work: usize,
-    /// All the work for the present question.
+    /// All the work that it is charged with for the present question.
     pub work: usize,
     pub counts: Counts,
     /// How many rounds in a row have changed nothing, the present one included.
@@ -64,6 +67,8 @@ impl Attempt {
             }
         }
         game.first_size = sizes.into_iter().max().unwrap_or(game.first_size);
+        let pawns = question.position.board().material().map(|men| usize::from(men.pawn));
+        game.first_pawns = pawns.white.max(pawns.black);
         game.timed = if question.position.castles().any() { Timed::Everywhere } else { Timed::In(timed) };
         let (verdicts, counts) = (question.learn(others.with(&game))?, Counts::default());
         Ok(Attempt {
@@ -106,7 +111,8 @@ impl Attempt {
     pub fn step(&mut self, others: Others, spare_bytes: usize, check: Check) -> Result<bool> {
         let Some(mut round) = self.round.take() else { return Ok(false) };
         for Solve { slice, rows, solved } in round.step(others.with(&self.game), spare_bytes, check)? {
-            self.work += work_of(rows);
+            let has_promoted = rows >= LARGE_ROWS && self.game.first_size < LARGE_ROWS;
+            self.work += work_of(rows) * if has_promoted { COST_OF_A_QUEEN_ENDING } else { 1 };
             self.round_work += work_of(rows);
             self.counts.add(&slice, rows);
             if let Some(solved) = solved {

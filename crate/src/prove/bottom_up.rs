@@ -1,9 +1,10 @@
 //! Which slices are solved from the bottom up, and which exits they wait for.
 //!
 //! To follow guesses through a slice takes two solves with several grades. Without guesses it takes one, which is
-//! quicker by half. With two free pieces and few pawns, that saves more than a good choice among the slices could. So
-//! there the prover is restricted by rule: all that the rule leads to is solved, the last slice first, and any other exit
-//! counts as a failure. Where that proves too little the prover gets more [`Freedom`], and at last the guesses take over.
+//! quicker by half. With few pawns, that saves more than a good choice among the slices could: both with two free
+//! pieces, and where a queen has only pawns to mop up. So there the prover is restricted by rule. All that the rule leads
+//! to is solved, the last slice first, and any other exit counts as a failure. Where that proves too little the prover
+//! gets more [`Freedom`], and at last the guesses take over.
 
 use shakmaty::{Bitboard, Color, Role, Square};
 
@@ -15,6 +16,8 @@ use crate::slices::SliceId;
 
 /// A slice with this many rows has two free pieces.
 pub const LARGE_ROWS: usize = 1000;
+
+const MOST_PAWNS_AGAINST_A_QUEEN: usize = 2;
 
 /// Each square on which a piece is held makes a slice of its own. The prover mostly has the time to put the piece on one
 /// of these before it promotes. A bishop of the other colour uses their mirror images.
@@ -34,16 +37,29 @@ pub enum Freedom {
 impl Game {
     /// Whether a slice of so many rows is solved from the bottom up, although only some of its positions are wanted.
     pub fn goes_bottom_up(&self, slice: &SliceId, rows: usize) -> bool {
+        let pawns = slice.men().pawns();
+        if rows < LARGE_ROWS {
+            return self.has_queen_against_pawns(slice.men())
+                && pawns[!self.goal.prover].count() <= MOST_PAWNS_AGAINST_A_QUEEN;
+        }
         let most_pawns = match self.freedom {
-            // Both sides have promoted, and more pawns make too many queen endings.
-            _ if self.first_size < LARGE_ROWS => 2,
+            // Here a pawn has promoted. If there were many, too many lines lead to such slices to solve each in full.
+            _ if self.first_size < LARGE_ROWS => {
+                if self.first_pawns <= 2 {
+                    2
+                } else {
+                    0
+                }
+            }
             Freedom::Least if !self.goal.prover_attacks() => 4,
             _ => 3,
         };
-        let pawns = slice.men().pawns();
-        rows >= LARGE_ROWS
-            && !slice.men().any(|man| man.kind().is_held())
-            && (pawns.white | pawns.black).count() <= most_pawns
+        !slice.men().any(|man| man.kind().is_held()) && (pawns.white | pawns.black).count() <= most_pawns
+    }
+
+    /// Whether the prover is a queen ahead, and the opponent has no piece.
+    pub fn has_queen_against_pawns(&self, row: &Placement) -> bool {
+        !row.has_piece(!self.goal.prover) && is_a_queen_ahead(self.goal, row)
     }
 
     /// Whether a solve from the bottom up waits for the slice behind this exit. It is asked for only if that matters.
@@ -53,6 +69,7 @@ impl Game {
         let (attacks, has_all_pawns) = (self.goal.prover_attacks(), self.freedom > Freedom::Least);
         match exit.kind {
             _ if !self.is_guided => true,
+            MoveKind::Capture if turn != self.goal.prover && self.has_queen_against_pawns(row) => false,
             MoveKind::Capture => exit.promoted.is_none(),
             _ if turn != self.goal.prover => exit.kind == MoveKind::Push,
             _ if is_a_queen_ahead(self.goal, row) => false,

@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Color};
 
+use super::guess::is_a_queen_ahead;
 use super::sources::{Routes, Way};
 use super::stand_in::stalemates;
 use super::values::Play;
@@ -17,11 +18,14 @@ impl Routes<'_> {
         let handicaps = &game.horizon.handicaps;
         let is_confined =
             handicaps.apply_to(row) && row.any(|man| man.color() == turn && handicaps.range(man) != Bitboard::FULL);
+        // A prover that is a queen ahead has no need of its pawns, and every push would open a new family of slices.
+        let rests_pawns = game.horizon.is_quick && turn == game.goal.prover && is_a_queen_ahead(game.goal, row);
         each_move(row, turn, is_confined, &mut |played| {
             if result.is_err() || (played.kind == MoveKind::Quiet && handicaps.loser(&played.to, !turn).is_none()) {
                 return;
             }
             result = match played.promoted {
+                _ if rests_pawns && matches!(played.kind, MoveKind::Push | MoveKind::Promotion) => Ok(()),
                 Some(piece) => self.sources.promotion(played, piece).map_or(Ok(()), |played| play(self, &played)),
                 None => play(self, played),
             };

@@ -23,6 +23,8 @@ pub struct Game {
     pub timed: Timed,
     /// The size of the slice that the play starts in.
     pub first_size: usize,
+    /// The pawns that the play starts with, on the side that has more.
+    pub first_pawns: usize,
     /// That of the solves from the bottom up in the present round.
     pub freedom: Freedom,
     slices: FxHashMap<SliceId, Kept>,
@@ -46,7 +48,18 @@ struct Kept {
 impl Game {
     pub fn new(goal: Goal, horizon: Horizon, is_guided: bool) -> Game {
         let (timed, slices) = (Timed::In(Vec::new()), FxHashMap::default());
-        Game { goal, horizon, is_guided, timed, first_size: 1, freedom: Freedom::Least, slices, rounds: 0, bytes: 0 }
+        Game {
+            goal,
+            horizon,
+            is_guided,
+            timed,
+            first_size: 1,
+            first_pawns: 0,
+            freedom: Freedom::Least,
+            slices,
+            rounds: 0,
+            bytes: 0,
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -20,10 +20,9 @@ const MOST_WAYS_OF_THE_PAWNS: u64 = 30_000;
 pub struct Horizon {
     /// The side that may hold its pieces, if one may.
     pub holder: Option<Color>,
-    /// Whether it holds one even where the slice would fit. That seldom changes the result, and saves most of the rows.
-    pub holds_gladly: bool,
-    /// Whether a queen stands in for a promotion to a rook or a bishop.
-    pub has_stand_ins: bool,
+    /// Whether the game takes the shortcuts that seldom change a result. The holder holds a piece even where the slice
+    /// would fit, and a queen stands in for the promotions to a rook and a bishop.
+    pub is_quick: bool,
     /// The size of the largest slice.
     pub most_rows: usize,
     /// The same with fixed men. Such a slice has no symmetry to save on, and there are many of them to solve.
@@ -122,9 +121,9 @@ impl Horizon {
             // One piece at least must stay free.
             let weakest = roles().min().filter(|&weakest| Some(weakest) != roles().max());
             let most_rows = match shape.is_symmetric() || self.handicaps.apply_to(&row) {
-                _ if self.holds_gladly && weakest.is_some() => {
+                _ if self.is_quick && weakest.is_some() => {
                     // Against pawns alone, a queen needs no help.
-                    let faces_a_piece = row.any(|man| Some(man.color()) != self.holder && !man.kind().is_pawn());
+                    let faces_a_piece = row.has_piece(!held.0);
                     self.most_rows.min(if roles().max() == Some(Role::Queen) && !faces_a_piece {
                         64
                     } else {

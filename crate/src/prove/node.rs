@@ -235,14 +235,7 @@ mod tests {
         for (reply, _) in replies.iter_mut().take(slow) {
             *reply = Node { turn: Color::Black, is_late: true, state: State::Mated };
         }
-        let horizon = Horizon {
-            holder: None,
-            holds_gladly: false,
-            has_stand_ins: false,
-            most_rows: 64,
-            most_rows_with_fixed_men: 64,
-            handicaps,
-        };
+        let horizon = Horizon { holder: None, is_quick: false, most_rows: 64, most_rows_with_fixed_men: 64, handicaps };
         let game = Game::new(Goal { prover: Color::White, least: Wdl::Win }, horizon, false);
         let sources = Sources { game: &game, rival: None, tables: &Tables::new(TableFiles::default()) };
         node.verdict(&mut Routes::new(sources, 1)).unwrap().standing

@@ -162,7 +162,7 @@ impl Prover {
 
     /// How many rows have been solved for this question. A row is 4096 positions for each side to move.
     pub fn rows_solved(&self) -> usize {
-        self.attempts.iter().map(|attempt| attempt.work).sum()
+        self.attempts.iter().map(|attempt| attempt.counts.rows()).sum()
     }
 
     /// Where the work for this question has gone, the largest share first.
@@ -182,7 +182,7 @@ impl Prover {
         for index in 0..self.attempts.len() {
             let (attempt, question) = (&self.attempts[index], self.question());
             let goal = attempt.game.goal;
-            if attempt.game.horizon.has_stand_ins
+            if attempt.game.horizon.is_quick
                 && question.needs(goal)
                 && attempt.task(question).is_none()
                 && !attempt.is_out_of_memory
@@ -254,8 +254,7 @@ impl Prover {
         let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
         Horizon {
             holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
-            holds_gladly: stage == Stage::Quick,
-            has_stand_ins: stage == Stage::Quick,
+            is_quick: stage == Stage::Quick,
             most_rows,
             most_rows_with_fixed_men: if is_huge {
                 (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES))

@@ -129,7 +129,7 @@ impl<'a> Sources<'a> {
         // The prover should keep away from slices that are far larger than those it has to solve anyway.
         let for_size = if size > 64 * self.game.first_size { 3 } else { 0 };
         let doubt = way.from.map_or(0, |(row, turn, played)| doubt(goal, row, turn, played)).max(for_size);
-        if self.game.horizon.has_stand_ins && size > self.game.first_size && is_forlorn(goal, row, size) {
+        if self.game.horizon.is_quick && size > self.game.first_size && is_forlorn(goal, row, size) {
             return Source::PastHorizon;
         }
         match self.rival.and_then(|rival| rival.solved(slice)) {

@@ -16,15 +16,22 @@ use crate::rows::{EMPTY, Move, Row, contains, either, legal, without_move};
 const MOST_MEN_WITHOUT_STAND_INS: usize = 2;
 
 impl Sources<'_> {
-    /// A promotion as the game has it. The prover leaves out its own rooks and bishops, which only takes moves from it.
+    /// A promotion as the game has it. The prover leaves out most of its own under-promotions, which only takes moves
+    /// from it.
     pub fn promotion(&self, played: &Move, piece: Man) -> Option<Move> {
         let (horizon, after) = (&self.game.horizon, &played.to);
-        let has_stand_in = horizon.has_stand_ins
+        let has_stand_in = horizon.is_quick
             && after.men().len() > MOST_MEN_WITHOUT_STAND_INS
             && !horizon.handicaps.apply_to(after)
             && !self.tables.has_every_promotion(played);
         match piece.kind().role() {
             Role::Rook | Role::Bishop if has_stand_in => None,
+            // A knight is for forking a piece.
+            Role::Knight
+                if has_stand_in && piece.color() == self.game.goal.prover && !after.has_piece(!piece.color()) =>
+            {
+                None
+            }
             Role::Queen if has_stand_in && piece.color() != self.game.goal.prover => {
                 Some(Move { to: standing_in_for(piece, after), ..*played })
             }
@@ -37,7 +44,7 @@ impl Game {
     /// The solved rows in which stand-ins take the place of some of the opponent's pieces in a real position. After a
     /// promotion has been played on the board, the proof goes on in one of them.
     pub fn rows_with_stand_ins(&self, row: &Placement, turn: Color, kings: ByColor<Square>) -> Vec<Placement> {
-        if !self.horizon.has_stand_ins || self.is_empty() || self.horizon.handicaps.apply_to(row) {
+        if !self.horizon.is_quick || self.is_empty() || self.horizon.handicaps.apply_to(row) {
             return Vec::new();
         }
         let mut rows = vec![*row];

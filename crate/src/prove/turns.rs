@@ -10,7 +10,7 @@ use crate::Wdl;
 /// Each level of hope multiplies a game's share of the work by this.
 const SHARE_A_LEVEL: f64 = 3.0;
 /// The share of a thorough game, beside that of a quick one with the same hope.
-const THOROUGH_SHARE: f64 = 0.25;
+const THOROUGH_SHARE: f64 = 1.0 / 16.0;
 /// An attacker with this much hope does not wait to see whether the defender holds.
 const HOPE_THAT_DOES_NOT_WAIT: Hope = Hope(5);
 
@@ -43,7 +43,10 @@ impl Queue<'_> {
 
     /// Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
     fn hope(&self, index: usize) -> f64 {
-        let rival = self.find(self.attempts[index].game.goal.rival()).filter(|_| self.tasks[index].is_some());
+        let goal = self.attempts[index].game.goal.rival();
+        // A thorough game starts out hopeful, and only the quick one has learnt anything.
+        let quick = self.attempts.iter().position(|attempt| attempt.game.goal == goal);
+        let rival = self.find(goal).and(quick).filter(|_| self.tasks[index].is_some());
         let Some(rival) = rival else { return self.own_hope(index) };
         let [weight, rivals_weight] = [index, rival].map(|index| self.attempts[index].work as f64 + 1.0);
         let by_rival = f64::from(Hope::HIGHEST.0) - self.own_hope(rival);
@@ -73,8 +76,9 @@ impl Queue<'_> {
         let hope = partner.map_or(self.hope(index), |partner| self.hope(partner).min(self.hope(index)));
         let is_easier = partner
             .is_some_and(|partner| self.tasks[partner].is_some() && self.own_hope(partner) < self.own_hope(index));
-        let share = SHARE_A_LEVEL.powf(hope - f64::from(is_easier))
-            * if game.horizon.has_stand_ins { 1.0 } else { THOROUGH_SHARE };
+        let is_last_try = game.goal.prover_attacks() && self.own_hope(index) == f64::from(Hope::LOWEST.0);
+        let share = SHARE_A_LEVEL.powf(hope - f64::from(is_easier || is_last_try))
+            * if game.horizon.is_quick { 1.0 } else { THOROUGH_SHARE };
         // Every game is charged for a few slices in advance, or the least hopeful would have its turn at once.
         (work + 4 * game.first_size + 100) as f64 / share
     }

@@ -115,7 +115,10 @@ impl<'a> Visit<'a> {
     pub fn solve(&self, is_bottom_up: bool, least: Grade, check: Check) -> Result<Solved> {
         let (game, slice) = (self.sources.game, Slice::new(self.shape.clone(), Threads::All));
         let could_guess = !self.has_no_guesses();
-        let skips_guesses = could_guess && is_bottom_up && !self.shape.is_symmetric() && self.rows() >= LARGE_ROWS;
+        let skips_guesses = could_guess
+            && is_bottom_up
+            && !self.shape.is_symmetric()
+            && (self.rows() >= LARGE_ROWS || game.has_queen_against_pawns(self.id.men()));
         let wins = self.begin(&slice, (could_guess && !skips_guesses).then_some(least), check)?;
         let mut solved = self.finish(&slice, wins, skips_guesses, check)?;
         if could_guess && is_bottom_up && self.id.men().pawns()[game.goal.prover].any() {
@@ -202,8 +205,10 @@ impl<'a> Visit<'a> {
             });
             receive(goal.provers_grade(turn, FAILED), &refuted);
         }
+        let doubt = if self.rows() >= LARGE_ROWS { 3 } else { 1 };
         let has_defender_failed = rival.is_some() && goal.prover_attacks();
-        let hope = if has_defender_failed { HOPE_IF_BOTH_FAIL } else { by_material(goal, self.id.men()).lowered(3) };
+        let hope =
+            if has_defender_failed { HOPE_IF_BOTH_FAIL } else { by_material(goal, self.id.men()).lowered(doubt) };
         receive(goal.provers_grade(turn, hope.grade()), &except(failed, &refuted));
     }
 

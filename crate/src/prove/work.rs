@@ -34,6 +34,10 @@ impl Counts {
         *count = (count.0 + 1, count.1 + rows);
     }
 
+    pub fn rows(&self) -> usize {
+        self.0.values().map(|&(_, rows)| rows).sum()
+    }
+
     pub fn of(&self, game: &Game) -> impl Iterator<Item = Work> {
         let claim = match game.goal.least {
             Wdl::Win => "wins",
