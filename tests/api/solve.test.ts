@@ -2,7 +2,7 @@
 import { EventEmitter, once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openTablebase, type Solution } from 'endgame-tablebase';
+import { openTablebase, type Solution, type Work } from 'endgame-tablebase';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/paths.ts';
 import { serve } from '../support/server.ts';
@@ -71,6 +71,14 @@ describe.each([node, browser.isolated, browser.plain])('in $name', (place) => {
     expect(seen.after).toMatchObject({ category: 'win', moves: [{ san: 'a4' }, { san: 'a3', outcome: 'draw' }] });
   });
 });
+
+test('says what the work was spent on', () =>
+  node.run(async (tb) => {
+    const work: Work[] = [];
+    await tb.solve(FENS.rook, { moves: 'best', onWork: (shares) => work.push(...shares) });
+    expect(work).toContainEqual({ game: 'White wins', pieces: 'KRvK', slices: 1, rows: 8 });
+    await expect(tb.solve(FENS.rook, { onWork: 1 as never })).rejects.toThrow(/onWork/);
+  }));
 
 test('calls that are made together are all answered', async () => {
   const categories = await node.run(async (tb, _tools, fens) => {

@@ -161,3 +161,18 @@ impl Horizon {
         colour & self.handicaps.range(man)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pawns_on_a_file_do_not_pass_each_other() {
+        let ways = |white: u64, black: u64| ways_on_file(ByColor { white, black }.map(Bitboard), File::A);
+        let [a2, a3, a4, a5, a7] = [1, 2, 3, 4, 6].map(|rank| 1 << (8 * rank));
+        assert_eq!(
+            [ways(0, 0), ways(a2, 0), ways(0, a3), ways(a4, a5), ways(a2, a7), ways(a5, a4), ways(a4 | a5, 0)],
+            [1, 6, 2, 1, 15, 9, 6]
+        );
+    }
+}

@@ -77,3 +77,43 @@ pub fn stalemates(row: &Placement, turn: Color, stuck: &Row) -> Row {
         (Some(_), Some(_)) => *stuck,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Position;
+
+    use super::*;
+    use crate::chess::Kind;
+    use crate::rows::{except, in_check, squares, without_step_into};
+
+    /// Black has the stand-in, and its king has no move. The rules say with which real pieces that is stalemate.
+    #[test]
+    fn a_stalemate_with_any_of_the_three_pieces_saves_the_opponent_and_none_saves_the_prover() {
+        let (mut rng, mut only_with_a_lesser_piece) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..300 {
+            let [piece, first, second] = [(); 3].map(|()| Square::new(rng.u32(..64)));
+            let white = [(Role::Rook, first), (rng.choice([Role::Queen, Role::Bishop, Role::Knight]).unwrap(), second)];
+            let others = white
+                .into_iter()
+                .fold(Placement::EMPTY, |row, (role, at)| row.with(Kind::of(role.of(Color::White)).on(at)));
+            let with = |role: Role| others.with(Kind::of(role.of(Color::Black)).on(piece));
+            let row = others.with(Kind::of(Color::Black.queen()).stand_in().on(piece));
+            if row.occupied().count() < 3 {
+                continue;
+            }
+            let stuck = |turn: Color| {
+                except(&without_step_into(&legal(&row, !turn), turn, &legal(&row, turn)), &in_check(&row, turn))
+            };
+            assert_eq!(stalemates(&row, Color::White, &stuck(Color::White)), EMPTY);
+            let (stuck, found) = (stuck(Color::Black), stalemates(&row, Color::Black, &stuck(Color::Black)));
+            for (white, black) in (0..64).flat_map(|white| squares(stuck[white]).map(move |black| (white, black))) {
+                let kings = ByColor { white, black }.map(|square| Square::new(square as u32));
+                let is_stalemate = |role| with(role).position(kings, Color::Black).unwrap().is_stalemate();
+                let with_each = [Role::Queen, Role::Rook, Role::Bishop].map(is_stalemate);
+                assert_eq!(contains(&found, kings), with_each.contains(&true));
+                only_with_a_lesser_piece += usize::from(with_each.contains(&true) && !with_each[0]);
+            }
+        }
+        assert!(only_with_a_lesser_piece > 10);
+    }
+}

@@ -10,6 +10,7 @@ mod checker;
 mod consistency;
 mod positions;
 mod reference;
+mod shortcuts;
 mod strategies;
 #[path = "../common/tables.rs"]
 mod tables;

@@ -41,6 +41,19 @@ pub fn mirrored(position: &Chess) -> Chess {
     })
 }
 
+/// The same pawns, with the kings and the pieces on random squares and either side to move.
+pub fn rearranged(position: &Chess, rng: &mut Rng) -> Chess {
+    loop {
+        let mut setup = Setup { turn: Color::from_white(rng.bool()), ..Setup::empty() };
+        for (square, piece) in position.board() {
+            setup.board.set_piece_at(if piece.role == Role::Pawn { square } else { Square::new(rng.u32(..64)) }, piece);
+        }
+        if let Some(other) = legal(setup).filter(|other| other.board().material() == position.board().material()) {
+            return other;
+        }
+    }
+}
+
 /// A step by two that can be taken en passant.
 fn passing_move(position: &Chess) -> Option<Move> {
     let is_passing =

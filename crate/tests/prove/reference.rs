@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use endgame_tablebase::notation::read_move;
 use endgame_tablebase::prove::{Bounds, Prover};
 use endgame_tablebase::{Ending, Metric, TableFiles, Wdl};
 
@@ -15,6 +16,13 @@ fn rows(file: &str) -> Vec<Vec<String>> {
     let folder: PathBuf = std::env::var_os("TABLEBASE_REFERENCE").expect("the folder of reference data").into();
     let text = std::fs::read_to_string(folder.join(file)).unwrap();
     text.lines().skip(1).map(|line| line.split(',').map(String::from).collect()).collect()
+}
+
+fn exactly(category: &str) -> Bounds {
+    let classes = ["loss", "blessed-loss", "draw", "cursed-win", "win"];
+    let wdl = [Wdl::Loss, Wdl::BlessedLoss, Wdl::Draw, Wdl::CursedWin, Wdl::Win]
+        [classes.iter().position(|&class| class == category).unwrap()];
+    Bounds { least: wdl, most: wdl }
 }
 
 fn four_men() -> TableFiles {
@@ -35,13 +43,10 @@ fn five_men_of_real_games() {
     for row in rows.iter().cycle().take(cases(60)) {
         let (position, mut case) = (position(&row[2]), Case::random(&mut rng, &store, 4000));
         case.options.rule50 = true;
-        let classes = ["loss", "blessed-loss", "draw", "cursed-win", "win"];
-        let wdl = [Wdl::Loss, Wdl::BlessedLoss, Wdl::Draw, Wdl::CursedWin, Wdl::Win]
-            [classes.iter().position(|&class| class == row[3]).unwrap()];
         let has_table = stored.contains(&Ending::of(&position).unwrap().table(Metric::Dtz));
         let moves = if has_table { truth.of(&position, true).moves } else { Vec::new() };
         let mut prover = Prover::new(store.clone());
-        case.watch(&mut prover, &position, &Known { position: Bounds { least: wdl, most: wdl }, moves });
+        case.watch(&mut prover, &position, &Known { position: exactly(&row[3]), moves });
         tally.add(&prover);
     }
     tally.assert_exact_percent(10);
@@ -67,4 +72,33 @@ fn six_men_of_an_independent_generator() {
         tally.add(&prover);
     }
     tally.assert_exact_percent(10);
+}
+
+/// Mates, and positions from tables of six to nine men. The other kinds rest on an engine or a book, which may be wrong.
+fn check_sure_results(count: usize, most_rows: usize, seed: u64) -> Tally {
+    let (mut rng, mut tally, store) = (seeded(seed), Tally::default(), four_men());
+    let mut rows = rows("known-results.csv");
+    rows.retain(|row| ["short-mate", "long-mate", "tablebase"].contains(&&*row[0]));
+    rng.shuffle(&mut rows);
+    for row in rows.iter().take(count) {
+        let (position, result, mut case) = (position(&row[1]), exactly(&row[2]), Case::new(most_rows));
+        (case.options.rule50, case.options.all_moves) = (row[3] == "yes", false);
+        let best = (!row[4].is_empty()).then(|| (read_move(&position, &row[4]).unwrap(), result));
+        let mut prover = Prover::new(store.clone());
+        case.watch(&mut prover, &position, &Known { position: result, moves: best.into_iter().collect() });
+        tally.add(&prover);
+    }
+    tally
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn some_sure_results_of_up_to_sixteen_men() {
+    check_sure_results(cases(60), 4000, 12).assert_exact_percent(2);
+}
+
+#[test]
+#[ignore = "needs the tables of the full check"]
+fn every_sure_result() {
+    check_sure_results(usize::MAX, 60_000, 13).assert_exact_percent(5);
 }
