@@ -57,9 +57,9 @@ export type {
   TreeMove,
   Variation,
   Verdict,
+  Work,
   Zugzwang,
   ZugzwangKind,
-  Work,
 } from '../wasm/threaded/tablebase.js';
 
 interface WithDtm50 {
@@ -122,7 +122,7 @@ export interface Plan {
   bytes: number;
   /** The share of `bytes` that comes over the network. */
   downloadBytes: number;
-  /** Peak memory of the largest step. */
+  /** The memory that the largest step reserves. It is a guess only as far as its inputs are still to be built. */
   memory: number;
   seconds: number;
 }

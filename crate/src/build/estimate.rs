@@ -1,16 +1,16 @@
 //! A guess at what a table costs, made before it is built.
 
+use super::chains_at_once;
 use crate::chess::{Ending, Metric, Scope, TableId};
 
 const MIB: f64 = 1024.0 * 1024.0;
-/// No build of five men is expected to take more, although the sum of the averages can be.
-const MOST_MEMORY: f64 = 504.0 * MIB;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     /// The size of the file.
     pub bytes: u64,
-    /// The peak memory of the build, inputs included. It errs on the high side, since a shared memory cannot grow.
+    /// The peak memory of the build, beside the files of its inputs. It errs a little on the high side,
+    /// since a shared memory cannot grow.
     pub memory: u64,
     /// The time of the build on one thread.
     pub seconds: f64,
@@ -37,26 +37,35 @@ impl Ending {
 impl TableId {
     /// Averages over the five-man endings, scaled by the number of rows. The size and the time of a single
     /// table can be several times off.
-    pub fn estimate(self) -> Estimate {
-        let (rows, in_slice) = self.ending.rough_rows();
+    pub fn estimate(self, threads: usize) -> Estimate {
+        let (rows, _) = self.ending.rough_rows();
         let microseconds_a_row = match self.metric {
             Metric::Wdl => 75.0,
             Metric::Dtz => 120.0,
             Metric::Dtc => 140.0,
             Metric::Dtm => 240.0,
         };
-        let inputs: f64 = self.inputs().into_iter().map(TableId::rough_bytes).sum();
-        // One slice at a time without pawns. With them, a few smaller ones and the rows that their exits lead to.
-        let solving = match (self.ending.has_pawns(), in_slice > 64.0) {
-            (false, _) if self.metric == Metric::Dtm => in_slice * 14.2e3,
-            (false, _) => in_slice * 13.4e3,
-            (true, true) => (rows * 24e3).min(290.0 * MIB),
-            (true, false) => (rows * 12e3).min(180.0 * MIB),
-        };
         Estimate {
             bytes: self.rough_bytes() as u64,
-            memory: (16.0 * MIB + inputs + solving + 2.0 * self.rough_bytes()).min(MOST_MEMORY) as u64,
+            memory: (16.0 * MIB + self.solving_bytes(threads) + 2.0 * self.rough_bytes()) as u64,
             seconds: 0.01 + rows * microseconds_a_row / 1e6,
+        }
+    }
+
+    /// The factors come from the most that any build of five men has used.
+    fn solving_bytes(self, threads: usize) -> f64 {
+        let (rows, in_slice) = self.ending.rough_rows();
+        let is_short = matches!(self.metric, Metric::Wdl | Metric::Dtz) && self.ending.scope() == Scope::Whole;
+        match (self.ending.has_pawns(), in_slice > 64.0) {
+            // The one slice, with a plane for each binary digit of its longest distance.
+            (false, _) if self.metric == Metric::Dtm => in_slice * 14.2e3,
+            (false, _) => in_slice * if is_short { 11.8e3 } else { 13.4e3 },
+            // The caches, and a few slices with the rows that their exits lead to.
+            (true, true) => (rows * 24e3).min(40.0 * MIB + in_slice * if is_short { 37e3 } else { 55e3 }),
+            (true, false) => {
+                let chains = chains_at_once(self.ending, self.metric, threads).min(6) as f64;
+                (rows * 12e3).min((if is_short { 30.0 } else { 45.0 } + 22.0 * chains) * MIB)
+            }
         }
     }
 

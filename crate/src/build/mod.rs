@@ -69,14 +69,14 @@ pub(crate) fn build_in_pieces(
     let reader = if has_large_slices(ending) || ending.scope() != Scope::Whole {
         RowReader::new(tables)
     } else {
-        RowReader::remembering(tables, RecentRows::few())
+        RowReader::remembering(tables, if metric == Metric::Dtm { RecentRows::fewest() } else { RecentRows::few() })
     };
     let chains = chains(ending);
     let meter = Meter::new(chains.iter().map(Vec::len).sum(), progress);
 
     // Chains are independent. A few tasks each take one after another, and any idle thread helps within them.
     let next = AtomicUsize::new(0);
-    let tasks = parallel::map(0..chains_at_once(ending, metric).min(chains.len()), |_| {
+    let tasks = parallel::map(0..chains_at_once(ending, metric, parallel::threads()).min(chains.len()), |_| {
         let mut built = Vec::new();
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
@@ -133,8 +133,8 @@ fn has_large_slices(ending: Ending) -> bool {
     free_men(ending) >= 2
 }
 
-/// How many chains are under way at once. More would not fit in the memory that [`TableId::estimate`] gives.
-fn chains_at_once(ending: Ending, metric: Metric) -> usize {
+/// How many chains are under way at once. Each takes memory of its own.
+fn chains_at_once(ending: Ending, metric: Metric, threads: usize) -> usize {
     let most = match (free_men(ending), metric) {
         (0, _) => 12,
         (1, Metric::Dtm | Metric::Dtc) => 3,
@@ -142,5 +142,5 @@ fn chains_at_once(ending: Ending, metric: Metric) -> usize {
         (_, Metric::Dtm) => 1,
         _ => 2,
     };
-    parallel::threads().min(most)
+    threads.min(most)
 }

@@ -35,18 +35,23 @@ pub struct RecentRows {
 }
 
 impl RecentRows {
-    fn new(large_rows: usize) -> Arc<RecentRows> {
-        let (small, large) = (Cache::new(SMALL_TABLE_ROWS), Cache::new(large_rows));
+    fn new(small_rows: usize, large_rows: usize) -> Arc<RecentRows> {
+        let (small, large) = (Cache::new(small_rows), Cache::new(large_rows));
         Arc::new(RecentRows { stored: CellReader::new(DECODED_ROWS), small, large })
     }
 
     pub fn many() -> Arc<RecentRows> {
-        RecentRows::new(LARGE_TABLE_ROWS)
+        RecentRows::new(SMALL_TABLE_ROWS, LARGE_TABLE_ROWS)
     }
 
     /// For work that keeps to a few rows of five men at a time, and needs the memory for other things.
     pub fn few() -> Arc<RecentRows> {
-        RecentRows::new(LARGE_TABLE_ROWS / 4)
+        RecentRows::new(SMALL_TABLE_ROWS, LARGE_TABLE_ROWS / 4)
+    }
+
+    /// The same for long distances, whose rows are several times as large.
+    pub fn fewest() -> Arc<RecentRows> {
+        RecentRows::new(SMALL_TABLE_ROWS / 2, LARGE_TABLE_ROWS / 4)
     }
 }
 

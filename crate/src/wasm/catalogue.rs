@@ -43,7 +43,7 @@ pub fn endings_reached(endings: Vec<String>) -> Result<Vec<String>> {
     js_name = tableFacts,
     unchecked_return_type = "{ inputs: string[]; bytes: number; memory: number; seconds: number }"
 )]
-pub fn table_facts(table: &str) -> Result<JsValue> {
+pub fn table_facts(table: &str, threads: usize) -> Result<JsValue> {
     #[derive(Serialize)]
     struct Facts {
         inputs: Vec<String>,
@@ -52,7 +52,7 @@ pub fn table_facts(table: &str) -> Result<JsValue> {
         seconds: f64,
     }
     let table: TableId = table.parse()?;
-    let Estimate { bytes, memory, seconds } = table.estimate();
+    let Estimate { bytes, memory, seconds } = table.estimate(threads);
     Ok(to_js(&Facts { inputs: names(table.inputs()), bytes: bytes as f64, memory: memory as f64, seconds }))
 }
 

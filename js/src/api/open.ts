@@ -91,7 +91,7 @@ export async function open(
   const probers = [new ProbeWorker(platform, 'plain'), new ProbeWorker(platform, 'full')] as const;
   const [prober] = probers;
   const catalogue: Catalogue = {
-    facts: (tables) => prober.call('facts', tables),
+    facts: (tables, threads = 1) => prober.call('facts', tables, threads),
     check: (read) => prober.call('check', read),
   };
   const pool = new BuildPool(platform, threads);

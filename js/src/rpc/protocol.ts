@@ -50,7 +50,7 @@ export type ReadPart = (index: number) => Promise<Bytes | undefined>;
 export interface TableFacts {
   /** Every table that building this one reads. */
   inputs: TableId[];
-  /** Estimates of the file's size, of the build's peak memory, and of its seconds on one thread. */
+  /** Estimates of the file's size, of the build's peak memory beside its inputs, and of its seconds on one thread. */
   bytes: number;
   memory: number;
   seconds: number;

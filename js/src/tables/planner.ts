@@ -15,6 +15,8 @@ import { type ObtainOptions, onlyFetches, type Sources } from './sources.js';
 
 /** A build on n threads is about n to this power times as fast as on one. */
 const SCALING = 0.9;
+/** The size of a table that is still to be built is an average. The inputs of a build can be this many times as large. */
+const LARGEST_INPUTS = 1.25;
 
 export type Step = PlannedTable & Pick<TableFacts, 'inputs' | 'memory'>;
 
@@ -90,9 +92,17 @@ export class Planner {
       missing,
       bytes: totalBytes(missing),
       downloadBytes: sum(missing, (step) => (step.action === 'fetch' ? step.bytes : 0)),
-      memory: [...ordered].reduce((peak, step) => Math.max(peak, step.memory), 0),
+      memory: [...ordered].reduce((peak, step) => Math.max(peak, step.memory + this.bytesOfInputs(step)), 0),
       seconds: sum(missing, (step) => step.seconds),
     };
+  }
+
+  private bytesOfInputs({ inputs }: Step): number {
+    return sum(inputs, (input) => {
+      const step = this.steps.get(input);
+      if (!step) return this.sources.store.bytesOf([input]);
+      return Math.ceil(step.bytes * (step.action === 'build' ? LARGEST_INPUTS : 1));
+    });
   }
 
   /** `undefined` if everything is to be built. Throws if the policy leaves no way to get a table. */
@@ -133,7 +143,7 @@ export class Planner {
 
   private async buildSteps(tables: readonly TableId[]): Promise<Step[]> {
     const { catalogue, pool } = this.sources;
-    return (tables.length > 0 ? await catalogue.facts(tables) : []).map((facts, i) => ({
+    return (tables.length > 0 ? await catalogue.facts(tables, pool.threads) : []).map((facts, i) => ({
       ...facts,
       table: tables[i] as TableId,
       action: 'build',

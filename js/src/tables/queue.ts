@@ -16,6 +16,7 @@ export interface Task {
   tables: TableId[];
   inputs: TableId[];
   seconds: number;
+  /** Beside the files of the inputs. */
   memory: number;
 }
 

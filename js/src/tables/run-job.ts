@@ -5,7 +5,7 @@ import type { ReadPart } from '../rpc/protocol.js';
 import { partsOf, sameContents, split } from '../store/parts.js';
 import { notStored, TableLostError } from '../store/table-store.js';
 import { checkAborted, ignore } from '../util/async.js';
-import { type Bytes, MIB, sum, totalBytes } from '../util/bytes.js';
+import { type Bytes, MIB, sum } from '../util/bytes.js';
 import { endingOf, metricOf, type TableId, wdlFirst } from '../util/table-id.js';
 import { buildSecondsOf } from './planner.js';
 import type { Job } from './queue.js';
@@ -42,18 +42,16 @@ function beginStoring({ writer }: Sources, job: Job, bytes: number): void {
 }
 
 async function build(sources: Sources, tables: TableId[], job: Job, signal: AbortSignal): Promise<void> {
-  const { store, writer, pool, catalogue } = sources;
+  const { store, writer, pool } = sources;
   job.report('solving', 0);
   const { inputs } = job.task;
   const before = store.index.tables;
-  // The plan could only guess at the size of the inputs.
-  const excess = Math.max(0, store.bytesOf(inputs) - totalBytes(await catalogue.facts(inputs)));
   const files = await pool.build(endingOf(tables[0] as TableId), tables.map(metricOf), {
     kind: job.runsAlone || pool.smallBuildsAtOnce === 1 ? 'large' : 'small',
     isBuild: true,
     tables: inputs,
     load: (input) => store.readFile(input),
-    bytes: job.task.memory + excess,
+    bytes: job.task.memory + store.bytesOf(inputs),
     signal,
     onProgress: (isCompressing, fraction) => job.report(isCompressing ? 'compressing' : 'solving', fraction),
   });

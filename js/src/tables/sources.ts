@@ -8,7 +8,8 @@ import type { BuildPool } from '../workers/build-pool.js';
 
 /** What only the Rust core knows about tables. It answers without waiting for a build. */
 export interface Catalogue {
-  facts(tables: readonly TableId[]): Promise<TableFacts[]>;
+  /** Only the memory of a build depends on its `threads`. */
+  facts(tables: readonly TableId[], threads?: number): Promise<TableFacts[]>;
   /** Checks a whole file and says which table it is. */
   check(read: ReadPart): Promise<TableId>;
 }

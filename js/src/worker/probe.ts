@@ -136,7 +136,8 @@ export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
 
     // The rest need no table.
     canonical: (ending: string) => wasm.canonicalEnding(ending),
-    facts: (tables: readonly TableId[]): Rpc.TableFacts[] => tables.map((table) => wasm.tableFacts(table)),
+    facts: (tables: readonly TableId[], threads: number): Rpc.TableFacts[] =>
+      tables.map((table) => wasm.tableFacts(table, threads)),
     check: (read: Rpc.ReadPart) =>
       using(new wasm.FileCheck(), async (check) => {
         for (let index = 0, part = await read(0); part; part = await read(++index)) check.add(part);
