@@ -39,7 +39,7 @@ impl<'a> Chain<'a> {
 
     /// Solves one more slice, and returns its rows.
     pub fn solve(&mut self, id: SliceId, meter: &Meter) -> Result<&[Placement]> {
-        let slice = Slice::new(id.shape(), Threads::All);
+        let slice = Slice::new(&id.shape(), Threads::All);
         let far = |kind| -> Result<ByColor<Vec<Scores>>> {
             let [white, black] = Color::ALL.map(|turn| self.far_exits(&slice, turn, kind, meter));
             Ok(ByColor { white: white?, black: black? })

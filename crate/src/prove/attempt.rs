@@ -2,7 +2,8 @@
 
 use shakmaty::Position;
 
-use super::bottom_up::{Freedom, LARGE_ROWS};
+use super::bottom_up::LARGE_ROWS;
+use super::freedom::Freedom;
 use super::game::{Game, Timed};
 use super::hope::Hope;
 use super::node::Verdict;

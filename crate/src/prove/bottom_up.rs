@@ -8,6 +8,7 @@
 
 use shakmaty::{Bitboard, Color, Role, Square};
 
+use super::freedom::Freedom;
 use super::game::Game;
 use super::guess::{is_a_queen_ahead, leading_pawn};
 use crate::chess::{Man, MoveKind, Placement};
@@ -22,17 +23,6 @@ const MOST_PAWNS_AGAINST_A_QUEEN: usize = 2;
 /// Each square on which a piece is held makes a slice of its own. The prover mostly has the time to put the piece on one
 /// of these before it promotes. A bishop of the other colour uses their mirror images.
 const WAITING_SQUARES: Bitboard = Bitboard::from_square(Square::B1).with_const(Bitboard::from_square(Square::G8));
-
-/// What the prover may do with its own pawns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Freedom {
-    /// A defender leaves them where they stand. An attacker runs with his foremost passed pawn, if he has one.
-    Least,
-    /// It may push any of them, and make a queen.
-    AllPawns,
-    /// Whatever the guesses lead to.
-    Full,
-}
 
 impl Game {
     /// Whether a slice of so many rows is solved from the bottom up, although only some of its positions are wanted.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 use shakmaty::{ByColor, Color, Square};
 
-use super::bottom_up::Freedom;
+use super::freedom::Freedom;
 use super::goal::Goal;
 use super::horizon::Horizon;
 use super::solved::Solved;

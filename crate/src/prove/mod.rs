@@ -18,6 +18,7 @@ mod bottom_up;
 mod bounds;
 mod distances;
 mod exits;
+mod freedom;
 mod game;
 mod goal;
 mod guess;

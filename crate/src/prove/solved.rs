@@ -7,7 +7,7 @@
 
 use shakmaty::{ByColor, Color, Square};
 
-use super::bottom_up::Freedom;
+use super::freedom::Freedom;
 use super::packed::Packed;
 use crate::chess::{Placement, Symmetry};
 use crate::rows::{ByGrade, EMPTY, Grade, Row, contains, legal, squares, turned};

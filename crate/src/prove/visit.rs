@@ -94,7 +94,7 @@ impl<'a> Visit<'a> {
         followed: &RangeInclusive<Grade>,
         check: Check,
     ) -> Result<(Option<Solved>, Vec<Wanted>)> {
-        let (goal, slice) = (self.sources.game.goal, Slice::new(self.shape.clone(), Threads::All));
+        let (goal, slice) = (self.sources.game.goal, Slice::new(&self.shape, Threads::All));
         let [first, last] = [followed.start(), followed.end()].map(|&grade| goal.provers_grade(goal.attacker(), grade));
         let numbered = |spot: &Spot| Spot { number: slice.images()[spot.number as usize].number() as u32, ..*spot };
         let from: Vec<_> = from.iter().map(numbered).collect();
@@ -113,7 +113,7 @@ impl<'a> Visit<'a> {
 
     /// Solves it with what is known of its exits by now. Guesses below the `least` grade are not told apart.
     pub fn solve(&self, is_bottom_up: bool, least: Grade, check: Check) -> Result<Solved> {
-        let (game, slice) = (self.sources.game, Slice::new(self.shape.clone(), Threads::All));
+        let (game, slice) = (self.sources.game, Slice::new(&self.shape, Threads::All));
         let could_guess = !self.has_no_guesses();
         let skips_guesses = could_guess
             && is_bottom_up

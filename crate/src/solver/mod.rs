@@ -27,7 +27,6 @@ mod wins;
 use shakmaty::{ByColor, Color};
 
 pub(crate) use self::group::Image;
-pub(crate) use self::play::Spot;
 pub(crate) use self::position_set::BATCH_ROWS;
 use self::schedule::NEVER;
 use self::side::Side;
@@ -35,7 +34,7 @@ pub(crate) use self::slice::Slice;
 use self::start::OnPly;
 pub(crate) use self::start::{Start, Starts};
 pub(crate) use self::values::Values;
-pub(crate) use self::wins::{Task, Wins};
+pub(crate) use self::wins::{Spot, Task, Wins};
 use crate::{Result, Scores};
 
 /// The value of every position, with only the wins of these sides.

@@ -2,17 +2,8 @@
 
 use shakmaty::{ByColor, Color};
 
-use super::wins::Wins;
+use super::wins::{Spot, Wins};
 use crate::rows::{EMPTY, Row, king_spread, squares};
-
-/// Some positions of one word of a row.
-#[derive(Clone, Copy)]
-pub struct Spot {
-    pub number: u32,
-    pub turn: Color,
-    pub word: u8,
-    pub positions: u64,
-}
 
 impl Wins<'_> {
     /// Plays on from some positions, and returns the rows that the play has come to. The slice must not be symmetric.

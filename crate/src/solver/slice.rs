@@ -13,7 +13,6 @@ use crate::slices::Shape;
 /// Every placement of the free men around the same fixed men. With no fixed men the board has eight
 /// symmetries, and the slice holds one image of each placement.
 pub struct Slice {
-    shape: Shape,
     rows: Vec<Placement>,
     /// By [`Shape::index`].
     images: Vec<Image>,
@@ -24,7 +23,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    pub fn new(shape: Shape, threads: Threads) -> Slice {
+    pub fn new(shape: &Shape, threads: Threads) -> Slice {
         let rows = shape.rows();
         let mut images = vec![Image::NONE; shape.indices()];
         let symmetries = if shape.is_symmetric() { 8 } else { 1 };
@@ -39,19 +38,14 @@ impl Slice {
         let men = rows.first().map_or(&[][..], Placement::men);
         let free = (0..men.len()).filter(|&place| !men[place].kind().is_fixed());
         let mut groups = ByColor::<Vec<Groups>>::default();
-        for (place, found) in threads.map(free, |place| (place, Groups::new(place, &shape, &rows, &images))) {
+        for (place, found) in threads.map(free, |place| (place, Groups::new(place, shape, &rows, &images))) {
             groups[men[place].color()].push(found);
         }
-        Slice { shape, rows, images, groups, threads }
+        Slice { rows, images, groups, threads }
     }
 
     pub fn rows(&self) -> &[Placement] {
         &self.rows
-    }
-
-    /// The number of one of the slice's rows.
-    pub fn number(&self, row: &Placement) -> usize {
-        self.shape.index(row).map(|index| self.images[index].number()).expect("the row is in the slice")
     }
 
     /// Where each placement is held, by its index in the shape.

@@ -11,7 +11,6 @@ use std::ops::{Range, RangeInclusive};
 
 use shakmaty::{ByColor, Color};
 
-use super::play::Spot;
 use super::plies::Plies;
 use super::position_set::{BATCH_ROWS, Batch, PositionSet};
 use super::slice::Slice;
@@ -25,6 +24,15 @@ use crate::rows::{BEST, ByGrade, EMPTY, FULL, Grade, Layers, Row, WordsOfRow, bo
 pub type Exits<'a> = &'a (dyn Fn(Range<usize>, Color, &mut dyn FnMut(&Row, &mut Layers)) -> Result<()> + Sync);
 
 const NO_GRADES: RangeInclusive<Grade> = RangeInclusive::new(1, 0);
+
+/// Some positions of one word of a row.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub number: u32,
+    pub turn: Color,
+    pub word: u8,
+    pub positions: u64,
+}
 
 /// What to find in a slice.
 #[derive(Clone, Copy)]

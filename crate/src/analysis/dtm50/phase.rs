@@ -17,7 +17,7 @@ use crate::chess::{MoveKind, Placement};
 use crate::parallel::Threads;
 use crate::prove::Packed;
 use crate::rows::{EMPTY, RowValues, Scores, best_of, either, except, in_check, legal, moves};
-use crate::slices::SliceId;
+use crate::slices::{Shape, SliceId};
 use crate::solver::{BATCH_ROWS, Slice, Start, solve_for};
 use crate::{Metric, Result, parallel};
 
@@ -37,6 +37,7 @@ pub struct Phase {
 
 struct Part {
     id: SliceId,
+    shape: Shape,
     slice: Slice,
     exits: ByColor<Vec<Exit>>,
 }
@@ -57,7 +58,8 @@ impl Phase {
             if parts.iter().any(|part| part.id == id) {
                 continue;
             }
-            let slice = Slice::new(id.shape(), Threads::All);
+            let shape = id.shape();
+            let slice = Slice::new(&shape, Threads::All);
             for turn in Color::ALL.into_iter().filter(|&turn| id.men().may_castle(turn)) {
                 let without_right = slice.rows().iter().flat_map(|row| giving_up_right(row, turn));
                 waiting.extend(without_right.map(|played| SliceId::of(&played.to)));
@@ -70,7 +72,7 @@ impl Phase {
                 Ok(batches.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
             };
             let exits = ByColor { white: exits(Color::White)?, black: exits(Color::Black)? };
-            parts.push(Part { id, slice, exits });
+            parts.push(Part { id, shape, slice, exits });
         }
         parts.sort_by_key(|part| part.id.height());
         Ok(Phase { winner: values.winner, parts, recent: Vec::new() })
@@ -146,7 +148,8 @@ impl Phase {
         let (id, symmetry) = (SliceId::of(placement), image_of(placement));
         let part = self.parts.iter().position(|part| part.id == id).expect("the row is in the phase");
         let image = placement.turned(symmetry);
-        let number = self.parts[part].slice.number(&image);
+        let Part { shape, slice, .. } = &self.parts[part];
+        let number = slice.images()[shape.index(&image).expect("the row is in its slice")].number();
         let batch = &distances.rows[part][turn][number / BATCH_ROWS];
         let scores = batch.row(number % BATCH_ROWS, turn == self.winner, &legal(&image, turn));
         if image == *placement { scores } else { scores.turned(symmetry.inverse()) }

@@ -128,7 +128,7 @@ impl<'a> Detours<'a> {
         let values = self.values(bound);
         let solved = SolvedSlice::solve(
             self.terms,
-            Slice::new(id.shape(), Threads::All),
+            Slice::new(&id.shape(), Threads::All),
             &|row, turn| values.start(row, turn),
             left_out,
         )?;
