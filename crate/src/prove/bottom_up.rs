@@ -11,7 +11,7 @@ use shakmaty::{Bitboard, Color, Role, Square};
 use super::freedom::Freedom;
 use super::game::Game;
 use super::guess::{is_a_queen_ahead, leading_pawn};
-use crate::chess::{Man, MoveKind, Placement};
+use crate::chess::{MoveKind, Placement};
 use crate::rows::Move;
 use crate::slices::SliceId;
 
@@ -23,6 +23,8 @@ const MOST_PAWNS_AGAINST_A_QUEEN: usize = 2;
 /// Each square on which a piece is held makes a slice of its own. The prover mostly has the time to put the piece on one
 /// of these before it promotes. A bishop of the other colour uses their mirror images.
 const WAITING_SQUARES: Bitboard = Bitboard::from_square(Square::B1).with_const(Bitboard::from_square(Square::G8));
+/// Without pawns the board can be turned, so each of these stands for eight squares.
+const MORE_WAITING_SQUARES: Bitboard = Bitboard::from_square(Square::C1).with_const(Bitboard::from_square(Square::D1));
 
 impl Game {
     /// Whether a slice of so many rows is solved from the bottom up, although only some of its positions are wanted.
@@ -68,7 +70,7 @@ impl Game {
             }
             MoveKind::Promotion => {
                 let is_queen = exit.promoted.is_some_and(|man| man.kind().role() == Role::Queen);
-                is_queen && (attacks || has_all_pawns) && !slice().men().any(is_held_elsewhere)
+                is_queen && (attacks || has_all_pawns) && is_waiting(slice().men(), attacks && has_all_pawns)
             }
             MoveKind::Quiet | MoveKind::GivesUpRight => false,
         }
@@ -84,8 +86,12 @@ impl Game {
     }
 }
 
-fn is_held_elsewhere(man: Man) -> bool {
-    let is_mirrored = man.kind().role() == Role::Bishop && man.square().is_dark();
-    let squares = if is_mirrored { WAITING_SQUARES.flip_horizontal() } else { WAITING_SQUARES };
-    man.kind().is_held() && !squares.contains(man.square())
+/// Whether every held piece is on a waiting square.
+fn is_waiting(men: &Placement, is_second_attack: bool) -> bool {
+    let has_more = is_second_attack && !men.any(|man| man.kind().is_pawn());
+    let squares = WAITING_SQUARES | if has_more { MORE_WAITING_SQUARES } else { Bitboard::EMPTY };
+    men.men().iter().filter(|man| man.kind().is_held()).all(|man| {
+        let is_mirrored = man.kind().role() == Role::Bishop && man.square().is_dark();
+        squares.contains(if is_mirrored { man.square().flip_horizontal() } else { man.square() })
+    })
 }

@@ -56,7 +56,11 @@ impl Queue<'_> {
     /// With large slices, an attack waits for the defender's first round. That is far cheaper, and mostly settles it.
     fn waits(&self, index: usize) -> bool {
         let game = &self.attempts[index].game;
-        let is_starting = |rival: usize| self.tasks[rival].is_some() && !self.attempts[rival].has_ended_a_round;
+        let is_starting = |rival: usize| {
+            self.attempts[rival].game.horizon.is_quick
+                && self.tasks[rival].is_some()
+                && !self.attempts[rival].has_ended_a_round
+        };
         game.is_guided
             && game.goal.prover_attacks()
             && game.first_size >= LARGE_ROWS

@@ -46,6 +46,8 @@ async function compile(url: string): Promise<WebAssembly.Module> {
   }
 }
 
+const moduleAt = compileOnce(compile);
+
 function startWorker(url: string): Promise<Thread> {
   return new Promise((resolve, reject) => {
     const worker = new Worker(url, { type: 'module', name: HELLO });
@@ -115,7 +117,7 @@ export function browserPlatform({ urls }: OpenOptions): Platform {
   return {
     cores: navigator.hardwareConcurrency || 1,
     sharesMemory: globalThis.crossOriginIsolated === true && typeof SharedArrayBuffer !== 'undefined',
-    compile: compileOnce(async (variant) => compile(locate(variant, urls))),
+    compile: async (variant) => moduleAt(locate(variant, urls)),
     spawn: spawner(locate('worker', urls)),
     async blobOf(pieces) {
       // A blob for each piece lets the browser move them to disk as they come.

@@ -50,6 +50,8 @@ async function compile(path: string): Promise<WebAssembly.Module> {
   }
 }
 
+const moduleAt = compileOnce(compile);
+
 function spawn(path: string): Promise<Thread> {
   return new Promise((started, reject) => {
     // The process's own flags, such as --input-type, are not meant for this script.
@@ -144,7 +146,7 @@ export function nodePlatform({ urls = {} }: OpenOptions): Platform {
   return {
     cores: availableParallelism(),
     sharesMemory: true,
-    compile: compileOnce(async (variant) => compile(locate(variant, urls))),
+    compile: async (variant) => moduleAt(locate(variant, urls)),
     spawn: async () => spawn(locate('worker', urls)),
     blobOf,
     async syzygyFiles(files) {

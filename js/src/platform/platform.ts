@@ -25,13 +25,16 @@ export interface Platform {
   engine(given: HintOptions['engine']): Promise<StartEngine>;
 }
 
-/** Compiles each module once, and again only after that has failed. */
-export function compileOnce(compile: Platform['compile']): Platform['compile'] {
-  const modules = new Map<Variant, Promise<WebAssembly.Module>>();
-  return (variant) => {
-    const module = modules.get(variant) ?? compile(variant);
-    modules.set(variant, module);
-    module.catch(() => modules.delete(variant));
+/**
+ * Compiles the module at each path or URL once, and again only after that has failed. The engine optimises a module
+ * while it runs, so a tablebase that shares an earlier one's starts at full speed.
+ */
+export function compileOnce(compile: (place: string) => Promise<WebAssembly.Module>): typeof compile {
+  const modules = new Map<string, Promise<WebAssembly.Module>>();
+  return (place) => {
+    const module = modules.get(place) ?? compile(place);
+    modules.set(place, module);
+    module.catch(() => modules.delete(place));
     return module;
   };
 }

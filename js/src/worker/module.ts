@@ -32,7 +32,7 @@ export function watch(sign: Setup['stop']): void {
   isStopped = watchForStop(sign);
 }
 
-export async function instantiate(setup: Setup, host: Host): Promise<void> {
+export function instantiate(setup: Setup, host: Host): void {
   watch(setup.stop);
   let lastReport = -Infinity;
   const tablebaseHost = {
@@ -51,8 +51,9 @@ export async function instantiate(setup: Setup, host: Host): Promise<void> {
   };
   Object.assign(globalThis, { tablebaseHost });
   wasm = BINDINGS[setup.variant];
-  const source = { module_or_path: setup.module, memory: setup.memory };
-  ({ memory } = await wasm.default(source));
+  // The other way in looks at the global `Request`, which Node takes 20 ms to load.
+  const source = { module: setup.module, memory: setup.memory };
+  ({ memory } = wasm.initSync(source));
 }
 
 /** Gives the allocator all of a memory whose maximum is `bytes`. After that the memory cannot grow. */
