@@ -113,7 +113,7 @@ test('a build that outgrows its estimate starts again in a larger memory, and gi
     isBuild: true,
     tables: ['KQvK.wdl', 'KRvK.wdl'],
     load: async (table) => fileOf(table),
-    bytes: 5 * MIB,
+    bytes: 7 * MIB,
     onProgress: () => {},
     signal: new AbortController().signal,
   });

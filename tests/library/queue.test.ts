@@ -201,7 +201,9 @@ test('a plan counts what is missing, and one solve for WDL and DTZ', async () =>
   await manager.obtain(['Low.wdl']);
   const plan = await manager.plan(['Top.dtz', 'Top.wdl', 'Low.wdl']);
   expect(plan.missing.map((step) => step.table)).toEqual(['Mid.wdl', 'Top.wdl', 'Top.dtz']);
-  expect(plan).toMatchObject({ bytes: 3 * TOY_BYTES, downloadBytes: 0, memory: 3000, seconds: 2 });
+  // Top holds Low, which is stored, and Mid, whose size is a guess.
+  const memory = 3000 + TOY_BYTES + 1.25 * TOY_BYTES;
+  expect(plan).toMatchObject({ bytes: 3 * TOY_BYTES, downloadBytes: 0, memory, seconds: 2 });
   expect(await manager.plan(['Low.wdl'])).toEqual({ missing: [], bytes: 0, downloadBytes: 0, memory: 0, seconds: 0 });
   expect(builder.started).toEqual(['Low.wdl']);
 });
