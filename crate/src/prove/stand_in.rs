@@ -90,8 +90,10 @@ mod tests {
     #[test]
     fn a_stalemate_with_any_of_the_three_pieces_saves_the_opponent_and_none_saves_the_prover() {
         let (mut rng, mut only_with_a_lesser_piece) = (fastrand::Rng::with_seed(1), 0);
-        for _ in 0..300 {
-            let [piece, first, second] = [(); 3].map(|()| Square::new(rng.u32(..64)));
+        for _ in 0..100 {
+            // Beside a corner and on a line with the rook, the piece is often pinned to a king that cannot move.
+            let (piece, second) = (rng.choice([Square::B8, Square::B7]).unwrap(), Square::new(rng.u32(..64)));
+            let first = Square::new(rng.u32(58..64));
             let white = [(Role::Rook, first), (rng.choice([Role::Queen, Role::Bishop, Role::Knight]).unwrap(), second)];
             let others = white
                 .into_iter()
