@@ -46,6 +46,8 @@ pub struct Attempt {
     round_work: usize,
     /// All the work that it is charged with for the present question.
     pub work: usize,
+    /// What the round under way is bound to add to that.
+    pub work_ahead: usize,
     pub counts: Counts,
     /// How many rounds in a row have changed nothing, the present one included.
     idle_rounds: u32,
@@ -78,6 +80,7 @@ impl Attempt {
             round: None,
             round_work: 0,
             work: 0,
+            work_ahead: 0,
             counts,
             idle_rounds: 0,
             has_ended_a_round: false,
@@ -126,6 +129,7 @@ impl Attempt {
         }
         let unfinished = std::mem::take(&mut round.unfinished_work);
         (self.work, self.round_work) = (self.work + unfinished, self.round_work + unfinished);
+        self.work_ahead = round.work_ahead(others.with(&self.game));
         self.round = Some(round).filter(|round| !round.is_over());
         self.has_ended_a_round |= self.round.is_none();
         Ok(self.round.is_none())

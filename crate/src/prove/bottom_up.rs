@@ -36,17 +36,22 @@ impl Game {
         }
         let most_pawns = match self.freedom {
             // Here a pawn has promoted. If there were many, too many lines lead to such slices to solve each in full.
-            _ if self.first_size < LARGE_ROWS => {
-                if self.first_pawns <= 2 {
-                    2
-                } else {
-                    0
-                }
-            }
+            _ if self.first_size < LARGE_ROWS && self.first_pawns > 2 => 0,
+            _ if self.first_size < LARGE_ROWS => 2,
+            _ if self.goal.prover_attacks() && self.guesses_find_a_shorter_win(slice.men()) => 0,
             Freedom::Least if !self.goal.prover_attacks() => 4,
             _ => 3,
         };
         !slice.men().any(|man| man.kind().is_held()) && (pawns.white | pawns.black).count() <= most_pawns
+    }
+
+    /// Against a minor piece most ways of advancing the pawns win, and one is enough. So all that is solved by rule is
+    /// the run of a passed pawn.
+    fn guesses_find_a_shorter_win(&self, men: &Placement) -> bool {
+        let prover = self.goal.prover;
+        let has_no_runner = men.pawns()[prover].any() && leading_pawn(men, prover).is_none();
+        !men.any(|man| man.color() != prover && matches!(man.kind().role(), Role::Rook | Role::Queen))
+            && (self.freedom > Freedom::Least || has_no_runner)
     }
 
     /// Whether the prover is a queen ahead, and the opponent has no piece.
@@ -66,7 +71,7 @@ impl Game {
             _ if turn != self.goal.prover => exit.kind == MoveKind::Push,
             _ if is_a_queen_ahead(self.goal, row) => false,
             MoveKind::Push => {
-                has_all_pawns || (attacks && leading_pawn(row, turn).is_none_or(|pawn| !exit.to.men().contains(&pawn)))
+                has_all_pawns || (attacks && leading_pawn(row, turn).is_none_or(|pawn| exit.moved == Some(pawn)))
             }
             MoveKind::Promotion => {
                 let is_queen = exit.promoted.is_some_and(|man| man.kind().role() == Role::Queen);

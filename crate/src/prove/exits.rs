@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Color};
 
 use super::guess::is_a_queen_ahead;
 use super::sources::{Routes, Way};
-use super::stand_in::stalemates;
+use super::stand_in::{may_have_stalemates, stalemates};
 use super::values::Play;
 use crate::Result;
 use crate::chess::{MoveKind, Placement};
@@ -47,7 +47,7 @@ impl Routes<'_> {
         if let Some(outside) = game.horizon.handicaps.king_out_of_range(!turn) {
             best.offer(BEST, &both(legal, &outside));
         }
-        if turn != goal.attacker() {
+        if turn != goal.attacker() && may_have_stalemates(row, turn) {
             offer_stalemates((row, turn, legal), best);
         }
         Ok(())

@@ -44,11 +44,8 @@ pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
     if played.promoted.is_some_and(|piece| piece.kind().role() != Role::Queen) {
         return 4;
     }
-    let is_on_its_way = match played.kind {
-        MoveKind::Promotion => true,
-        _ => leading_pawn(row, turn).is_some_and(|pawn| !played.to.men().contains(&pawn)),
-    };
-    if goal.prover_attacks() && is_on_its_way && !is_a_queen_ahead(goal, row) { 0 } else { 2 }
+    let is_on_its_way = || played.kind == MoveKind::Promotion || leading_pawn(row, turn) == played.moved;
+    if goal.prover_attacks() && is_on_its_way() && !is_a_queen_ahead(goal, row) { 0 } else { 2 }
 }
 
 /// Whether the prover has a queen, and so much more material that it should need no other.

@@ -28,6 +28,7 @@ mod node;
 mod packed;
 mod prover;
 mod question;
+mod remembered;
 mod round;
 mod solved;
 mod sources;

@@ -176,17 +176,15 @@ impl Prover {
         self.question.as_ref().expect("a question has been put")
     }
 
-    /// A quick game that fails is followed by a thorough one. Neither can show that a win is too slow for the 50-move rule, and both hold pieces
-    /// that may be needed. So where it can pay, they are followed by games that solve all that can be reached.
+    /// A quick game that fails is followed by a thorough one. Neither can show that a win is too slow for the 50-move
+    /// rule, and both hold pieces that may be needed. So where it can pay, they are followed by games that solve all
+    /// that can be reached.
     fn next_task(&mut self) -> Result<Option<(usize, Task)>> {
         for index in 0..self.attempts.len() {
             let (attempt, question) = (&self.attempts[index], self.question());
             let goal = attempt.game.goal;
-            if attempt.game.horizon.is_quick
-                && question.needs(goal)
-                && attempt.task(question).is_none()
-                && !attempt.is_out_of_memory
-            {
+            let could_go_on = attempt.game.horizon.is_quick && !attempt.is_out_of_memory;
+            if could_go_on && question.needs(goal) && attempt.task(question).is_none() {
                 self.add_attempt(goal, Stage::Thorough)?;
             }
         }
@@ -213,10 +211,14 @@ impl Prover {
         }
     }
 
+    /// The memory that the tables leave.
+    fn room(&self) -> usize {
+        self.question().options.memory_bytes.saturating_sub(self.tables.bytes())
+    }
+
     /// The rows of the largest slice that there is memory for.
     fn largest_slice(&self) -> usize {
-        let room = self.question().options.memory_bytes.saturating_sub(self.tables.bytes());
-        LARGEST_SLICES.into_iter().find(|&(_, bytes)| bytes <= room).map_or(1, |(rows, _)| rows)
+        LARGEST_SLICES.into_iter().find(|&(_, bytes)| bytes <= self.room()).map_or(1, |(rows, _)| rows)
     }
 
     /// Takes up the games for these goals of both sides, unless that has been done.
@@ -249,7 +251,6 @@ impl Prover {
             Stage::Unguided { most_rows } => most_rows.min(self.largest_slice()),
             _ => self.largest_slice(),
         };
-        let room = question.options.memory_bytes.saturating_sub(self.tables.bytes());
         // Three free pieces beside pawns fit only without guesses and distances, which a defender can do without.
         let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
         Horizon {
@@ -257,7 +258,7 @@ impl Prover {
             is_quick: stage == Stage::Quick,
             most_rows,
             most_rows_with_fixed_men: if is_huge {
-                (room / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES))
+                (self.room() / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES))
             } else {
                 most_rows.min(TWO_PIECES)
             },
@@ -282,7 +283,8 @@ impl Prover {
     }
 
     /// Frees memory until so much more fits: first from the games that the question has not needed, then from those
-    /// that can do no more for it, and then the slices that have gone unused for longest. Gives what is then left over, or `None` if that was not enough.
+    /// that can do no more for it, and then the slices that have gone unused for longest. Gives what is then left over,
+    /// or `None` if that was not enough.
     fn make_room(&mut self, needed: usize, working: usize) -> Option<usize> {
         let spare = |prover: &Prover| prover.question().options.memory_bytes.checked_sub(prover.bytes() + needed);
         while spare(self).is_none() && self.kept.pop().is_some() {}

@@ -179,7 +179,10 @@ impl Question {
     /// What a game with these `verdicts` should do next. `None` if it has no hope of anything that is wanted.
     pub fn task(&self, goal: Goal, verdicts: &[Verdict]) -> Option<Task> {
         let is_open = |&index: &usize| self.tightens(goal, self.shown(&self.moves[index].proved, goal.prover));
-        let open = (0..self.moves.len()).filter(is_open).filter(|_| self.needs(goal));
+        if !self.needs(goal) {
+            return None;
+        }
+        let open = (0..self.moves.len()).filter(is_open);
         let merit = |&index: &usize| verdicts[index].merit(goal.prover_attacks());
         // For the position's own result, the prover needs one of its moves, but must answer all of the opponent's.
         let (for_position, is_provers_turn) = (!self.bounds().is_exact(), goal.prover == self.position.turn());

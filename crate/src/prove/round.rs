@@ -8,11 +8,13 @@
 //! So the opponent's most testing lines are examined first, and its feeble ones only once those have been answered.
 //! Slices of one [height](SliceId::height) do not depend on each other, and are solved side by side.
 
+use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::bottom_up::LARGE_ROWS;
 use super::horizon::TWO_PIECES;
 use super::solved::Solved;
 use super::sources::Sources;
@@ -25,6 +27,9 @@ use crate::{Result, parallel};
 
 /// A step takes slices until they have about this much work for each thread.
 const WORK_A_THREAD: usize = 2 * TWO_PIECES;
+
+/// A visit on the way down leads to about this much more work, on the slice itself and on those after it.
+const SOLVES_AFTER_A_VISIT: usize = 12;
 
 /// How long a solve takes, counted in rows. The slice itself counts for a few.
 pub fn work_of(rows: usize) -> usize {
@@ -46,6 +51,8 @@ pub struct Round {
     allowance: usize,
     /// The work of the solves that the way down has broken off.
     pub unfinished_work: usize,
+    /// The work of the way up, as far as that is known.
+    work_above: usize,
 }
 
 struct Visited {
@@ -65,7 +72,7 @@ pub struct Solve {
 impl Round {
     pub fn new(Wishes { followed, wanted }: Wishes, allowance: usize) -> Round {
         let (below, level, above) = (Vec::new(), Vec::new(), Vec::new());
-        let mut round = Round { below, level, above, bytes: 0, followed, allowance, unfinished_work: 0 };
+        let mut round = Round { below, level, above, bytes: 0, followed, allowance, unfinished_work: 0, work_above: 0 };
         round.add(wanted);
         round.go_down();
         round
@@ -73,6 +80,12 @@ impl Round {
 
     pub fn is_over(&self) -> bool {
         self.level.is_empty() && self.above.is_empty()
+    }
+
+    /// About how much work it is bound to do next: the slice that the way down has come to, and the way up.
+    pub fn work_ahead(&self, sources: Sources) -> usize {
+        let next = self.level.last().map_or(0, |wanted| work_of(Visit::new(sources, wanted.slice).rows()));
+        SOLVES_AFTER_A_VISIT * next + self.work_above
     }
 
     /// About how much memory the next step takes at the least, with the positions that are waiting.
@@ -84,7 +97,7 @@ impl Round {
     /// Visits a few slices, as many as `spare_bytes` has room for beside the first. If it is interrupted, the round
     /// must not be gone on with.
     pub fn step(&mut self, sources: Sources, spare_bytes: usize, check: Check) -> Result<Vec<Solve>> {
-        let load = Load { work: 0, spare_bytes };
+        let load = Load { work: 0, has_large_slice: false, spare_bytes };
         if self.level.is_empty() { self.step_up(sources, load, check) } else { self.step_down(sources, load, check) }
     }
 
@@ -120,6 +133,7 @@ impl Round {
             if solve.is_none() {
                 self.unfinished_work += if visited.is_bottom_up { 0 } else { work_of(visited.rows) / 2 };
                 self.bytes += 2 * size_of::<Visited>();
+                self.work_above += work_of(visited.rows);
                 self.above.push(visited);
             }
             solves.extend(solve);
@@ -136,6 +150,7 @@ impl Round {
             .pop_if(|visited| Some(visited.slice.height()) == height && load.take(sources, visited.slice).is_some())
         {
             self.bytes -= 2 * size_of::<Visited>();
+            self.work_above -= work_of(visited.rows);
             visits.push(visited);
         }
         let solves = parallel::map(visits, |Visited { slice, rows, is_bottom_up }| {
@@ -154,6 +169,8 @@ impl Round {
         while self.level.is_empty() {
             let Some(next) = self.below.pop() else { break };
             self.level.extend(next.into_values());
+            // The small slices are taken first. Neighbours share most of their exits, which then stay in the cache.
+            self.level.sort_unstable_by_key(|wanted| (Reverse(wanted.slice.free_men()), wanted.slice));
         }
     }
 
@@ -189,6 +206,7 @@ impl Solve {
 /// What one step has taken on.
 struct Load {
     work: usize,
+    has_large_slice: bool,
     spare_bytes: usize,
 }
 
@@ -198,12 +216,15 @@ impl Load {
         let visit = Visit::new(sources, slice);
         let work = work_of(visit.rows());
         if self.work > 0 {
-            if self.work + work > (WORK_A_THREAD + 4) * parallel::threads() {
+            // A step of small slices stops before a large one, so that other games can have their turn first.
+            let is_first_large = work >= LARGE_ROWS && !self.has_large_slice;
+            if is_first_large || self.work + work > (WORK_A_THREAD + 4) * parallel::threads() {
                 return None;
             }
             self.spare_bytes = self.spare_bytes.checked_sub(visit.bytes())?;
         }
         self.work += work;
+        self.has_large_slice |= work >= LARGE_ROWS;
         Some(visit.rows())
     }
 }

@@ -11,6 +11,7 @@ use super::game::Game;
 use super::guess::{by_material, doubt, is_forlorn};
 use super::hope::{FAILED, Hope, PROVED};
 use super::horizon::Place;
+use super::remembered::Remembered;
 use super::solved::Solved;
 use super::tables::Tables;
 use crate::chess::{Placement, Symmetry};
@@ -41,6 +42,19 @@ pub enum Source<'a> {
     Unsolved(Hope, u8),
     /// Its slice is too large to solve.
     PastHorizon,
+}
+
+impl Source<'_> {
+    /// No position of the row has a higher grade for the prover, if the opponent is to move.
+    pub fn highest_grade(&self) -> Grade {
+        match self {
+            Source::Settled(grade) => *grade,
+            Source::Table => PROVED,
+            Source::Solved(_, worth) => worth[usize::from(PROVED)],
+            Source::Unsolved(..) => Hope::HIGHEST.grade(),
+            Source::PastHorizon => FAILED,
+        }
+    }
 }
 
 /// The source of one row, and where the row lies if it has a slice.
@@ -156,6 +170,8 @@ pub struct Routes<'a> {
     routes: Option<Vec<Route<'a>>>,
     /// The exits of each row come in the same order, so the route after the last one is tried first.
     next: usize,
+    /// `None` in the same case.
+    pub remembered: Option<Remembered>,
 }
 
 /// The way to all the rows that are like `row` but for the squares of some men.
@@ -170,7 +186,7 @@ struct Route<'a> {
 
 impl<'a> Routes<'a> {
     pub fn new(sources: Sources<'a>, rows: usize) -> Routes<'a> {
-        Routes { sources, routes: (rows > 1).then(Vec::new), next: 0 }
+        Routes { sources, routes: (rows > 1).then(Vec::new), next: 0, remembered: (rows > 1).then(Remembered::default) }
     }
 
     pub fn find(&mut self, row: &Placement, turn: Color, way: Way) -> Found<'a> {

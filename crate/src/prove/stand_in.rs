@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Color, Role, Square};
 use super::game::Game;
 use super::sources::Sources;
 use crate::chess::{Man, Placement};
-use crate::rows::{EMPTY, Move, Row, contains, either, legal, without_move};
+use crate::rows::{EMPTY, Move, Row, always_has_a_move, contains, either, legal, without_move};
 
 /// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
 const MOST_MEN_WITHOUT_STAND_INS: usize = 2;
@@ -63,6 +63,22 @@ fn standing_in_for(piece: Man, row: &Placement) -> Placement {
     row.without(piece).with(piece.kind().stand_in().on(piece.square()))
 }
 
+/// A quick test that rules out [`stalemates`] in most rows.
+pub fn may_have_stalemates(row: &Placement, turn: Color) -> bool {
+    let mut stand_ins = row.men().iter().copied().filter(|man| man.kind().is_stand_in());
+    match (stand_ins.next(), stand_ins.next()) {
+        (None, _) => !always_has_a_move(row, turn),
+        (Some(man), _) if man.color() != turn => false,
+        (Some(man), None) => !lesser_pieces(man, row).iter().all(|row| always_has_a_move(row, turn)),
+        (Some(_), Some(_)) => true,
+    }
+}
+
+/// The row with a rook in the place of a stand-in, and with a bishop.
+fn lesser_pieces(stand_in: Man, row: &Placement) -> [Placement; 2] {
+    [Role::Rook, Role::Bishop].map(|role| row.without(stand_in).with(stand_in.kind().as_a(role).on(stand_in.square())))
+}
+
 /// Those of the positions that count as stalemate. In all of them the king of `turn` is `stuck`, but not in check.
 pub fn stalemates(row: &Placement, turn: Color, stuck: &Row) -> Row {
     let mut stand_ins = row.men().iter().copied().filter(|man| man.kind().is_stand_in());
@@ -71,8 +87,8 @@ pub fn stalemates(row: &Placement, turn: Color, stuck: &Row) -> Row {
         // The prover cannot count on it.
         (Some(man), _) if man.color() != turn => EMPTY,
         (Some(man), None) => {
-            let with = |role| without_move(&row.without(man).with(man.kind().as_a(role).on(man.square())), turn, stuck);
-            either(&with(Role::Rook), &with(Role::Bishop))
+            let [with_rook, with_bishop] = lesser_pieces(man, row).map(|row| without_move(&row, turn, stuck));
+            either(&with_rook, &with_bishop)
         }
         (Some(_), Some(_)) => *stuck,
     }

@@ -68,9 +68,10 @@ impl Queue<'_> {
             && self.find(game.goal.rival()).is_some_and(is_starting)
     }
 
-    /// Its work so far, divided by its share.
+    /// Its work, divided by its share. What a round is bound to do is charged in advance. So a game does not start on a
+    /// large slice while another gets on with small ones, and a round that is of no use until it ends is not broken off.
     fn used(&self, index: usize) -> f64 {
-        let Attempt { game, work, .. } = &self.attempts[index];
+        let Attempt { game, work, work_ahead, .. } = &self.attempts[index];
         if !game.is_guided {
             return 0.0;
         }
@@ -84,6 +85,6 @@ impl Queue<'_> {
         let share = SHARE_A_LEVEL.powf(hope - f64::from(is_easier || is_last_try))
             * if game.horizon.is_quick { 1.0 } else { THOROUGH_SHARE };
         // Every game is charged for a few slices in advance, or the least hopeful would have its turn at once.
-        (work + 4 * game.first_size + 100) as f64 / share
+        (work + work_ahead + 4 * game.first_size + 100) as f64 / share
     }
 }

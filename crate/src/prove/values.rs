@@ -1,13 +1,14 @@
 //! The grades that a game gives the positions of any row.
 
-use shakmaty::{ByColor, Color, Role, Square};
+use shakmaty::{ByColor, Color, Square};
 
 use super::guess::guess;
 use super::hope::FAILED;
+use super::remembered::is_shared;
 use super::sources::{Found, Routes, Source, Way};
 use crate::chess::{FIFTY_MOVES, MoveKind, Placement, Symmetry};
 use crate::rows::{
-    BEST, ByGrade, Grade, King, Layers, Move, Row, both, contains, each_move, except, legal, legal_with_king_on,
+    BEST, ByGrade, Grade, King, Layers, Move, Row, both, contains, each_capture, except, legal, legal_with_king_on,
     without_move,
 };
 use crate::{Metric, Result};
@@ -16,12 +17,16 @@ impl Routes<'_> {
     /// Gives out the legal positions of a row, by their grade for the side to move.
     pub fn grades(&mut self, row: &Placement, turn: Color, way: Way, receive: ByGrade) -> Result<()> {
         let found = self.find(row, turn, way);
-        let Some(outside) = self.sources.game.horizon.handicaps.king_out_of_range(!turn) else {
-            return self.read(&found, row, turn, way, receive);
+        self.grades_from(&found, row, turn, way, receive)
+    }
+
+    fn grades_from(&mut self, found: &Found, row: &Placement, turn: Color, way: Way, receive: ByGrade) -> Result<()> {
+        let Some(outside) = &self.sources.game.horizon.handicaps.king_out_of_range(!turn) else {
+            return self.read(found, row, turn, way, receive);
         };
         // The side that has just moved has lost if its king has left its range.
-        receive(BEST, &both(&legal(row, turn), &outside));
-        self.read(&found, row, turn, way, &mut |grade, positions| receive(grade, &except(positions, &outside)))
+        receive(BEST, &both(&legal(row, turn), outside));
+        self.read(found, row, turn, way, &mut |grade, positions| receive(grade, &except(positions, outside)))
     }
 
     /// The prover's grade in one legal position.
@@ -33,18 +38,36 @@ impl Routes<'_> {
         Ok(self.sources.game.goal.provers_grade(turn, found))
     }
 
-    /// The same as [`grades`](Routes::grades), after `turn` has played a move. Rows know nothing of en passant, so the
-    /// right to it is settled here.
+    /// The same as [`grades`](Routes::grades), after `turn` has played a move.
     pub fn grades_after(&mut self, played: &Move, turn: Color, way: Way, receive: ByGrade) -> Result<()> {
-        let replies = played.en_passant_replies();
-        if replies.is_empty() {
-            return self.grades(&played.to, !turn, way, receive);
+        match &self.remembered {
+            Some(remembered) if is_shared(played) => {
+                let key = (played.to, !turn, way.looks_ahead);
+                if let Some(graded) = remembered.get(&key) {
+                    graded.iter().for_each(|(grade, positions)| receive(*grade, positions));
+                    return Ok(());
+                }
+                let mut graded = Vec::with_capacity(2);
+                self.grades(&played.to, !turn, way, &mut |grade, positions| {
+                    receive(grade, positions);
+                    graded.push((grade, *positions));
+                })?;
+                self.remembered.get_or_insert_default().insert(key, graded);
+                Ok(())
+            }
+            _ if played.can_be_taken_en_passant() => self.grades_with_en_passant(played, turn, way, receive),
+            _ => self.grades(&played.to, !turn, way, receive),
         }
-        let (mut best, legal) = (Layers::default(), legal(&played.to, !turn));
-        for reply in &replies {
+    }
+
+    /// Rows know nothing of en passant, so the right to it is settled here.
+    fn grades_with_en_passant(&mut self, played: &Move, turn: Color, way: Way, receive: ByGrade) -> Result<()> {
+        let mut best = Layers::default();
+        for reply in &played.en_passant_replies() {
             self.offer(reply, !turn, Way { from: None, ..way }, &mut best)?;
         }
         // Where the capture is the only move it is forced: the stalemate in the row is not on offer.
+        let legal = legal(&played.to, !turn);
         let forced = without_move(&played.to, !turn, &except(&legal, &best.best(&legal, &mut |_, _| {})));
         self.grades(&played.to, !turn, way, &mut |grade, positions| best.offer(grade, &except(positions, &forced)))?;
         best.best(&legal, receive);
@@ -53,28 +76,25 @@ impl Routes<'_> {
 
     /// Offers to the positions before a move of `turn` the grades that it leads to.
     pub fn offer(&mut self, played: &Move, turn: Color, way: Way, best: &mut Layers) -> Result<()> {
-        match played.king {
-            King::LandsOn(square)
-                if played.kind == MoveKind::Capture && self.offer_kings_capture((played, square), turn, way, best) =>
-            {
-                Ok(())
-            }
-            _ => self.grades_after(played, turn, way, &mut |grade, after| {
-                best.offer_before(BEST - grade, played, turn, after)
-            }),
+        let offer = |best: &mut Layers, grade, after: &Row| best.offer_before(BEST - grade, played, turn, after);
+        if (self.remembered.is_some() && is_shared(played)) || played.can_be_taken_en_passant() {
+            return self.grades_after(played, turn, way, &mut |grade, after| offer(best, grade, after));
         }
+        let found = self.find(&played.to, !turn, way);
+        let is_useless = turn == self.sources.game.goal.prover && !best.counts(found.source.highest_grade());
+        if is_useless || self.offer_kings_capture((played, &found), turn, best) {
+            return Ok(());
+        }
+        self.grades_from(&found, &played.to, !turn, way, &mut |grade, after| offer(best, grade, after))
     }
 
     /// Half of all exits are captures by a king, and those lead to only 64 positions of a row. This reads just those,
     /// and says whether it could.
-    fn offer_kings_capture(
-        &mut self,
-        (played, square): (&Move, Square),
-        turn: Color,
-        way: Way,
-        best: &mut Layers,
-    ) -> bool {
-        let (game, others) = (self.sources.game, legal_with_king_on(&played.to, !turn, square));
+    fn offer_kings_capture(&self, (played, found): (&Move, &Found), turn: Color, best: &mut Layers) -> bool {
+        let (game, King::LandsOn(square), MoveKind::Capture) = (self.sources.game, played.king, played.kind) else {
+            return false;
+        };
+        let others = legal_with_king_on(&played.to, !turn, square);
         if game.horizon.handicaps.confine_a_king() {
             return false;
         } else if others == 0 {
@@ -84,7 +104,6 @@ impl Routes<'_> {
             let kings = ByColor::new_with(|color| if color == turn { played.kings[turn].0 } else { others });
             best.offer_with_kings(game.goal.provers_grade(turn, provers_grade), kings);
         };
-        let found = self.find(&played.to, !turn, way);
         match found.source {
             Source::Settled(grade) => offer(grade, others),
             Source::Solved(solved, worth) => {
@@ -111,13 +130,10 @@ impl Routes<'_> {
             Source::Unsolved(..) | Source::PastHorizon => turn == game.goal.prover,
             _ => false,
         };
-        let pieces = |row: &Placement| {
-            row.men().iter().filter(|man| man.color() != turn && man.kind().role() != Role::Pawn).count()
-        };
-        let (mut result, count) = (Ok(()), if is_guessed && way.looks_ahead { pieces(row) } else { 0 });
-        if count > 0 {
-            each_move(row, turn, false, &mut |played| {
-                if played.kind == MoveKind::Capture && pieces(&played.to) < count && result.is_ok() {
+        let mut result = Ok(());
+        if is_guessed && way.looks_ahead {
+            each_capture(row, turn, |victim| !victim.kind().is_pawn(), &mut |played| {
+                if result.is_ok() {
                     result = play(self, played);
                 }
             });
@@ -135,7 +151,8 @@ impl Routes<'_> {
                 receive(for_mover(worth[usize::from(for_mover(grade))]), positions);
             }),
             Source::Unsolved(..) | Source::PastHorizon => {
-                let (legal, mut best) = (legal(row, turn), Layers::default());
+                let legal = legal(row, turn);
+                let mut best = Layers::default();
                 self.each_guessed_capture(found, (row, turn, way), &mut |routes, capture| {
                     routes.offer(capture, turn, Way::LOOKING_NO_FURTHER, &mut best)
                 })?;

@@ -1,8 +1,9 @@
 //! The work on one slice of a game.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::{Mutex, PoisonError};
 
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
 
 use super::bottom_up::LARGE_ROWS;
 use super::game::Timed;
@@ -14,8 +15,8 @@ use super::sources::{Routes, Sources};
 use super::wanted::{Wanted, Wishes};
 use crate::Result;
 use crate::chess::FIFTY_MOVES;
-use crate::parallel::{self, Threads};
-use crate::rows::{BEST, ByGrade, EMPTY, Grade, Layers, Row, WordsOfRow, both, except, legal};
+use crate::parallel::Threads;
+use crate::rows::{BEST, ByGrade, Counted, EMPTY, Grade, Layers, Row, WordsOfRow, both, except, legal};
 use crate::slices::{Shape, SliceId};
 use crate::solver::{BATCH_ROWS, Slice, Spot, Task, Wins};
 
@@ -27,6 +28,10 @@ pub const BYTES_A_PLAIN_ROW: usize = 1700;
 /// The play through a slice tries all of the opponent's moves in about one word of positions for each row, and in this
 /// many more. What that leaves out is found by later rounds, if it still matters then.
 const LEAST_EFFORT: usize = 8;
+
+/// Nearly every exit can be taken from dozens of rows, so one row in this many finds it. It is a prime, so that it is out
+/// of step with the number of squares that a piece has.
+const SAMPLING_STRIDE: usize = 11;
 
 /// The hope of an attacker who has failed while restricted, where the defender has failed too.
 const HOPE_IF_BOTH_FAIL: Hope = Hope(3);
@@ -73,17 +78,15 @@ impl<'a> Visit<'a> {
             || ((wanted.is_whole || game.goes_bottom_up(&self.id, self.rows())) && is_due())
     }
 
-    /// The slices that a solve from the bottom up waits for.
+    /// The slices that a solve from the bottom up waits for. A guided game can afford to miss one.
     pub fn slices_below(&self) -> Result<Vec<Wanted>> {
-        let found = parallel::map(self.shape.rows().chunks(16 * BATCH_ROWS), |rows| -> Result<_> {
-            let mut wishes = Wishes::new(FAILED..=PROVED);
-            for turn in Color::ALL {
-                let mut routes = Routes::new(self.sources, rows.len());
-                rows.iter().try_for_each(|row| routes.want_exits(row, turn, &mut wishes))?;
-            }
-            Ok(wishes.wanted)
-        });
-        Ok(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let stride = if self.sources.game.is_guided && self.rows() >= LARGE_ROWS { SAMPLING_STRIDE } else { 1 };
+        let (rows, mut wishes) = (self.shape.rows(), Wishes::new(FAILED..=PROVED));
+        for turn in Color::ALL {
+            let mut routes = Routes::new(self.sources, rows.len());
+            rows.iter().step_by(stride).try_for_each(|row| routes.want_exits(row, turn, &mut wishes))?;
+        }
+        Ok(wishes.wanted)
     }
 
     /// Follows the play from these positions to the slices that they are waiting for. If there are none, it finishes
@@ -135,8 +138,22 @@ impl<'a> Visit<'a> {
     /// Reads the exits. The guesses below `least_guess` count as one grade, and without it all count as failures.
     fn begin<'s>(&self, slice: &'s Slice, least_guess: Option<Grade>, check: Check) -> Result<Wins<'s>> {
         let (game, goal) = (self.sources.game, self.sources.game.goal);
+        // An exit of the mover's lowest grade is no better than none.
+        let counted = ByColor::new_with(|turn| -> Counted {
+            std::array::from_fn(|grade| {
+                let counted = match goal.provers_grade(turn, grade as Grade) {
+                    sure @ (FAILED | PROVED) => sure,
+                    guess => least_guess.map_or(FAILED, |least| guess.max(least.saturating_sub(1))),
+                };
+                Some(goal.provers_grade(turn, counted)).filter(|&grade| grade > 0)
+            })
+        });
+        // Each thread takes up routes that an earlier batch has found.
+        let spare_routes = Mutex::new(Vec::new());
+        let spare_routes = || spare_routes.lock().unwrap_or_else(PoisonError::into_inner);
         let exits = |numbers: Range<usize>, turn, receive: &mut dyn FnMut(&_, &mut _)| {
-            let (mut routes, mut best) = (Routes::new(self.sources, slice.rows().len()), Layers::default());
+            let mut routes = spare_routes().pop().unwrap_or_else(|| Routes::new(self.sources, slice.rows().len()));
+            let mut best = Layers::new(counted[turn]);
             if numbers.start % (8 * BATCH_ROWS) == BATCH_ROWS {
                 check()?;
             }
@@ -146,18 +163,14 @@ impl<'a> Visit<'a> {
                 routes.best_exits((row, turn, &legal), |_| true, &mut best)?;
                 receive(&legal, &mut best);
             }
+            if slice.rows().len() > BATCH_ROWS {
+                spare_routes().push(routes);
+            }
             Ok(())
         };
         // A guided game can afford to miss a win at the very limit, and so saves the solve for distances.
         let is_timed = game.is_guided && goal.is_timed();
-        let counted = std::array::from_fn(|grade| {
-            let counted = match goal.provers_grade(goal.attacker(), grade as Grade) {
-                sure @ (FAILED | PROVED) => sure,
-                guess => least_guess.map_or(FAILED, |least| guess.max(least.saturating_sub(1))),
-            };
-            goal.provers_grade(goal.attacker(), counted)
-        });
-        Wins::new(Task { winner: goal.attacker(), is_timed, counted }, slice, &exits)
+        Wins::new(Task { winner: goal.attacker(), is_timed }, slice, &exits)
     }
 
     /// Finishes the solve and packs the grades. It adds the distances where the clock can matter.

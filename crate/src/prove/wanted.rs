@@ -62,8 +62,7 @@ impl Routes<'_> {
             if !played.played_in(positions, turn).is_blank() {
                 let way = Way::after(row, turn, played);
                 let is_new = matches!(routes.find(&played.to, !turn, way).source, Source::Unsolved(..));
-                let moved = row.men().iter().find(|man| !played.to.men().contains(man));
-                let rank = moved.map(|man| turn.relative_rank(man.square().rank()));
+                let rank = played.moved.map(|man| turn.relative_rank(man.square().rank()));
                 exits.push(((is_new, played.kind != MoveKind::Capture, Reverse(rank)), *played));
                 if wishes.followed.len() > 1 {
                     routes.offer(played, turn, way, &mut offered)?;

@@ -9,9 +9,11 @@ mod scores;
 mod search;
 
 pub(crate) use king_steps::{with_step_into, without_step_into, words_a_step_from};
-pub(crate) use layers::{BEST, ByGrade, Grade, Layers};
+pub(crate) use layers::{BEST, ByGrade, Counted, Grade, Layers};
 pub(crate) use legality::{in_check, king_home, legal, legal_with_king_on};
-pub(crate) use moves::{King, Move, PROMOTIONS, each_move, moves, pushes, without_move};
+pub(crate) use moves::{
+    King, Move, PROMOTIONS, always_has_a_move, each_capture, each_move, moves, pushes, without_move,
+};
 pub use row::Row;
 pub(crate) use row::{
     EMPTY, FULL, Words, WordsOfRow, both, contains, either, except, keep_words, king_spread, live_ranks, live_words,

@@ -29,6 +29,9 @@ pub struct Move {
     pub king: King,
     /// Where each king may stand beforehand: not in the way, and the mover's in reach if it is the king that moves.
     pub kings: ByColor<Bitboard>,
+    /// The man that moves, on the square that it leaves. It is `None` for the king.
+    pub moved: Option<Man>,
+    pub captured: Option<Man>,
     /// The pawn, if it has just made a double step.
     pub double_step: Option<Man>,
     /// The new piece, if a pawn has just become one.
@@ -36,13 +39,14 @@ pub struct Move {
 }
 
 impl Move {
-    fn of_man(kind: MoveKind, to: Placement, path: Bitboard) -> Move {
-        Move { kind, to, king: King::Stays, kings: ByColor::new_with(|_| !path), double_step: None, promoted: None }
+    fn of_man(kind: MoveKind, man: Man, to: Placement, path: Bitboard) -> Move {
+        let (king, kings) = (King::Stays, ByColor::new_with(|_| !path));
+        Move { kind, to, king, kings, moved: Some(man), captured: None, double_step: None, promoted: None }
     }
 
     fn of_king(kind: MoveKind, to: Placement, turn: Color, from: Bitboard, king: King) -> Move {
         let kings = ByColor::new_with(|color| if color == turn { from } else { Bitboard::FULL });
-        Move { kind, to, king, kings, double_step: None, promoted: None }
+        Move { kind, to, king, kings, moved: None, captured: None, double_step: None, promoted: None }
     }
 
     /// Where these positions are after `turn` has played the move. Those in which a king is in the way are left out.
@@ -93,6 +97,11 @@ impl Move {
         }
     }
 
+    #[inline]
+    pub fn can_be_taken_en_passant(&self) -> bool {
+        self.double_step.is_some() && !self.en_passant_replies().is_empty()
+    }
+
     /// The captures en passant that answer this move.
     pub fn en_passant_replies(&self) -> ArrayVec<Move, 2> {
         let Some(pawn) = self.double_step else { return ArrayVec::new() };
@@ -104,7 +113,8 @@ impl Move {
             .iter()
             .filter(|man| man.kind().piece() == (!pawn.color()).pawn() && beside.contains(man.square()));
         let after = |taker: Man| self.to.without(pawn).without(taker).with(taker.on(passed));
-        takers.map(|&taker| Move::of_man(MoveKind::Capture, after(taker), Bitboard::EMPTY)).collect()
+        let capture = |taker| Move::of_man(MoveKind::Capture, taker, after(taker), Bitboard::EMPTY);
+        takers.map(|&taker| Move { captured: Some(pawn), ..capture(taker) }).collect()
     }
 }
 
@@ -121,30 +131,26 @@ pub fn moves(placement: &Placement, turn: Color, wanted: &dyn Fn(MoveKind) -> bo
 
 /// Calls `play` with every exit of `turn`, en passant apart, and with the quiet moves too if they are asked for.
 pub fn each_move(placement: &Placement, turn: Color, with_quiet: bool, play: &mut dyn FnMut(&Move)) {
-    let (mut occupied, mut victims, mut guarded) = (Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY);
-    for man in placement.men() {
-        occupied.add(man.square());
-        if man.color() != turn {
-            victims.add(man.square());
-            guarded |= if man.kind().is_pawn() { attacks::pawn_attacks(!turn, man.square()) } else { Bitboard::EMPTY };
-        }
+    each_capture(placement, turn, |_| true, play);
+    let occupied = placement.occupied();
+    for &man in placement.men().iter().filter(|man| man.color() == turn) {
+        let steps = || attacks::attacks(man.square(), man.kind().piece(), occupied) & !occupied;
+        let (kind, targets) = match man.kind() {
+            _ if man.is_about_to_promote() => (MoveKind::Promotion, pushes(man, occupied)),
+            kind if kind.is_pawn() => (MoveKind::Push, pushes(man, occupied)),
+            kind if kind.may_castle() => (MoveKind::GivesUpRight, steps()),
+            _ if with_quiet => (MoveKind::Quiet, steps()),
+            _ => continue,
+        };
+        targets.into_iter().for_each(|to| go(kind, (man, to), None, placement, play));
     }
     let may_castle = placement.may_castle(turn);
-    let without_rights = if may_castle { &placement.without_rights(turn) } else { placement };
-    for &man in placement.men() {
-        if man.color() == turn {
-            moves_of(man, placement, (occupied, victims), with_quiet, play);
-        } else if !guarded.contains(man.square()) {
-            let (to, from) = (without_rights.without(man), attacks::king_attacks(man.square()));
-            play(&Move::of_king(MoveKind::Capture, to, turn, from, King::LandsOn(man.square())));
-        }
-    }
     let kind = if may_castle { MoveKind::GivesUpRight } else { MoveKind::Quiet };
     if with_quiet || kind != MoveKind::Quiet {
         for (step, edge) in [(-1, Bitboard::from(File::A)), (0, Bitboard::EMPTY), (1, Bitboard::from(File::H))] {
             for step in [step - 8, step, step + 8].into_iter().filter(|&step| step != 0) {
                 let from = Bitboard::FULL.shift(-i32::from(step)) & !edge;
-                play(&Move::of_king(kind, *without_rights, turn, from, King::Steps(step)));
+                play(&Move::of_king(kind, placement.without_rights(turn), turn, from, King::Steps(step)));
             }
         }
         let rooks = placement.men().iter().filter(|man| man.kind().may_castle() && man.color() == turn);
@@ -152,42 +158,66 @@ pub fn each_move(placement: &Placement, turn: Color, with_quiet: bool, play: &mu
     }
 }
 
-/// `victims` are the squares of the other side's men.
-fn moves_of(
-    man: Man,
-    placement: &Placement,
-    (occupied, victims): (Bitboard, Bitboard),
-    with_quiet: bool,
-    play: &mut dyn FnMut(&Move),
-) {
-    let from = man.square();
-    let attacked = attacks::attacks(from, man.kind().piece(), occupied);
-    let (kind, targets) = match man.kind() {
-        _ if man.is_about_to_promote() => (MoveKind::Promotion, pushes(man, occupied)),
-        kind if kind.is_pawn() => (MoveKind::Push, pushes(man, occupied)),
-        kind if kind.may_castle() => (MoveKind::GivesUpRight, attacked & !occupied),
-        _ => (MoveKind::Quiet, if with_quiet { attacked & !occupied } else { Bitboard::EMPTY }),
-    };
-    if (attacked & victims | targets).is_empty() {
+/// Calls `play` with every capture of a `wanted` man, en passant apart.
+#[inline]
+pub fn each_capture(placement: &Placement, turn: Color, wanted: impl Fn(Man) -> bool, play: &mut dyn FnMut(&Move)) {
+    let (mut occupied, mut victims, mut guarded) = (Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY);
+    for &man in placement.men() {
+        occupied.add(man.square());
+        if man.color() != turn {
+            victims.set(man.square(), wanted(man));
+            guarded |= if man.kind().is_pawn() { attacks::pawn_attacks(!turn, man.square()) } else { Bitboard::EMPTY };
+        }
+    }
+    if victims.is_empty() {
         return;
     }
-    let others = placement.without(man);
-    let mut go = |kind, others: Placement, to: Square| {
-        let path = attacks::between(from, to);
-        if man.is_about_to_promote() {
-            for piece in PROMOTIONS.map(|role| man.kind().as_a(role).on(to)) {
-                play(&Move { promoted: Some(piece), ..Move::of_man(kind, others.with(piece), path) });
+    for &man in placement.men() {
+        if man.color() == turn {
+            for to in attacks::attacks(man.square(), man.kind().piece(), occupied) & victims {
+                let victim = placement.men().iter().copied().find(|victim| victim.square() == to);
+                go(MoveKind::Capture, (man, to), victim, placement, play);
             }
-        } else {
-            let moved = man.having_moved().on(to);
-            let double_step = (kind == MoveKind::Push && path.any()).then_some(moved);
-            play(&Move { double_step, ..Move::of_man(kind, others.with(moved), path) });
+        } else if (victims & !guarded).contains(man.square()) {
+            let (to, from) = (placement.without(man).without_rights(turn), attacks::king_attacks(man.square()));
+            let capture = Move::of_king(MoveKind::Capture, to, turn, from, King::LandsOn(man.square()));
+            play(&Move { captured: Some(man), ..capture });
         }
-    };
-    for &victim in others.men().iter().filter(|other| (attacked & victims).contains(other.square())) {
-        go(MoveKind::Capture, others.without(victim), victim.square());
     }
-    targets.into_iter().for_each(|to| go(kind, others, to));
+}
+
+/// Plays a man to a square. A pawn that reaches the last rank becomes each piece in turn.
+fn go(kind: MoveKind, (man, to): (Man, Square), captured: Option<Man>, from: &Placement, play: &mut dyn FnMut(&Move)) {
+    let (others, path) = (from.without(man), attacks::between(man.square(), to));
+    let others = captured.map_or(others, |victim| others.without(victim));
+    let becoming = |moved| Move { captured, ..Move::of_man(kind, man, others.with(moved), path) };
+    if man.is_about_to_promote() {
+        for piece in PROMOTIONS.map(|role| man.kind().as_a(role).on(to)) {
+            play(&Move { promoted: Some(piece), ..becoming(piece) });
+        }
+    } else {
+        let moved = man.having_moved().on(to);
+        play(&Move { double_step: (kind == MoveKind::Push && path.any()).then_some(moved), ..becoming(moved) });
+    }
+}
+
+/// Whether `turn` has a move wherever the kings stand, unless it is in check. It may say no where that is so.
+///
+/// A man that no piece attacks is not pinned. If such men can step to three squares, two kings cannot be in the way of
+/// them all. Two squares are enough for pieces, since the other king cannot stand where it is attacked.
+pub fn always_has_a_move(placement: &Placement, turn: Color) -> bool {
+    let (occupied, mut attacked) = (placement.occupied(), Bitboard::EMPTY);
+    for man in placement.men().iter().filter(|man| man.color() != turn && !man.kind().is_pawn()) {
+        attacked |= attacks::attacks(man.square(), man.kind().piece(), occupied);
+    }
+    let (mut of_pawns, mut of_pieces) = (Bitboard::EMPTY, Bitboard::EMPTY);
+    for &man in placement.men().iter().filter(|man| man.color() == turn && !attacked.contains(man.square())) {
+        match man.kind().is_pawn() {
+            true => of_pawns |= Bitboard::from(man.square()).shift(turn.fold_wb(8, -8)),
+            false => of_pieces |= attacks::attacks(man.square(), man.kind().piece(), Bitboard::FULL),
+        }
+    }
+    (of_pieces & !occupied).count() >= 2 || ((of_pawns | of_pieces) & !occupied).count() >= 3
 }
 
 /// The positions `among` in which `turn` has no move at all, en passant apart.

@@ -32,6 +32,10 @@ impl SliceId {
         self.0.pushes_left() + (self.0.men().len() + self.0.castling_rights().count()) as u32
     }
 
+    pub fn free_men(&self) -> usize {
+        self.0.men().iter().filter(|man| !man.kind().is_fixed()).count()
+    }
+
     pub fn men(&self) -> &Placement {
         &self.0
     }

@@ -40,8 +40,6 @@ pub struct Task {
     pub winner: Color,
     /// Whether to leave out of the best grade the wins that take more than 100 plies, and some that take just so long.
     pub is_timed: bool,
-    /// For each grade that an exit can have, the grade that it counts as. The fewer are told apart, the quicker it is.
-    pub counted: [Grade; BEST as usize + 1],
 }
 
 /// The positions of a slice that one side wins, with either side to move.
@@ -87,7 +85,6 @@ impl<'a> Wins<'a> {
     /// Uses the exits of the best grade, and sets the others aside.
     pub fn new(task: Task, slice: &'a Slice, exits: Exits) -> Result<Wins<'a>> {
         let (rows, winner) = (slice.rows().len(), task.winner);
-        let counted = |grade| task.counted[usize::from(grade)];
         let [mut unwon, mut open, lost] = [(); 3].map(|()| PositionSet::empty(rows, slice.threads));
         let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
         let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<ByColor<Saved>> {
@@ -95,7 +92,7 @@ impl<'a> Wins<'a> {
             exits(numbers.clone(), winner, &mut |solved, exits| {
                 let mut unwon = unwon.row(row.into());
                 unwon.fill(solved);
-                exits.best(solved, &mut |grade, positions| match counted(grade) {
+                exits.best(solved, &mut |grade, positions| match grade {
                     BEST => (0..8).for_each(|rank| unwon.keep(rank, !positions.rank(rank))),
                     0 => {}
                     _ => saved[winner].exits.push((grade, row, *positions)),
@@ -107,7 +104,7 @@ impl<'a> Wins<'a> {
                 let mut open = open.row(row.into());
                 open.fill(solved);
                 exits.best(solved, &mut |for_loser, positions| {
-                    let grade = counted(BEST - for_loser);
+                    let grade = BEST - for_loser;
                     if grade < BEST {
                         (0..8).for_each(|rank| open.keep(rank, !positions.rank(rank)));
                     }

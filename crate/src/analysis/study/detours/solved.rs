@@ -84,11 +84,7 @@ fn attackers_wins(attacker: Color, slice: &Slice, start: Starts) -> Result<ByCol
         }
         Ok(())
     };
-    let mut wins = Wins::new(
-        Task { winner: attacker, is_timed: false, counted: std::array::from_fn(|grade| grade as u8) },
-        slice,
-        &exits,
-    )?;
+    let mut wins = Wins::new(Task { winner: attacker, is_timed: false }, slice, &exits)?;
     wins.finish(&mut || Ok(()))?;
     Ok(ByColor::new_with(|turn| {
         let won_in = |(number, solved): (usize, &OnceLock<Row>)| {
