@@ -36,7 +36,7 @@ pub fn guess(
 /// By how many levels to lower the guess after a move.
 ///
 /// Each pawn move of the prover opens a new family of slices, in all of which every move of the opponent has to be
-/// answered again. So a proof stays small if the prover moves its pawns only when it must.
+/// answered again. So a proof stays small if the prover moves its pawns only when it must, or runs with one to end the game.
 pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
     if turn != goal.prover || !matches!(played.kind, MoveKind::Push | MoveKind::Promotion) {
         return 0;
@@ -45,7 +45,7 @@ pub fn doubt(goal: Goal, row: &Placement, turn: Color, played: &Move) -> u8 {
         return 4;
     }
     let is_on_its_way = || played.kind == MoveKind::Promotion || leading_pawn(row, turn) == played.moved;
-    if goal.prover_attacks() && is_on_its_way() && !is_a_queen_ahead(goal, row) { 0 } else { 2 }
+    if is_on_its_way() && !is_a_queen_ahead(goal, row) { 0 } else { 2 }
 }
 
 /// Whether the prover has a queen, and so much more material that it should need no other.

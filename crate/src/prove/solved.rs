@@ -124,6 +124,13 @@ impl Solved {
         }
     }
 
+    /// The grades that any position of a row has.
+    #[inline]
+    pub fn grades_in(&self, number: usize, turn: Color) -> impl Iterator<Item = Grade> {
+        let grades = std::iter::successors(Some(self.row(number, turn).1), |grades| Some(grades >> 4));
+        grades.take_while(|&grades| grades != 0).map(|grades| (grades & 15) as Grade - 1)
+    }
+
     /// The words of a row's layers, and their grades.
     #[inline]
     fn row(&self, number: usize, turn: Color) -> (&[u64], u64) {

@@ -44,19 +44,6 @@ pub enum Source<'a> {
     PastHorizon,
 }
 
-impl Source<'_> {
-    /// No position of the row has a higher grade for the prover, if the opponent is to move.
-    pub fn highest_grade(&self) -> Grade {
-        match self {
-            Source::Settled(grade) => *grade,
-            Source::Table => PROVED,
-            Source::Solved(_, worth) => worth[usize::from(PROVED)],
-            Source::Unsolved(..) => Hope::HIGHEST.grade(),
-            Source::PastHorizon => FAILED,
-        }
-    }
-}
-
 /// The source of one row, and where the row lies if it has a slice.
 #[derive(Clone, Copy)]
 pub struct Found<'a> {

@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Color, Role, Square};
 use super::game::Game;
 use super::sources::Sources;
 use crate::chess::{Man, Placement};
-use crate::rows::{EMPTY, Move, Row, always_has_a_move, contains, either, legal, without_move};
+use crate::rows::{EMPTY, Move, Row, always_has_a_move, contains, either, legal, without_move_but_steps};
 
 /// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
 const MOST_MEN_WITHOUT_STAND_INS: usize = 2;
@@ -83,11 +83,11 @@ fn lesser_pieces(stand_in: Man, row: &Placement) -> [Placement; 2] {
 pub fn stalemates(row: &Placement, turn: Color, stuck: &Row) -> Row {
     let mut stand_ins = row.men().iter().copied().filter(|man| man.kind().is_stand_in());
     match (stand_ins.next(), stand_ins.next()) {
-        (None, _) => without_move(row, turn, stuck),
+        (None, _) => without_move_but_steps(row, turn, stuck),
         // The prover cannot count on it.
         (Some(man), _) if man.color() != turn => EMPTY,
         (Some(man), None) => {
-            let [with_rook, with_bishop] = lesser_pieces(man, row).map(|row| without_move(&row, turn, stuck));
+            let [with_rook, with_bishop] = lesser_pieces(man, row).map(|row| without_move_but_steps(&row, turn, stuck));
             either(&with_rook, &with_bishop)
         }
         (Some(_), Some(_)) => *stuck,

@@ -3,7 +3,7 @@
 use shakmaty::{ByColor, Color, Square};
 
 use super::guess::guess;
-use super::hope::FAILED;
+use super::hope::{FAILED, Hope};
 use super::remembered::is_shared;
 use super::sources::{Found, Routes, Source, Way};
 use crate::chess::{FIFTY_MOVES, MoveKind, Placement, Symmetry};
@@ -81,11 +81,28 @@ impl Routes<'_> {
             return self.grades_after(played, turn, way, &mut |grade, after| offer(best, grade, after));
         }
         let found = self.find(&played.to, !turn, way);
-        let is_useless = turn == self.sources.game.goal.prover && !best.counts(found.source.highest_grade());
-        if is_useless || self.offer_kings_capture((played, &found), turn, best) {
+        if !self.may_count(&found, turn, best) || self.offer_kings_capture((played, &found), turn, best) {
             return Ok(());
         }
         self.grades_from(&found, &played.to, !turn, way, &mut |grade, after| offer(best, grade, after))
+    }
+
+    /// Whether a move of `turn` into this row may be worth anything. Most moves of a side that is losing are not.
+    #[inline]
+    fn may_count(&self, found: &Found, turn: Color, best: &Layers) -> bool {
+        let goal = self.sources.game.goal;
+        let counts = |provers_grade| best.counts(goal.provers_grade(turn, provers_grade));
+        match found.source {
+            // The mover's own king may be out of its range.
+            _ if self.sources.game.horizon.handicaps.confine_a_king() => true,
+            Source::Settled(grade) => counts(grade),
+            Source::Solved(solved, worth) => solved
+                .grades_in(solved.find(found.at.0, found.at.1).0, !turn)
+                .any(|grade| counts(worth[usize::from(goal.provers_grade(!turn, grade))])),
+            Source::Unsolved(..) if turn == goal.prover => counts(Hope::HIGHEST.grade()),
+            Source::PastHorizon if turn == goal.prover => counts(FAILED),
+            _ => true,
+        }
     }
 
     /// Half of all exits are captures by a king, and those lead to only 64 positions of a row. This reads just those,

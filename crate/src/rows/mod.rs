@@ -13,6 +13,7 @@ pub(crate) use layers::{BEST, ByGrade, Counted, Grade, Layers};
 pub(crate) use legality::{in_check, king_home, legal, legal_with_king_on};
 pub(crate) use moves::{
     King, Move, PROMOTIONS, always_has_a_move, each_capture, each_move, moves, pushes, without_move,
+    without_move_but_steps,
 };
 pub use row::Row;
 pub(crate) use row::{

@@ -222,15 +222,21 @@ pub fn always_has_a_move(placement: &Placement, turn: Color) -> bool {
 
 /// The positions `among` in which `turn` has no move at all, en passant apart.
 pub fn without_move(placement: &Placement, turn: Color, among: &Row) -> Row {
-    let mut rest = without_step_into(&legal(placement, !turn), turn, among);
-    let mut is_done = rest.is_blank();
-    if !is_done {
+    without_move_but_steps(placement, turn, &without_step_into(&legal(placement, !turn), turn, among))
+}
+
+/// The same, where it is known that the king has no step to an empty square.
+pub fn without_move_but_steps(placement: &Placement, turn: Color, stuck: &Row) -> Row {
+    let (mut rest, mut live) = (*stuck, live_words(stuck));
+    if live != 0 {
         each_move(placement, turn, true, &mut |played| {
-            if !is_done && !played.played_in(&rest, turn).is_blank() {
+            let is_step = played.kind == MoveKind::Quiet && played.moved.is_none();
+            let can_play = |white_king: usize| rest[white_king] & played.kings.black.0 != 0;
+            if !is_step && squares(live & played.kings.white.0).any(can_play) {
                 let mut movable = EMPTY;
                 played.add_positions_before(&legal(&played.to, !turn), turn, &mut movable);
                 rest = except(&rest, &movable);
-                is_done = rest.is_blank();
+                live = live_words(&rest);
             }
         });
     }
