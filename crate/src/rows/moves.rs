@@ -270,3 +270,32 @@ fn castling(placement: &Placement, rook: Man) -> Option<Move> {
         (!gap).into_iter().filter(|&other| is_safe(home, other) && is_safe(crossed, other)).collect();
     Some(castles)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Kind;
+    use crate::rows::in_check;
+
+    #[test]
+    fn a_row_that_always_has_a_move_has_no_stalemate() {
+        let (mut rng, mut ruled_out, mut with_stalemates) = (fastrand::Rng::with_seed(1), 0, 0);
+        for _ in 0..20_000 {
+            // In one quarter of the board, men often block and pin each other.
+            let mut row = Placement::EMPTY;
+            for _ in 0..rng.usize(2..7) {
+                let square = Square::new(8 * rng.u32(..4) + rng.u32(..4));
+                let piece = rng.choice(&Role::ALL[..5]).unwrap().of(Color::from_white(rng.bool()));
+                if !row.occupied().contains(square) && (piece.role != Role::Pawn || square.rank() != Rank::First) {
+                    row = row.with(Kind::of(piece).on(square));
+                }
+            }
+            let turn = Color::from_white(rng.bool());
+            let stalemates = without_move(&row, turn, &except(&legal(&row, turn), &in_check(&row, turn)));
+            assert!(stalemates.is_blank() || !always_has_a_move(&row, turn), "{:?} with {turn} to move", row.board());
+            ruled_out += usize::from(always_has_a_move(&row, turn));
+            with_stalemates += usize::from(!stalemates.is_blank() && row.any(|man| man.color() == turn));
+        }
+        assert!(ruled_out > 5000 && with_stalemates > 500, "{ruled_out} and {with_stalemates}");
+    }
+}

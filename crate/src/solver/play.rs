@@ -8,9 +8,9 @@ use crate::rows::{EMPTY, Row, king_spread, squares};
 impl Wins<'_> {
     /// Plays on from some positions, and returns the rows that the play has come to. The slice must not be symmetric.
     ///
-    /// `chooser` plays one best move in each position, and leaves only where no quiet move is best. The other side
-    /// plays every move, so it may leave from anywhere. Only positions whose order
-    /// [`decide`](Wins::decide) has noted are entered.
+    /// `chooser` plays one best move in each position, and leaves as soon as an exit is as good as any move. To hold out
+    /// for longer would only give the other side more to try. That side plays every move, so it may leave from anywhere.
+    /// Only positions whose order [`decide`](Wins::decide) has noted are entered.
     ///
     /// After `effort` words of positions the other side also plays only one best move, which brings the play to an end.
     pub fn play_from(&self, from: &[Spot], chooser: Color, mut effort: usize) -> Vec<Visited> {
@@ -22,15 +22,19 @@ impl Wins<'_> {
             std::mem::swap(&mut busy, &mut play.busy[turn]);
             for place in busy.drain(..) {
                 let number = play.visited[place].number;
+                let exits = self.losers_exits(turn, number);
                 for word in squares(std::mem::take(&mut play.visited[place].waiting_words)) {
                     let positions = std::mem::take(&mut play.visited[place].waiting[word]);
                     effort = effort.saturating_sub(1);
-                    let left = if turn == chooser || effort == 0 {
-                        play.best_moves(turn, number, word, positions)
+                    let mut leaving = positions;
+                    if turn == chooser {
+                        leaving &= exits[word] | play.best_moves(turn, number, word, positions & !exits[word]);
+                    } else if effort == 0 {
+                        play.best_moves(turn, number, word, positions);
                     } else {
-                        play.all_moves(turn, number, word, positions)
-                    };
-                    play.visited[place].leaving[word] |= if turn == chooser { left } else { positions };
+                        play.all_moves(turn, number, word, positions);
+                    }
+                    play.visited[place].leaving[word] |= leaving;
                 }
             }
             turn = !turn;
@@ -87,8 +91,8 @@ impl Play<'_> {
         }
     }
 
-    /// Plays every quiet move. Returns the positions, which may all have exits too.
-    fn all_moves(&mut self, turn: Color, number: usize, word: usize, positions: u64) -> u64 {
+    /// Plays every quiet move.
+    fn all_moves(&mut self, turn: Color, number: usize, word: usize, positions: u64) {
         match turn {
             Color::White => squares(king_spread(1 << word)).for_each(|to| self.enter(!turn, number, to, positions)),
             Color::Black => self.enter(!turn, number, word, king_spread(positions)),
@@ -97,7 +101,6 @@ impl Play<'_> {
         for (to, path) in moves.filter(|(_, path)| path >> word & 1 == 0) {
             self.enter(!turn, to, word, positions & !path);
         }
-        positions
     }
 
     /// Plays one quiet move that is best, which is one to a position that was decided just before. Returns the

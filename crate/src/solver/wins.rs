@@ -225,6 +225,16 @@ impl<'a> Wins<'a> {
         self.notes[turn][number].steps.as_deref()
     }
 
+    /// The positions of a row in which the loser is to move, and has an exit of the grade that is noted. It is empty if
+    /// several grades are.
+    pub(super) fn losers_exits(&self, turn: Color, number: usize) -> &Row {
+        if turn == self.task.winner || self.noted.len() != 1 {
+            return &EMPTY;
+        }
+        let mut exits = self.batches[number / BATCH_ROWS][turn].exits_of(*self.noted.start());
+        exits.find(|&(row, _)| row == number % BATCH_ROWS).map_or(&EMPTY, |(_, positions)| positions)
+    }
+
     /// The set that changes when a position with this side to move is decided.
     fn decided_in(&self, turn: Color) -> &PositionSet {
         if turn == self.task.winner { &self.unwon } else { &self.lost }
