@@ -280,7 +280,7 @@ mod tests {
     #[test]
     fn a_row_that_always_has_a_move_has_no_stalemate() {
         let (mut rng, mut ruled_out, mut with_stalemates) = (fastrand::Rng::with_seed(1), 0, 0);
-        for _ in 0..20_000 {
+        for _ in 0..40_000 {
             // In one quarter of the board, men often block and pin each other.
             let mut row = Placement::EMPTY;
             for _ in 0..rng.usize(2..7) {
