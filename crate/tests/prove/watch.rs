@@ -16,7 +16,7 @@ use crate::truth::Known;
 const BYTES_A_ROW: usize = 13 * 1024;
 
 /// A game without guesses lists every slice that it can reach before it solves any. With many pawns that is work without
-/// end, which no count of solved rows would stop.
+/// end, which no count of solved rows would stop. A case with no limit on its rows is always watched to its end.
 const MOST_STEPS_WITHOUT_A_SOLVE: usize = 80;
 
 /// One question, and how much work it gets.
@@ -66,7 +66,8 @@ impl Case {
             if let Err(fault) = self.check(prover, position, known, before) {
                 panic!("{fault}, after {} rows", prover.rows_solved());
             }
-            if !has_more || prover.rows_solved() > self.most_rows || idle_steps > MOST_STEPS_WITHOUT_A_SOLVE {
+            let is_only_listing = idle_steps > MOST_STEPS_WITHOUT_A_SOLVE && self.most_rows < usize::MAX;
+            if !has_more || prover.rows_solved() > self.most_rows || is_only_listing {
                 break;
             }
             before = if prover.is_assumed() { Bounds::WIDEST } else { prover.bounds() };
