@@ -67,3 +67,11 @@ fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+/// One bit for each position of a row, with many words that are empty, full or alike.
+#[cfg(test)]
+fn any_plane() -> impl proptest::strategy::Strategy<Value = rows::Row> {
+    use proptest::prelude::*;
+    let word = prop_oneof![Just(0), Just(!0), Just(0xff00), any::<u64>()];
+    prop::collection::vec(word, 64).prop_map(|words| words.try_into().unwrap())
+}

@@ -5,6 +5,7 @@ use shakmaty::Position;
 use super::bottom_up::LARGE_ROWS;
 use super::freedom::Freedom;
 use super::game::{Game, Timed};
+use super::goal::Goal;
 use super::hope::Hope;
 use super::node::Verdict;
 use super::question::{Question, Task};
@@ -35,6 +36,12 @@ impl<'a> Others<'a> {
     fn with(self, game: &'a Game) -> Sources<'a> {
         Sources { game, rival: self.rival, tables: self.tables }
     }
+}
+
+/// The attempt whose slices and hope a guided game for this goal can use. It is the first and quick one, since a thorough
+/// game starts out hopeful, and only the quick one has learnt anything.
+pub fn rival_of(attempts: &[Attempt], goal: Goal) -> Option<usize> {
+    attempts.iter().position(|attempt| attempt.game.is_guided && attempt.game.goal == goal.rival())
 }
 
 pub struct Attempt {

@@ -80,17 +80,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-
-    fn plane() -> impl Strategy<Value = Row> {
-        let word = prop_oneof![Just(0), Just(!0), Just(0xff00), any::<u64>()];
-        prop::collection::vec(word, 64).prop_map(|words| words.try_into().unwrap())
-    }
+    use crate::any_plane;
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn rows_come_back_as_they_were(legal in plane(), won in plane(), planes in prop::collection::vec(plane(), 0..5)) {
+        fn rows_come_back_as_they_were(legal in any_plane(), won in any_plane(), planes in prop::collection::vec(any_plane(), 0..5)) {
             let scores = Scores::with_distances(&legal, &won, &EMPTY, planes.into_iter());
             let packed = Packed::new([Scores::draws(&legal), scores.clone()].into_iter());
             prop_assert_eq!(packed.row(0, true, &legal).same_as(&Scores::draws(&legal)), crate::rows::FULL);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use shakmaty::{Chess, Color, Position};
 
 use super::assumptions::Handicaps;
-use super::attempt::{Attempt, Others};
+use super::attempt::{Attempt, Others, rival_of};
 use super::bounds::{Bounds, MoveBounds};
 use super::game::Game;
 use super::goal::Goal;
@@ -119,7 +119,7 @@ impl Prover {
             Err(error) => return Err(error),
             Ok(false) => {}
             Ok(true) => {
-                for index in [index].into_iter().chain(self.rival(self.attempts[index].game.goal)) {
+                for index in [index].into_iter().chain(rival_of(&self.attempts, self.attempts[index].game.goal)) {
                     self.with_attempt(index, Attempt::learn)?;
                 }
             }
@@ -238,7 +238,7 @@ impl Prover {
             Some(index) => self.kept.swap_remove(index),
             None => Game::new(goal, horizon, is_guided),
         };
-        let rival = self.rival(goal).filter(|_| is_guided).map(|rival| &self.attempts[rival].game);
+        let rival = rival_of(&self.attempts, goal).filter(|_| is_guided).map(|rival| &self.attempts[rival].game);
         let question = self.question.as_mut().expect("there is a question");
         let attempt = Attempt::new(game, question, Others { rival, tables: &self.tables })?;
         self.attempts.push(attempt);
@@ -266,15 +266,9 @@ impl Prover {
         }
     }
 
-    /// The attempt whose slices a guided game for this goal can use.
-    fn rival(&self, goal: Goal) -> Option<usize> {
-        let is_rival = |attempt: &Attempt| attempt.game.is_guided && attempt.game.goal == goal.rival();
-        self.attempts.iter().position(is_rival)
-    }
-
     fn with_attempt<T>(&mut self, index: usize, work: impl FnOnce(&mut Attempt, &mut Question, Others) -> T) -> T {
         let game = &self.attempts[index].game;
-        let rival = self.rival(game.goal).filter(|_| game.is_guided);
+        let rival = rival_of(&self.attempts, game.goal).filter(|_| game.is_guided);
         let (question, tables) = (self.question.as_mut().expect("there is a question"), &self.tables);
         match rival.and_then(|rival| self.attempts.get_disjoint_mut([index, rival]).ok()) {
             Some([attempt, rival]) => work(attempt, question, Others { rival: Some(&rival.game), tables }),

@@ -217,18 +217,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::any_plane;
     use crate::rows::{both, except};
-
-    fn plane() -> impl Strategy<Value = Row> {
-        let word = prop_oneof![Just(0), Just(!0), Just(0xff00), any::<u64>()];
-        prop::collection::vec(word, 64).prop_map(|words| words.try_into().unwrap())
-    }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn a_layer_comes_back_as_it_was(asked in plane(), layer in plane()) {
+        fn a_layer_comes_back_as_it_was(asked in any_plane(), layer in any_plane()) {
             let (layer, mut words) = (both(&layer, &asked), Vec::new());
             pack(&mut words, &layer, &mut asked.clone());
             let (mut unread, mut rest, mut read) = (&words[..], asked, EMPTY);

@@ -1,6 +1,6 @@
 //! Which game to work on next.
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, rival_of};
 use super::bottom_up::LARGE_ROWS;
 use super::goal::Goal;
 use super::hope::Hope;
@@ -43,10 +43,9 @@ impl Queue<'_> {
 
     /// Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
     fn hope(&self, index: usize) -> f64 {
-        let goal = self.attempts[index].game.goal.rival();
-        // A thorough game starts out hopeful, and only the quick one has learnt anything.
-        let quick = self.attempts.iter().position(|attempt| attempt.game.goal == goal);
-        let rival = self.find(goal).and(quick).filter(|_| self.tasks[index].is_some());
+        let goal = self.attempts[index].game.goal;
+        let rival =
+            rival_of(self.attempts, goal).filter(|_| self.question.needs(goal.rival()) && self.tasks[index].is_some());
         let Some(rival) = rival else { return self.own_hope(index) };
         let [weight, rivals_weight] = [index, rival].map(|index| self.attempts[index].work as f64 + 1.0);
         let by_rival = f64::from(Hope::HIGHEST.0) - self.own_hope(rival);
