@@ -181,6 +181,20 @@ impl Picture<'_> {
             }
             let around = [west, south, in_check, like, left, below, east, north, ahead];
             let contexts = rank_from_planes(around, first / 8) | rank_from_planes([prediction], first / 8) << 13u32;
+            let last = 1 << (open & rank).ilog2();
+            if !C::READS && open & rank & !bound == 0 {
+                // A writer that has no choice in this rank makes the contexts of the loop below all at once. No question
+                // then has to wait for the answer before it.
+                missed |= wrong & rank;
+                let (cells, after_a_miss) = (prediction ^ missed, (wrong & rank).wrapping_neg() ^ (wrong & rank));
+                let behind = [cells.rotate_left(1), cells.rotate_left(8), after_a_miss, last];
+                let contexts = contexts | rank_from_planes(behind, first / 8) << 9u32;
+                for square in squares(open & rank) {
+                    let context = self.number << 14 | usize::from(contexts.as_array()[square % 8]);
+                    coder.tell(context, wrong >> square & 1 == 0);
+                }
+                continue;
+            }
             for square in squares(open & rank) {
                 let behind = (prediction ^ missed).rotate_right((square as u32).wrapping_sub(8)) as usize;
                 let context = self.number << 14
@@ -188,7 +202,7 @@ impl Picture<'_> {
                     | (behind & 128) << 5
                     | (behind & 1) << 11
                     | usize::from(missed & rank != 0) << 10
-                    | usize::from((open & rank) >> square == 1) << 9;
+                    | usize::from(1 << square == last) << 9;
                 let answer = (bound >> square & 1 != 0).then_some(wrong >> square & 1 == 0);
                 missed |= u64::from(!coder.ask(context, answer)) << square;
             }
