@@ -86,7 +86,11 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn rows_come_back_as_they_were(legal in any_plane(), won in any_plane(), planes in prop::collection::vec(any_plane(), 0..5)) {
+        fn rows_come_back_as_they_were(
+            legal in any_plane(),
+            won in any_plane(),
+            planes in prop::collection::vec(any_plane(), 0..5),
+        ) {
             let scores = Scores::with_distances(&legal, &won, &EMPTY, planes.into_iter());
             let packed = Packed::new([Scores::draws(&legal), scores.clone()].into_iter());
             prop_assert_eq!(packed.row(0, true, &legal).same_as(&Scores::draws(&legal)), crate::rows::FULL);
