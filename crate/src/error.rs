@@ -1,4 +1,12 @@
 //! What can go wrong, with a code for programs and a message for chess players.
+//!
+//! ```
+//! use endgame_tablebase::{ErrorCode, notation::read_fen};
+//!
+//! let error = read_fen("8/8/8/8/8/8/8/K7 w").unwrap_err();
+//! assert_eq!(error.code, ErrorCode::IllegalPosition);
+//! assert!(error.message.contains("king"));
+//! ```
 
 use std::fmt;
 

@@ -3,6 +3,23 @@
 //! The crate does no I/O and reads no clock. Bytes and positions go in, bytes and answers come out. The one exception
 //! is the module `engine`, which reads a folder of tables, and is there only with the feature of that name.
 //!
+//! ```
+//! use endgame_tablebase::answer::{Category, read_fen, solve};
+//! use endgame_tablebase::prove::{Prover, SolveOptions};
+//! use endgame_tablebase::{Ending, Metric, Prober, TableFiles};
+//!
+//! // Prove one position, with no table.
+//! let position = read_fen("8/8/8/8/8/8/P1k5/K7 w")?;
+//! let solution = solve(&mut Prover::new(TableFiles::default()), &position, &SolveOptions::default(), &|| false)?;
+//! assert_eq!((solution.category, &*solution.moves[0].san), (Category::Win, "a4"));
+//!
+//! // Or build the table of its whole ending, and look up the distance to mate.
+//! let mut tables = TableFiles::default();
+//! tables.ensure(&[Ending::of(&position)?.table(Metric::Dtm)])?;
+//! assert_eq!(Prober::over(&tables).distance(&position, Metric::Dtm)?, 27);
+//! # Ok::<(), endgame_tablebase::Error>(())
+//! ```
+//!
 //! The modules below are in layers. Each uses only those that are listed before it.
 
 // What everything else is written in.

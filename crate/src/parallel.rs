@@ -1,4 +1,10 @@
 //! Loops that use every thread when there are threads. Results never depend on how many.
+//!
+//! ```
+//! use endgame_tablebase::parallel;
+//!
+//! assert_eq!(parallel::map(1..=4, |men| men * 64), [64, 128, 192, 256]);
+//! ```
 
 use std::marker::PhantomData;
 

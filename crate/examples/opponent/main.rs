@@ -169,7 +169,7 @@ fn table_move(
     seed: u64,
 ) -> Result<Option<Move>> {
     let history = history.iter().map(write_fen).collect();
-    let options = BestMoveOptions { style, history, seed, metrics: vec![Metric::Dtz], rule50: true };
+    let options = BestMoveOptions { style, history, seed, metrics: vec![Metric::Dtz], ..BestMoveOptions::default() };
     Ok(best_move(prober, position, &options)?.and_then(|best| read_move(position, &best.uci).ok()))
 }
 

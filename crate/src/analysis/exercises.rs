@@ -1,7 +1,6 @@
 //! Turns the games of a file into positions to practise.
 
-use crate::Ending;
-use crate::notation::{Game, GameError, Pgn, write_fen};
+use crate::notation::{GameError, Pgn, PgnGame, write_fen};
 use serde::Serialize;
 use shakmaty::{Chess, Position};
 
@@ -17,8 +16,8 @@ pub struct StartPosition {
 }
 
 impl Pgn {
-    /// Gives the position that each game starts from or, if the tables do not cover that, its first position of five
-    /// men or fewer.
+    /// Gives the position that each game starts from. For a whole game, which starts from the initial position, it is
+    /// the first one of five men or fewer.
     pub fn start_positions(&self) -> Vec<StartPosition> {
         let exercises = self.games().map(|game| {
             let start = exercise(&game);
@@ -29,12 +28,11 @@ impl Pgn {
     }
 }
 
-fn exercise(game: &Game) -> Result<Chess, GameError> {
+fn exercise(game: &PgnGame) -> Result<Chess, GameError> {
     let movetext = game.movetext()?;
-    let is_exercise = |(ply, position): &(usize, Chess)| {
-        Game::is_standard(position)
-            && (position.board().occupied().count() <= 5 || (*ply == 0 && Ending::of(position).is_ok()))
-    };
-    let found = movetext.line.positions.into_iter().enumerate().find(is_exercise).map(|(_, position)| position);
+    let is_set_up = movetext.line.positions[0].board().occupied().count() < 32;
+    let is_exercise =
+        |position: &Chess| PgnGame::is_standard(position) && (is_set_up || position.board().occupied().count() <= 5);
+    let found = movetext.line.positions.into_iter().find(is_exercise);
     found.ok_or_else(|| movetext.error.unwrap_or_else(|| game.error(None, "it never comes down to five men.")))
 }

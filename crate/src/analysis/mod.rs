@@ -2,6 +2,17 @@
 //!
 //! Each kind of analysis first says which tables it `needs()`, and then works through a game, a batch or a chunk at
 //! a time, so that its caller can show progress, stream the results or stop.
+//!
+//! ```
+//! use endgame_tablebase::analysis::{Stipulation, Study, StudyOptions};
+//! use endgame_tablebase::{TableFiles, notation::Pgn};
+//!
+//! // Réti's study of 1921. Tables would only save work.
+//! let pgn = Pgn::new("[FEN \"7K/8/k1P5/7p/8/8/8/8 w\"] 1. Kg7 h4 2. Kf6 Kb6 3. Ke5 h3 4. Kd6 1/2-1/2")?;
+//! let study = Study::new(&pgn.game(0)?, &StudyOptions::default(), &Stipulation::default())?;
+//! assert_eq!(study.check(&TableFiles::default(), &|_| {})?.sound, Some(true));
+//! # Ok::<(), endgame_tablebase::Error>(())
+//! ```
 
 mod bitbase;
 #[cfg(feature = "full")]
@@ -9,7 +20,7 @@ mod dtm50;
 mod exercises;
 mod flat;
 mod grid;
-mod judge;
+mod inquiry;
 mod mining;
 mod review;
 mod study;
@@ -19,27 +30,18 @@ pub use bitbase::Bitbase;
 pub use dtm50::Dtm50;
 pub use exercises::StartPosition;
 pub use flat::FlatExport;
+pub use inquiry::{Inquiry, Proof, Purpose};
 pub use mining::{DistanceRange, Filter, Found, Outcome, Search, Zugzwang, ZugzwangKind, Zugzwangs};
 pub use review::{
-    EndingKind, Exercise, Finding, FindingKind, GameReview, Mistake, MoveProof, OnlyMove, Proof, Purpose, Question,
-    Review, ReviewOptions, ReviewStatus, ReviewedPosition, Stage, Variation,
+    EndingKind, Exercise, Finding, FindingKind, OnlyMove, Review, ReviewOptions, ReviewStatus, ReviewedPosition, Stage,
+    Variation,
 };
 pub use study::{
     Aim, Alternative, AlternativeKind, Refutation, Stipulation, Study, StudyMove, StudyOptions, StudyReport,
 };
 
-use crate::{Placement, TableId, chess::Symmetry};
+use crate::TableId;
 use std::collections::BTreeSet;
-
-/// All eight without pawns, left and right with them, and only the identity with castling rights.
-fn symmetries(placement: &Placement) -> Vec<Symmetry> {
-    let count = match placement.fixed_men() {
-        Placement::EMPTY => 8,
-        fixed if fixed.castling_rights().any() => 1,
-        _ => 2,
-    };
-    Symmetry::of_the_square().take(count).collect()
-}
 
 /// What it takes to read a table, and every position that is one move away from it.
 fn tables_for_moves(table: TableId) -> Vec<TableId> {

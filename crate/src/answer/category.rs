@@ -2,16 +2,17 @@
 
 use std::ops::Neg;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Distance;
 use crate::Wdl;
+use crate::prove::Bounds;
 
 /// Plies without a capture or a pawn move after which either player can claim a draw.
 pub(super) const FIFTY_MOVES: u32 = 100;
 
 /// A result for the side to move, ordered from worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Category {
@@ -39,6 +40,24 @@ impl Category {
     /// Whether the other side can force mate, leaving the 50-move rule aside.
     pub fn is_losing(self) -> bool {
         self < Category::Unknown
+    }
+
+    /// The least and the most that it stands for.
+    pub fn bounds(self) -> Bounds {
+        let (least, most) = match self {
+            Category::Unknown => (Wdl::Loss, Wdl::Win),
+            Category::Draw => (Wdl::Draw, Wdl::Draw),
+            Category::CursedWin => (Wdl::CursedWin, Wdl::CursedWin),
+            Category::SyzygyWin => (Wdl::CursedWin, Wdl::Win),
+            Category::Win => (Wdl::Win, Wdl::Win),
+            losing => return (-losing).bounds().opposite(),
+        };
+        Bounds { least, most }
+    }
+
+    /// The result if the bounds meet, and otherwise `Unknown`.
+    pub fn of(bounds: Bounds) -> Category {
+        if bounds.is_exact() { bounds.least.into() } else { Category::Unknown }
     }
 
     /// The result if there were no 50-move rule.

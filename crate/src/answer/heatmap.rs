@@ -3,10 +3,12 @@
 use serde::Serialize;
 use shakmaty::{Chess, EnPassantMode, Position, Square};
 
+use super::looked_up::by_material;
 use super::{ProbeOptions, Side, Values, Verdict, legal_position, verdict::Value};
 use crate::notation::write_fen;
 use crate::probe::gather;
-use crate::{Error, ErrorCode, Result};
+use crate::prove::Bounds;
+use crate::{Error, ErrorCode, Result, Wdl};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -27,6 +29,9 @@ pub struct HeatmapSquare {
     pub square: String,
     /// The position with the man here. It keeps the clock, and the rights that still apply.
     pub fen: String,
+    /// The proved bounds. Where they do not meet, the category is `unknown` or one of Syzygy's.
+    pub least: Wdl,
+    pub most: Wdl,
     #[serde(flatten)]
     pub verdict: Verdict,
 }
@@ -46,7 +51,8 @@ pub fn heatmap(values: &mut dyn Values, position: &Chess, square: Square, option
         let value =
             if to == square { Value::of_root(values, &moved, options) } else { Value::of(values, &moved, 0, options) };
         let verdict = value?.verdict(&moved, options);
-        Ok(Some(HeatmapSquare { square: to.to_string(), fen: write_fen(&moved), verdict }))
+        let Bounds { least, most } = verdict.category.bounds().within(by_material(&moved, moved.turn()));
+        Ok(Some(HeatmapSquare { square: to.to_string(), fen: write_fen(&moved), least, most, verdict }))
     }))?;
     let own = squares.remove(0);
     squares.insert(usize::from(square), own);

@@ -1,4 +1,7 @@
-//! Answers about one position: its result, its moves and its best line.
+//! Answers about one position: its result, its moves, and the choice of one.
+//!
+//! A [`probe`] is an exact look-up in tables. A [`Solution`] is the form that every source can give: proved bounds. It
+//! is [looked up](look_up) or [proved](solve), and either way `choice` puts the move to play first.
 //!
 //! Everything that needs tables reads them through [`Values`]. A function that fails with
 //! [`ErrorCode::Lacking`](crate::ErrorCode::Lacking) has asked for all the pages it can foresee: supply them and call
@@ -20,28 +23,32 @@
 //! ```
 
 mod category;
+mod choice;
 mod heatmap;
-mod mainline;
-mod opponent;
+mod looked_up;
 mod order;
 mod probe;
+mod proved;
+mod repetition;
 mod rules;
 mod solution;
 mod traps;
 mod verdict;
 
-pub(crate) use crate::chess::after;
 // Every question starts from a position, so the two ways of making one are here too.
 pub use crate::notation::{legal_position, read_fen};
-pub use crate::probe::{Distance, Values, WithFallback};
+pub use crate::probe::{Distance, NoTables, Values};
 #[cfg(feature = "full")]
-pub use crate::probe::{ReadAt, Syzygy};
+pub use crate::probe::{ReadAt, Syzygy, WithSyzygy};
 pub use crate::verify::{Mismatch, Verification, VerifyOptions, tables_to_verify, verify};
 pub use category::Category;
+pub use choice::{BestMoveOptions, Style};
 pub use heatmap::{Heatmap, HeatmapSquare, heatmap};
-pub use mainline::{Mainline, MainlineMove, MainlineOptions, MainlineWalk, Winner, mainline};
-pub use opponent::{BestMoveOptions, Style, best_move};
+pub use looked_up::{best_move, look_up};
 pub use probe::{Answer, MoveAnswer, probe, tables_touched};
+pub use proved::solve;
+pub(crate) use repetition::History;
+pub(crate) use rules::uci;
 pub use rules::{Description, GameOver, LegalMove, Side, describe};
-pub use solution::{Solution, SolvedMove, solve};
+pub use solution::{KnownDistances, Solution, SolvedMove};
 pub use verdict::{ProbeOptions, Verdict, move_category, verdict, wdl};

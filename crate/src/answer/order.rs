@@ -20,13 +20,19 @@ pub(super) struct Candidate {
 }
 
 /// A position's value, and its moves from best to worst.
-pub(super) struct Choice {
+pub(super) struct Ranking {
     pub value: Value,
     pub candidates: Vec<Candidate>,
 }
 
-impl Choice {
-    pub fn of(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Choice> {
+impl Ranking {
+    /// The moves are ordered by the distances that `order` asks for.
+    pub fn of(
+        values: &mut dyn Values,
+        position: &Chess,
+        options: &ProbeOptions,
+        order: &ProbeOptions,
+    ) -> Result<Ranking> {
         // If the position itself is refused, stop here. Looking at its captures would ask for their tables in vain.
         let value = match Value::of_root(values, position, options) {
             Err(error) if error.code != crate::ErrorCode::Lacking => return Err(error),
@@ -39,8 +45,8 @@ impl Choice {
         }));
         let (mut value, mut candidates) = (value?, candidates?);
 
-        let (metric, tie_break) = ordering_metrics(&value, position.halfmoves(), options);
-        if metric == Metric::Dtz && options.metrics.iter().any(|&metric| metric != Metric::Wdl) {
+        let (metric, tie_break) = ordering_metrics(&value, position.halfmoves(), order);
+        if metric == Metric::Dtz && order.metrics.iter().any(|&metric| metric != Metric::Wdl) {
             let quiet = candidates.iter_mut().filter(|candidate| !candidate.play.is_zeroing());
             gather(quiet.map(|candidate| candidate.value.load_dtz(values, &candidate.after)))?;
         }
@@ -53,23 +59,16 @@ impl Choice {
         };
         let group = |outcome: Category| (outcome >= best_possible, outcome == Category::Unknown);
 
-        // Insertion keeps equal moves in shakmaty's order, and a few dozen moves need nothing faster.
-        let mut sorted: Vec<Candidate> = Vec::with_capacity(candidates.len());
-        let mut keys = Vec::with_capacity(candidates.len());
-        for mut candidate in candidates {
-            candidate.score = candidate.score_by(metric);
-            let key =
-                (group(candidate.outcome()), candidate.score, candidate.score_by(tie_break), candidate.preference());
-            let place = keys.partition_point(|other| *other >= key);
-            keys.insert(place, key);
-            sorted.insert(place, candidate);
-        }
+        candidates.iter_mut().for_each(|candidate| candidate.score = candidate.score_by(metric));
+        let sorted = best_first(candidates, |candidate| {
+            (group(candidate.outcome()), candidate.score, candidate.score_by(tie_break), candidate.preference())
+        });
         // Where the tables leave the position's own result open, its best move may settle it.
         let is_open = matches!(value.category, Category::Unknown | Category::SyzygyWin | Category::SyzygyLoss);
         if let Some(best) = sorted.first().filter(|best| is_open && best.outcome() != Category::Unknown) {
             value.category = best.outcome();
         }
-        Ok(Choice { value, candidates: sorted })
+        Ok(Ranking { value, candidates: sorted })
     }
 
     /// 2 for a best move, 1 for one that keeps the result, 0 for one that gives some of it away.
@@ -84,6 +83,19 @@ impl Choice {
             || self.candidates.iter().all(|candidate| is_known(&candidate));
         is_settled.then_some(if candidate.score == best.score { 2 } else { 1 })
     }
+}
+
+/// Puts the highest key first, and keeps the order of equals. A few dozen moves need nothing faster than insertion, which
+/// is far less code for a browser to load than a general sort.
+pub(super) fn best_first<T, Key: Ord>(moves: Vec<T>, key: impl Fn(&T) -> Key) -> Vec<T> {
+    let (mut sorted, mut keys) = (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
+    for played in moves {
+        let key = key(&played);
+        let place = keys.partition_point(|other| *other >= key);
+        keys.insert(place, key);
+        sorted.insert(place, played);
+    }
+    sorted
 }
 
 /// The metric that orders the moves of one class, and the one that breaks its ties.
@@ -109,7 +121,8 @@ impl Candidate {
 
     /// The score of the result, moved towards zero by the distance, so that the winner hurries and the loser holds out.
     fn score_by(&self, metric: Metric) -> i32 {
-        let class = |steps: i32| steps.signum() * ((steps.abs() + 1) * CLASS - self.plies(metric));
+        let plies = self.distance(metric).map_or(CLASS - 1, |plies| plies.min(CLASS - 1));
+        let class = |steps: i32| steps.signum() * ((steps.abs() + 1) * CLASS - plies);
         match self.outcome() {
             Category::Win => class(3),
             Category::SyzygyWin => class(2),
@@ -122,18 +135,17 @@ impl Candidate {
         }
     }
 
-    /// The distance by way of this move. Mate counts 0, ahead of any capture, and an unknown distance comes last.
-    fn plies(&self, metric: Metric) -> i32 {
+    /// The distance by way of this move, if it is known. Mate counts 0, and so comes before any capture.
+    pub fn distance(&self, metric: Metric) -> Option<i32> {
         let (ends_the_count, distance) = match metric {
             Metric::Wdl | Metric::Dtz => (self.play.is_zeroing(), self.value.dtz),
             Metric::Dtm => (false, self.value.dtm),
             Metric::Dtc => (is_conversion(self.play), self.value.dtc),
         };
         match distance {
-            _ if self.value.mated => 0,
-            _ if ends_the_count => 1,
-            Some(distance) => 1 + distance.plies.abs().min(CLASS - 2),
-            None => CLASS - 1,
+            _ if self.value.mated => Some(0),
+            _ if ends_the_count => Some(1),
+            distance => distance.map(|distance| 1 + distance.plies.abs()),
         }
     }
 

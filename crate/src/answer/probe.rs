@@ -5,7 +5,7 @@ use shakmaty::{Chess, Position};
 
 use super::{
     Category, LegalMove, ProbeOptions, Values, Verdict,
-    order::{Candidate, Choice, is_conversion},
+    order::{Candidate, Ranking, is_conversion},
     verdict::result_by_rules,
 };
 use crate::chess::after;
@@ -49,9 +49,9 @@ pub struct MoveAnswer {
 }
 
 impl MoveAnswer {
-    pub(super) fn new(position: &Chess, choice: &Choice, candidate: &Candidate, options: &ProbeOptions) -> MoveAnswer {
+    fn new(position: &Chess, ranking: &Ranking, candidate: &Candidate, options: &ProbeOptions) -> MoveAnswer {
         let LegalMove { uci, san, fen } = LegalMove::new(position, candidate.play);
-        let rank = choice.rank(candidate);
+        let rank = ranking.rank(candidate);
         MoveAnswer {
             uci,
             san,
@@ -67,18 +67,16 @@ impl MoveAnswer {
     }
 }
 
+impl Answer {
+    pub(super) fn new(position: &Chess, ranking: &Ranking, options: &ProbeOptions) -> Answer {
+        let moves = ranking.candidates.iter().map(|candidate| MoveAnswer::new(position, ranking, candidate, options));
+        Answer { fen: write_fen(position), verdict: ranking.value.verdict(position, options), moves: moves.collect() }
+    }
+}
+
 /// The position's value and every move's.
 pub fn probe(values: &mut dyn Values, position: &Chess, options: &ProbeOptions) -> Result<Answer> {
-    let choice = Choice::of(values, position, options)?;
-    Ok(Answer {
-        fen: write_fen(position),
-        verdict: choice.value.verdict(position, options),
-        moves: choice
-            .candidates
-            .iter()
-            .map(|candidate| MoveAnswer::new(position, &choice, candidate, options))
-            .collect(),
-    })
+    Ok(Answer::new(position, &Ranking::of(values, position, options, options)?, options))
 }
 
 /// Every table that [`probe`] may read, the position's own first. It often reads fewer: a draw has no distance.

@@ -44,10 +44,14 @@ pub struct LegalMove {
     pub fen: String,
 }
 
+pub(crate) fn uci(played: Move) -> String {
+    UciMove::from_standard(played).to_string()
+}
+
 impl LegalMove {
     pub fn new(position: &Chess, play: Move) -> LegalMove {
         LegalMove {
-            uci: UciMove::from_standard(play).to_string(),
+            uci: uci(play),
             san: SanPlus::from_move(position.clone(), play).to_string(),
             fen: write_fen(&after(position, play)),
         }

@@ -1,28 +1,32 @@
-//! The answer about a position that has no table: proved bounds for it and for each of its moves.
+//! The one form of an answer, whatever its source: proved bounds for a position and for each of its moves.
 
-use serde::Serialize;
-use shakmaty::Chess;
+use serde::{Deserialize, Serialize};
+use shakmaty::{Chess, Position};
 
 use super::category::Category;
+use super::choice::Rated;
 use super::rules::LegalMove;
-use crate::Result;
+use super::verdict::result_by_rules;
+use crate::Wdl;
 use crate::notation::write_fen;
-use crate::prove::{Bounds, MoveBounds, Prover, SolveOptions, Stopped};
+use crate::prove::{Bounds, Stopped};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Solution {
     /// The position as it was understood.
     pub fen: String,
     /// The side to move gets at least this, with the position's clock applied.
-    pub least: Category,
+    pub least: Wdl,
     /// It gets no more than this.
-    pub most: Category,
+    pub most: Wdl,
     /// Whether the two bounds meet.
     pub exact: bool,
     /// The result if they do, and otherwise `unknown`.
     pub category: Category,
+    #[serde(flatten)]
+    pub distances: KnownDistances,
     /// Every legal move, best first. The first wins a proved win and holds a proved draw.
     pub moves: Vec<SolvedMove>,
     /// Whether the bounds rest on the caller's assumptions, and so need not hold in real chess.
@@ -31,8 +35,9 @@ pub struct Solution {
     pub stopped: Option<Stopped>,
 }
 
-/// A move. Its bounds and its outcome are for the side that plays it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// A move. Its bounds and its outcome are for the side that plays it, and its distances are those of the position
+/// after it, as in a probe.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct SolvedMove {
@@ -42,70 +47,99 @@ pub struct SolvedMove {
     pub fen: String,
     /// A capture or a pawn move.
     pub zeroing: bool,
-    pub least: Category,
-    pub most: Category,
+    pub least: Wdl,
+    pub most: Wdl,
     /// The result if the bounds meet, and otherwise `unknown`.
     pub outcome: Category,
     /// If one side is proved to force mate, the plies that the proof takes to its next capture, pawn move or mate.
-    /// It orders the moves, and is not a true distance: there may be a quicker way.
+    /// It orders the moves, and need not be a true distance: there may be a quicker way.
     pub plies: Option<u16>,
+    #[serde(flatten)]
+    pub distances: KnownDistances,
 }
 
-impl Solution {
-    /// What a prover has shown so far about the position that it was last given.
-    pub fn of(prover: &Prover) -> Solution {
-        let (position, bounds) = (prover.position(), prover.bounds());
-        let named = |MoveBounds { played, bounds, plies, .. }| {
-            let LegalMove { uci, san, fen } = LegalMove::new(position, played);
-            let (least, most, zeroing) = (bounds.least.into(), bounds.most.into(), played.is_zeroing());
-            SolvedMove { uci, san, fen, zeroing, least, most, outcome: category(bounds), plies }
-        };
-        Solution {
-            fen: write_fen(position),
-            least: bounds.least.into(),
-            most: bounds.most.into(),
-            exact: bounds.is_exact(),
-            category: category(bounds),
-            moves: prover.moves().into_iter().map(named).collect(),
-            assumed: prover.is_assumed(),
-            stopped: prover.stopped().filter(|_| !bounds.is_exact()),
+/// The distances of a position, in plies, as far as any source knows them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct KnownDistances {
+    /// Exact, and signed as a probe gives it.
+    pub dtz: Option<i32>,
+    pub dtm: Option<i32>,
+    /// For a proved win or loss: the mate comes within so many plies.
+    pub mate_within: Option<u32>,
+}
+
+impl KnownDistances {
+    /// What is left of them under these bounds, if a repetition may or may not come into the play.
+    fn under(self, bounds: Bounds, may_repeat: bool, is_assumed: bool) -> KnownDistances {
+        match (bounds.is_exact(), bounds.least) {
+            _ if is_assumed => KnownDistances::default(),
+            (true, Wdl::Draw) => KnownDistances { dtz: Some(0), dtm: Some(0), mate_within: None },
+            (true, Wdl::Win | Wdl::Loss) if !may_repeat => self,
+            _ => KnownDistances { mate_within: None, ..self },
         }
     }
 }
 
-fn category(bounds: Bounds) -> Category {
-    if bounds.is_exact() { bounds.least.into() } else { Category::Unknown }
+impl Solution {
+    /// `own` is what a table says of the position itself. Each move comes with the distances after it.
+    pub(super) fn new(
+        position: &Chess,
+        own: (Bounds, KnownDistances),
+        moves: Vec<(Rated, KnownDistances)>,
+        is_assumed: bool,
+    ) -> Solution {
+        let may_repeat = moves.iter().any(|(rated, _)| rated.is_steered);
+        let of_moves = moves.iter().map(|(rated, _)| rated.bounds).reduce(Bounds::or);
+        let bounds = match of_moves {
+            Some(bounds) if may_repeat => bounds,
+            Some(bounds) => bounds.within(own.0),
+            None => Bounds::exact(result_by_rules(position).unwrap_or(Wdl::Draw)),
+        };
+        let named = |(rated, distances): (Rated, KnownDistances)| {
+            let LegalMove { uci, san, fen } = LegalMove::new(position, rated.played);
+            let Rated { bounds: bounds @ Bounds { least, most }, plies, is_steered, .. } = rated;
+            let (zeroing, distances) = (rated.played.is_zeroing(), distances.under(bounds, is_steered, is_assumed));
+            SolvedMove { uci, san, fen, zeroing, least, most, outcome: Category::of(bounds), plies, distances }
+        };
+        let moves: Vec<_> = moves.into_iter().map(named).collect();
+
+        let mut distances = own.1.under(bounds, may_repeat, is_assumed);
+        if position.is_checkmate() {
+            distances.mate_within = Some(0);
+        } else if bounds.least == Wdl::Win {
+            let mates = moves.iter().filter(|solved| solved.least == Wdl::Win);
+            let by_a_move = mates.filter_map(|solved| solved.distances.mate_within).min().map(|plies| plies + 1);
+            distances.mate_within = distances.mate_within.or(by_a_move);
+        }
+        let (Bounds { least, most }, exact, category) = (bounds, bounds.is_exact(), Category::of(bounds));
+        Solution {
+            fen: write_fen(position),
+            least,
+            most,
+            exact,
+            category,
+            distances,
+            moves,
+            assumed: is_assumed,
+            stopped: None,
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds { least: self.least, most: self.most }
+    }
+
+    /// What it says of the move with this UCI.
+    pub fn of_move(&self, uci: &str) -> Option<&SolvedMove> {
+        self.moves.iter().find(|solved| solved.uci == uci)
+    }
 }
 
-/// Works on a position until all that was asked for is proved, or `is_time_up` says so, or no more can be done.
-///
-/// To see the bounds tighten, call [`Prover::start`] and [`Prover::step`] yourself, and [`Solution::of`] in between.
-///
-/// ```
-/// use std::time::{Duration, Instant};
-///
-/// use endgame_tablebase::TableFiles;
-/// use endgame_tablebase::answer::{Category, read_fen, solve};
-/// use endgame_tablebase::prove::{Prover, SolveOptions};
-///
-/// // Three pawns against three: the breakthrough.
-/// let position = read_fen("7k/ppp5/8/PPP5/8/8/8/7K w")?;
-/// let mut options = SolveOptions::default();
-/// options.all_moves = false;
-/// let deadline = Instant::now() + Duration::from_secs(600);
-///
-/// let mut prover = Prover::new(TableFiles::default());
-/// let solution = solve(&mut prover, &position, &options, &|| Instant::now() > deadline)?;
-/// assert_eq!((solution.category, &*solution.moves[0].san), (Category::Win, "b6"));
-/// # Ok::<(), endgame_tablebase::Error>(())
-/// ```
-pub fn solve(
-    prover: &mut Prover,
-    position: &Chess,
-    options: &SolveOptions,
-    is_time_up: &(dyn Fn() -> bool + Sync),
-) -> Result<Solution> {
-    prover.start(position, options)?;
-    while prover.step(is_time_up)? {}
-    Ok(Solution::of(prover))
+impl SolvedMove {
+    pub fn bounds(&self) -> Bounds {
+        Bounds { least: self.least, most: self.most }
+    }
 }

@@ -11,7 +11,7 @@ use crate::format::{Target, is_searched};
 use crate::parallel::Threads;
 use crate::rows::{Move, RowValues, Scores, WordsOfRow, best_of, legal, moves};
 use crate::slices::SliceId;
-use crate::solver::{Slice, Start, Values, solve};
+use crate::solver::{Slice, SliceValues, Start, solve};
 use crate::{Metric, Result, RowReader, parallel};
 
 /// Work on this many rows takes some milliseconds.
@@ -27,7 +27,7 @@ pub struct Chain<'a> {
 struct Solved {
     rows: Vec<Placement>,
     /// `None` once no push can reach them.
-    values: ByColor<Option<Values>>,
+    values: ByColor<Option<SliceValues>>,
     /// The best promotion of each row. Empty for a side that has none.
     promotions: ByColor<Vec<Scores>>,
 }

@@ -34,6 +34,11 @@ impl Placement {
     pub(crate) const MOST_MEN: usize = 15;
     pub(crate) const EMPTY: Placement = Placement { men: [Man::NOBODY; Placement::MOST_MEN], count: 0 };
 
+    /// Whether the position has few enough men for a placement.
+    pub(crate) fn can_hold(position: &Chess) -> bool {
+        position.board().occupied().count() <= Placement::MOST_MEN + 2
+    }
+
     /// # Panics
     /// If the position has more than 17 men.
     pub fn of(position: &Chess) -> Placement {
@@ -70,6 +75,17 @@ impl Placement {
     /// The men, with no kings.
     pub fn board(&self) -> Board {
         self.men().iter().map(|man| (man.square(), man.kind().piece())).collect()
+    }
+
+    /// The symmetries that keep its values: all eight without pawns, left and right with them, and only the identity
+    /// with castling rights.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let count = match self.fixed_men() {
+            Placement::EMPTY => 8,
+            fixed if fixed.castling_rights().any() => 1,
+            _ => 2,
+        };
+        Symmetry::of_the_square().take(count).collect()
     }
 
     /// The rooks that may castle.

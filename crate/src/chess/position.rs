@@ -1,6 +1,6 @@
-//! Two things that are often asked of a single position.
+//! Things that are often asked of a single position.
 
-use shakmaty::{ByColor, Chess, Move, Position, Square};
+use shakmaty::{ByColor, Chess, Color, Move, Position, Role, Square};
 
 /// The position after a legal move.
 pub fn after(position: &Chess, played: Move) -> Chess {
@@ -12,4 +12,10 @@ pub fn after(position: &Chess, played: Move) -> Chess {
 /// The squares of the two kings.
 pub fn kings(position: &Chess) -> ByColor<Square> {
     ByColor::new_with(|color| position.board().king_of(color).expect("a legal position has both kings"))
+}
+
+/// The letters of one side's men, from the king down, like `KRPP`.
+pub fn men_of(position: &Chess, color: Color) -> String {
+    let count = |role: Role| position.board().by_piece(role.of(color)).count();
+    Role::ALL.into_iter().rev().flat_map(|role| std::iter::repeat_n(role.upper_char(), count(role))).collect()
 }

@@ -20,4 +20,4 @@ pub(crate) mod pgn;
 pub use fen::{MAX_FEN_LENGTH, legal_position, read_fen, write_fen};
 pub use moves::{MoveProblem, NamedMove, read_move};
 pub(crate) use moves::{numbered, ply};
-pub use pgn::{Game, GameError, GameText, GameTree, Pgn, PgnTag, PgnWarning, TreeMove, WarningCode};
+pub use pgn::{GameError, GameText, GameTree, Pgn, PgnGame, PgnTag, PgnWarning, TreeMove, WarningCode};

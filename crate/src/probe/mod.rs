@@ -11,6 +11,6 @@ mod values;
 
 pub use prober::Prober;
 #[cfg(feature = "full")]
-pub use syzygy::{ReadAt, Syzygy};
-pub use values::{Distance, Values, WithFallback};
+pub use syzygy::{ReadAt, Syzygy, WithSyzygy};
+pub use values::{Distance, NoTables, Values};
 pub(crate) use values::{covered, gather};

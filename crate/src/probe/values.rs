@@ -1,9 +1,9 @@
-//! Where values come from: our own tables, or somebody else's where ours are not at hand.
+//! What every kind of table gives of a single position.
 
 use shakmaty::Chess;
 
 use super::prober::Prober;
-use crate::{Ending, ErrorCode, Metric, Result, TableId, Wdl};
+use crate::{Error, ErrorCode, Metric, Result, Wdl};
 
 /// Plies, positive when the side to move wins, and 0 in a draw or when mated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,42 +38,16 @@ impl Values for Prober {
     }
 }
 
-/// Our tables where they are stored, else the fallback, else our tables after all, which must then be got.
-///
-/// So nothing is built or fetched for what the fallback answers. A position that it covers has DTM and DTC
-/// only if those tables are stored.
-pub struct WithFallback<'a> {
-    pub own: &'a mut dyn Values,
-    pub is_stored: &'a dyn Fn(TableId) -> bool,
-    pub fallback: &'a mut dyn Values,
-}
+/// Has no table at all, so that only the rules of chess decide anything.
+pub struct NoTables;
 
-impl WithFallback<'_> {
-    fn has_own(&self, position: &Chess, metric: Metric) -> bool {
-        let table = Ending::of(position).map(|ending| ending.table(metric));
-        table.is_ok_and(|table| (self.is_stored)(table) && table.needs().into_iter().all(self.is_stored))
-    }
-}
-
-impl Values for WithFallback<'_> {
-    fn wdl(&mut self, position: &Chess) -> Result<Wdl> {
-        if !self.has_own(position, Metric::Wdl)
-            && let Some(wdl) = covered(self.fallback.wdl(position))?
-        {
-            return Ok(wdl);
-        }
-        self.own.wdl(position)
+impl Values for NoTables {
+    fn wdl(&mut self, _: &Chess) -> Result<Wdl> {
+        Err(Error::new(ErrorCode::TooManyMen, "No table holds the position."))
     }
 
-    fn distance(&mut self, position: &Chess, metric: Metric) -> Result<Option<Distance>> {
-        if self.has_own(position, metric) || covered(self.fallback.wdl(position))?.is_none() {
-            return self.own.distance(position, metric);
-        }
-        match self.fallback.distance(position, metric)? {
-            // The clock and the move order depend on DTZ, so it is worth getting.
-            None if metric == Metric::Dtz && Ending::of(position).is_ok() => self.own.distance(position, metric),
-            distance => Ok(distance),
-        }
+    fn distance(&mut self, _: &Chess, _: Metric) -> Result<Option<Distance>> {
+        Ok(None)
     }
 }
 

@@ -4,10 +4,13 @@
 //! despite its own handicaps reaches it in real chess too. A result that needs the opponent's handicaps is only
 //! assumed.
 
+use std::sync::Arc;
+
 use shakmaty::{Bitboard, ByColor, Chess, Color, Move, Position, Role, Square};
 
+use super::avoided::Avoided;
 use crate::chess::{Man, Placement};
-use crate::rows::{Row, Words, WordsOfRow, keep_words};
+use crate::rows::{BEST, Grade, Row, Words, WordsOfRow, keep_words};
 use crate::{Error, ErrorCode, Result};
 
 /// Men are named by the squares that they stand on in the position that is solved.
@@ -31,6 +34,7 @@ pub struct Handicaps {
     /// By the label of a man, less one.
     men: Vec<Handicap>,
     kings: ByColor<Bitboard>,
+    pub avoided: Option<Arc<Avoided>>,
 }
 
 /// What is assumed of one man.
@@ -52,6 +56,8 @@ pub struct Labels {
 }
 
 impl Labels {
+    pub const NONE: Labels = Labels { squares: [0; 64], has_handicaps: false };
+
     pub fn after(mut self, played: Move) -> Labels {
         let (from, to) = match (played, played.castling_side()) {
             (Move::Castle { rook, .. }, Some(side)) => (rook, Square::from_coords(side.rook_to_file(), rook.rank())),
@@ -69,7 +75,7 @@ impl Labels {
 
 impl Handicaps {
     pub fn none() -> Handicaps {
-        Handicaps { men: Vec::new(), kings: ByColor::new_with(|_| Bitboard::FULL) }
+        Handicaps { men: Vec::new(), kings: ByColor::new_with(|_| Bitboard::FULL), avoided: None }
     }
 
     pub fn new(assumed: &Assumptions, position: &Chess) -> Result<(Handicaps, Labels)> {
@@ -82,8 +88,7 @@ impl Handicaps {
             .into_iter()
             .filter(|&square| assumed.prevent_promotion[Color::from_white(board.black().contains(square))]);
 
-        let (mut handicaps, mut labels, mut done) =
-            (Handicaps::none(), Labels { squares: [0; 64], has_handicaps: false }, Bitboard::EMPTY);
+        let (mut handicaps, mut labels, mut done) = (Handicaps::none(), Labels::NONE, Bitboard::EMPTY);
         for square in named.chain(stopped).filter(|&square| done.insert(square)) {
             let piece = board.piece_at(square).ok_or_else(|| {
                 Error::new(
@@ -126,8 +131,24 @@ impl Handicaps {
         self.confine_a_king() || (!self.men.is_empty() && row.any(|man| man.kind().label() != 0))
     }
 
-    pub fn confine_a_king(&self) -> bool {
+    fn confine_a_king(&self) -> bool {
         self.kings.white & self.kings.black != Bitboard::FULL
+    }
+
+    /// Whether they decide some positions of a row and not the others.
+    pub fn decide_single_positions(&self) -> bool {
+        self.confine_a_king() || self.avoided.is_some()
+    }
+
+    /// The avoided positions of a row, and the grade of the side to move in them.
+    pub fn avoided_in(&self, row: &Placement, turn: Color, passed: Option<Square>) -> Option<(&Row, Grade)> {
+        let avoided = self.avoided.as_ref()?;
+        Some((avoided.in_row(row, turn, passed)?, if turn == avoided.loser { 0 } else { BEST }))
+    }
+
+    /// Whether an avoided position may follow this row. Then no table and no shortcut speaks for it.
+    pub fn avoid_what_may_follow(&self, row: &Placement) -> bool {
+        self.avoided.as_ref().is_some_and(|avoided| avoided.may_follow(row))
     }
 
     /// The squares that this man may stand on.

@@ -7,8 +7,8 @@ use super::freedom::Freedom;
 use super::game::{Game, Timed};
 use super::goal::Goal;
 use super::hope::Hope;
-use super::node::Verdict;
-use super::question::{Question, Task};
+use super::node::Outlook;
+use super::question::{Focus, Question};
 use super::round::{Round, Solve, work_of};
 use super::sources::Sources;
 use super::tables::Tables;
@@ -47,7 +47,7 @@ pub fn rival_of(attempts: &[Attempt], goal: Goal) -> Option<usize> {
 pub struct Attempt {
     pub game: Game,
     /// How each move of the question stands in the game, as of the last whole round.
-    verdicts: Vec<Verdict>,
+    outlooks: Vec<Outlook>,
     round: Option<Round>,
     /// The work of the present round, or else of the last, in rows.
     round_work: usize,
@@ -80,10 +80,10 @@ impl Attempt {
         let pawns = question.position.board().material().map(|men| usize::from(men.pawn));
         game.first_pawns = pawns.white.max(pawns.black);
         game.timed = if question.position.castles().any() { Timed::Everywhere } else { Timed::In(timed) };
-        let (verdicts, counts) = (question.learn(others.with(&game))?, Counts::default());
+        let (outlooks, counts) = (question.learn(others.with(&game))?, Counts::default());
         Ok(Attempt {
             game,
-            verdicts,
+            outlooks,
             round: None,
             round_work: 0,
             work: 0,
@@ -97,20 +97,20 @@ impl Attempt {
     }
 
     /// `None` if there is nothing that it can do for the question.
-    pub fn task(&self, question: &Question) -> Option<Task> {
+    pub fn focus(&self, question: &Question) -> Option<Focus> {
         let is_stuck = self.round.is_none() && self.idle_rounds >= 2;
-        question.task(self.game.goal, &self.verdicts).filter(|_| !is_stuck && !self.is_out_of_memory)
+        question.focus(self.game.goal, &self.outlooks).filter(|_| !is_stuck && !self.is_out_of_memory)
     }
 
     /// Makes sure that a round is under way, and says about how much memory its next step takes.
-    pub fn prepare(&mut self, task: &Task, question: &Question, others: Others) -> Result<usize> {
+    pub fn prepare(&mut self, focus: &Focus, question: &Question, others: Others) -> Result<usize> {
         if self.round.is_none() {
             // If the last round led nowhere, this one follows every guess.
             let (least, most) =
-                if self.idle_rounds == 0 { (task.hope, task.hope) } else { (Hope::LOWEST, Hope::HIGHEST) };
+                if self.idle_rounds == 0 { (focus.hope, focus.hope) } else { (Hope::LOWEST, Hope::HIGHEST) };
             let mut wishes = Wishes::new(least.grade()..=most.grade());
             self.game.begin_round(self.next_freedom);
-            question.want(task, others.with(&self.game), &mut wishes)?;
+            question.want(focus, others.with(&self.game), &mut wishes)?;
             let allowance = LEAST_ALLOWANCE + GROWTH * (self.game.first_size + std::mem::take(&mut self.round_work));
             self.round = Some(Round::new(wishes, allowance));
             self.idle_rounds += 1;
@@ -144,9 +144,9 @@ impl Attempt {
 
     /// Tells the question what has been proved, and notes how its moves now stand.
     pub fn learn(&mut self, question: &mut Question, others: Others) -> Result<()> {
-        let verdicts = question.learn(others.with(&self.game))?;
+        let outlooks = question.learn(others.with(&self.game))?;
         if self.round.is_none() {
-            self.verdicts = verdicts;
+            self.outlooks = outlooks;
         }
         Ok(())
     }

@@ -5,7 +5,8 @@ use shakmaty::{ByColor, Color, Move};
 use crate::Wdl;
 
 /// The result is at least `least` and at most `most`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Bounds {
     pub least: Wdl,
     pub most: Wdl,
@@ -13,6 +14,26 @@ pub struct Bounds {
 
 impl Bounds {
     pub const WIDEST: Bounds = Bounds { least: Wdl::Loss, most: Wdl::Win };
+
+    pub fn exact(result: Wdl) -> Bounds {
+        Bounds { least: result, most: result }
+    }
+
+    /// The bounds if every result outside `range` counts as the nearest one within it.
+    pub fn within(self, range: Bounds) -> Bounds {
+        let clamp = |result: Wdl| result.max(range.least).min(range.most);
+        Bounds { least: clamp(self.least), most: clamp(self.most) }
+    }
+
+    /// The bounds of a side that may choose between the two.
+    pub fn or(self, other: Bounds) -> Bounds {
+        Bounds { least: self.least.max(other.least), most: self.most.max(other.most) }
+    }
+
+    /// Sorts moves from the best to the worst, as far as their bounds tell. Any win that is proved is as good as another.
+    pub(crate) fn rank(self) -> (Wdl, Wdl) {
+        (-self.least, if self.least > Wdl::Draw { Wdl::Draw } else { -self.most })
+    }
 
     pub fn is_exact(self) -> bool {
         self.least == self.most
@@ -46,7 +67,7 @@ pub struct MoveBounds {
     pub plies: Option<u16>,
 }
 
-/// The least that each side is proved to get after one move.
+/// The least that each side is proved to get in one position.
 #[derive(Clone, Copy)]
 pub struct Proved {
     least: ByColor<Wdl>,

@@ -28,7 +28,9 @@ impl Sources<'_> {
         let exits = ByColor { white: exits_of(Color::White)?, black: exits_of(Color::Black)? };
         let start = |number: usize, turn| {
             let exits = exits[turn][number / BATCH_ROWS][number % BATCH_ROWS].clone();
-            Ok(Start { legal: legal(&slice.rows()[number], turn), exits })
+            let row = &slice.rows()[number];
+            let avoided = self.game.horizon.handicaps.avoided_in(row, turn, None);
+            Ok(Start { legal: except(&legal(row, turn), avoided.map_or(&EMPTY, |(positions, _)| positions)), exits })
         };
         solve_for(&[self.game.goal.attacker()], slice, &start, &mut || check(), |rows| Packed::new(rows.into_iter()))
     }
@@ -75,12 +77,12 @@ impl Routes<'_> {
                 return Ok(sure);
             }
             Source::Solved(..) if goal.prover_attacks() => {
-                return Ok(self.at_once(turn, &legal, &self.by_range(turn, &wins)));
+                return Ok(self.at_once(turn, &legal, &self.by_handicap(row, turn, &wins)));
             }
             _ => return Ok(at_once),
         };
-        // A king that has left its range has ended the game at once.
-        let timed = except(&wins, &self.by_range(turn, &wins));
+        // A broken handicap has ended the game at once.
+        let timed = except(&wins, &self.by_handicap(row, turn, &wins));
         Ok(Scores::one_sided(
             is_attackers_turn,
             &legal,
@@ -116,9 +118,11 @@ impl Routes<'_> {
         }
     }
 
-    /// Those of these positions in which the king of the side that has just moved is out of its range.
-    fn by_range(&self, turn: Color, positions: &Row) -> Row {
-        self.sources.game.horizon.handicaps.king_out_of_range(!turn).map_or(EMPTY, |outside| both(positions, &outside))
+    /// Those of these positions that are avoided, or in which the king that has just moved is out of its range.
+    fn by_handicap(&self, row: &Placement, turn: Color, positions: &Row) -> Row {
+        let handicaps = &self.sources.game.horizon.handicaps;
+        let avoided = || handicaps.avoided_in(row, turn, None).map(|(positions, _)| *positions);
+        handicaps.king_out_of_range(!turn).or_else(avoided).map_or(EMPTY, |decided| both(positions, &decided))
     }
 
     fn at_once(&self, turn: Color, positions: &Row, wins: &Row) -> Scores {

@@ -2,13 +2,14 @@
 
 use shakmaty::{Bitboard, Color};
 
+use super::assumptions::Handicaps;
 use super::guess::is_a_queen_ahead;
 use super::sources::{Routes, Way};
 use super::stand_in::{may_have_stalemates, stalemates};
 use super::values::Play;
 use crate::Result;
 use crate::chess::{MoveKind, Placement};
-use crate::rows::{BEST, Layers, Row, WordsOfRow, both, each_move, except, in_check, legal, without_step_into};
+use crate::rows::{BEST, Layers, Row, WordsOfRow, both, each_move, except, in_check, legal, moves, without_step_into};
 
 impl Routes<'_> {
     /// Calls `play` with the moves that leave the slice. A quiet move does if it takes a man out of the range that it is
@@ -47,10 +48,26 @@ impl Routes<'_> {
         if let Some(outside) = game.horizon.handicaps.king_out_of_range(!turn) {
             best.offer(BEST, &both(legal, &outside));
         }
+        offer_avoided(&game.horizon.handicaps, (row, turn, legal), best);
         if turn != goal.attacker() && may_have_stalemates(row, turn) {
             offer_stalemates((row, turn, legal), best);
         }
         Ok(())
+    }
+}
+
+/// A quiet move into an avoided position ends the game, and so counts as an exit.
+fn offer_avoided(handicaps: &Handicaps, (row, turn, legal): (&Placement, Color, &Row), best: &mut Layers) {
+    if !handicaps.avoided.as_ref().is_some_and(|avoided| avoided.are_near(row)) {
+        return;
+    }
+    if let Some((positions, BEST)) = handicaps.avoided_in(row, turn, None) {
+        best.offer(BEST, &both(legal, positions));
+    }
+    for played in moves(row, turn, &|kind| kind == MoveKind::Quiet) {
+        if let Some((positions, grade)) = handicaps.avoided_in(&played.to, !turn, None) {
+            best.offer_before(BEST - grade, &played, turn, positions);
+        }
     }
 }
 

@@ -11,9 +11,23 @@
 //!
 //! The [`Prover`] takes the position apart into its moves (`question`, `node`), and shares the work among the games
 //! (`attempt`, `turns`) until the bounds meet.
+//!
+//! ```
+//! use endgame_tablebase::prove::{Prover, SolveOptions};
+//! use endgame_tablebase::{TableFiles, Wdl, notation::read_fen};
+//!
+//! // Fine's position 70, with no table at all.
+//! let mut prover = Prover::new(TableFiles::default());
+//! prover.start(&read_fen("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w")?, &SolveOptions::default())?;
+//! while prover.step(&|| false)? {}
+//! assert_eq!(prover.bounds().least, Wdl::Win);
+//! assert_eq!(prover.moves()[0].played.to().to_string(), "b1");
+//! # Ok::<(), endgame_tablebase::Error>(())
+//! ```
 
 mod assumptions;
 mod attempt;
+mod avoided;
 mod bottom_up;
 mod bounds;
 mod distances;
@@ -25,6 +39,7 @@ mod guess;
 mod hope;
 mod horizon;
 mod node;
+mod options;
 mod packed;
 mod prover;
 mod question;
@@ -41,10 +56,11 @@ mod wanted;
 mod work;
 
 pub use assumptions::Assumptions;
+pub(crate) use avoided::Avoided;
 pub use bounds::{Bounds, MoveBounds};
+pub use options::SolveOptions;
 #[cfg(feature = "full")]
 pub(crate) use packed::Packed;
 pub use prover::{Prover, Stopped};
-pub use question::SolveOptions;
 pub use tables::useful_tables;
 pub use work::Work;

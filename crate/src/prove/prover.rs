@@ -1,16 +1,21 @@
 //! Shares the time and the memory among the games that can answer a question.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use shakmaty::{Chess, Color, Position};
 
-use super::assumptions::Handicaps;
+use super::assumptions::{Handicaps, Labels};
 use super::attempt::{Attempt, Others, rival_of};
-use super::bounds::{Bounds, MoveBounds};
+use super::avoided::Avoided;
+use super::bounds::{Bounds, MoveBounds, Proved};
 use super::game::Game;
 use super::goal::Goal;
 use super::horizon::{Horizon, TWO_PIECES};
-use super::question::{Question, SolveOptions, Task};
+use super::node::Node;
+use super::options::SolveOptions;
+use super::question::{Focus, Question};
+use super::sources::{Routes, Sources};
 use super::tables::Tables;
 use super::turns::next_turn;
 use super::visit::BYTES_A_PLAIN_ROW;
@@ -39,7 +44,7 @@ enum Stage {
 }
 
 /// Why the work ended before all was proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Stopped {
@@ -83,8 +88,22 @@ impl Prover {
 
     /// Puts a new question. Call [`step`](Prover::step) to work on it.
     pub fn start(&mut self, position: &Chess, options: &SolveOptions) -> Result<()> {
-        let (handicaps, labels) = Handicaps::new(&options.assume, position)?;
-        let mut question = Question::new(position, &handicaps, labels, options);
+        let (mut handicaps, labels) = Handicaps::new(&options.assume, position)?;
+        handicaps.avoided =
+            (!options.avoid.is_empty()).then(|| Arc::new(Avoided::new(position.turn(), &options.avoid)));
+        self.take_up(Question::of_moves(position, &handicaps, labels, options), handicaps)
+    }
+
+    /// Asks for the results of several positions at once, without their moves. They have the same men and the same
+    /// side to move, so one proof serves them all. Assumptions are left aside.
+    ///
+    /// # Panics
+    /// If there is no position.
+    pub fn start_each(&mut self, positions: &[Chess], options: &SolveOptions) -> Result<()> {
+        self.take_up(Question::of_positions(positions, options), Handicaps::none())
+    }
+
+    fn take_up(&mut self, mut question: Question, handicaps: Handicaps) -> Result<()> {
         let earlier: Vec<_> = self.attempts.drain(..).map(|attempt| attempt.game).chain(self.kept.drain(..)).collect();
         // What any earlier game has proved counts at once, or a line of play could leave the proof that it began in.
         for game in earlier.into_iter().filter(|game| game.horizon.handicaps == handicaps && !game.is_empty()) {
@@ -101,11 +120,11 @@ impl Prover {
         if self.stopped.is_some() || self.question.as_ref().is_none_or(Question::is_answered) {
             return Ok(false);
         }
-        let Some((index, task)) = self.next_task()? else {
-            self.stopped = (!self.question().is_answered()).then(|| self.why_no_task());
+        let Some((index, focus)) = self.next_focus()? else {
+            self.stopped = (!self.question().is_answered()).then(|| self.why_stopped());
             return Ok(false);
         };
-        let needed = self.with_attempt(index, |attempt, question, others| attempt.prepare(&task, question, others))?;
+        let needed = self.with_attempt(index, |attempt, question, others| attempt.prepare(&focus, question, others))?;
         let Some(spare_bytes) = self.make_room(needed, index) else {
             self.give_up_or_start_again(index)?;
             return Ok(true);
@@ -124,7 +143,7 @@ impl Prover {
                 }
             }
         }
-        Ok(self.stopped.is_none() && !self.question().is_answered())
+        Ok(!self.is_done())
     }
 
     /// The bounds of the position so far, for the side to move.
@@ -135,6 +154,24 @@ impl Prover {
         self.question().bounds()
     }
 
+    /// The bounds of each position that [`start_each`](Prover::start_each) was given.
+    pub fn each_bounds(&self) -> Vec<Bounds> {
+        self.question().each_bounds().collect()
+    }
+
+    /// What the slices that it has show of any position, with the clock at zero and with no new work. If the position
+    /// `is_timed`, a win counts only with the plies that its proof takes to a capture, a pawn move or mate.
+    pub(crate) fn glance(&self, position: &Chess, is_timed: bool) -> Result<(Bounds, Option<u16>)> {
+        let (none, mut proved) = (Handicaps::none(), Proved::NOTHING);
+        let node = Node::new(position, (&none, Labels::NONE), 0, is_timed);
+        let games = self.attempts.iter().map(|attempt| &attempt.game).chain(&self.kept);
+        for game in games.filter(|game| game.horizon.handicaps == none) {
+            let sources = Sources { game, rival: None, tables: &self.tables };
+            node.outlook(&mut Routes::new(sources, 1))?.add_to(&mut proved, game.goal);
+        }
+        Ok((proved.bounds(position.turn()), proved.plies()))
+    }
+
     /// Every legal move, best first.
     pub fn moves(&self) -> Vec<MoveBounds> {
         self.question().moves()
@@ -142,6 +179,11 @@ impl Prover {
 
     pub fn position(&self) -> &Chess {
         &self.question().position
+    }
+
+    /// Whether all that was asked for is proved, or the work has stopped.
+    pub fn is_done(&self) -> bool {
+        self.stopped.is_some() || self.question().is_answered()
     }
 
     /// `None` while the work goes on, and once all that was asked for is proved.
@@ -179,12 +221,12 @@ impl Prover {
     /// A quick game that fails is followed by a thorough one. Neither can show that a win is too slow for the 50-move
     /// rule, and both hold pieces that may be needed. So where it can pay, they are followed by games that solve all
     /// that can be reached.
-    fn next_task(&mut self) -> Result<Option<(usize, Task)>> {
+    fn next_focus(&mut self) -> Result<Option<(usize, Focus)>> {
         for index in 0..self.attempts.len() {
             let (attempt, question) = (&self.attempts[index], self.question());
             let goal = attempt.game.goal;
             let could_go_on = attempt.game.horizon.is_quick && !attempt.is_out_of_memory;
-            if could_go_on && question.needs(goal) && attempt.task(question).is_none() {
+            if could_go_on && question.needs(goal) && attempt.focus(question).is_none() {
                 self.add_attempt(goal, Stage::Thorough)?;
             }
         }
@@ -199,7 +241,7 @@ impl Prover {
         Ok(next_turn(&self.attempts, self.question()))
     }
 
-    fn why_no_task(&self) -> Stopped {
+    fn why_stopped(&self) -> Stopped {
         let question = self.question();
         // With more than three pieces, no memory would have been enough.
         let could_fit =
@@ -283,7 +325,7 @@ impl Prover {
         let spare = |prover: &Prover| prover.question().options.memory_bytes.checked_sub(prover.bytes() + needed);
         while spare(self).is_none() && self.kept.pop().is_some() {}
         for index in (0..self.attempts.len()).filter(|&index| index != working) {
-            if spare(self).is_none() && self.attempts[index].task(self.question()).is_none() {
+            if spare(self).is_none() && self.attempts[index].focus(self.question()).is_none() {
                 self.attempts[index].forget();
             }
         }

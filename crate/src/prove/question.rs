@@ -1,75 +1,73 @@
-//! One position that was asked about, and what a game has to show to tighten its bounds.
+//! What was asked about, and what a game has to show to tighten its bounds.
 
 use shakmaty::{ByColor, Chess, Color, Move, Position, Square};
 
-use super::assumptions::{Assumptions, Handicaps, Labels};
+use super::assumptions::{Handicaps, Labels};
 use super::bounds::{Bounds, MoveBounds, Proved};
 use super::game::Game;
 use super::goal::Goal;
 use super::hope::Hope;
 use super::horizon::pawns_have_too_many_ways;
-use super::node::{Node, Standing, Verdict};
+use super::node::{Node, Outlook, Standing};
+use super::options::SolveOptions;
 use super::sources::{Routes, Sources};
 use super::wanted::Wishes;
 use crate::chess::Placement;
 use crate::{Result, Wdl};
-
-/// How to solve a position. Start from the default, and change its fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SolveOptions {
-    /// Whether to go on until every move is proved. Otherwise the work ends with the result and one move that keeps it.
-    pub all_moves: bool,
-    /// Without the 50-move rule, the only results are a win, a draw and a loss.
-    pub rule50: bool,
-    /// The most that the work and the kept slices take together, with the tables.
-    pub memory_bytes: usize,
-    pub assume: Assumptions,
-}
-
-impl Default for SolveOptions {
-    fn default() -> SolveOptions {
-        SolveOptions { all_moves: true, rule50: true, memory_bytes: 512 << 20, assume: Assumptions::default() }
-    }
-}
 
 pub struct Question {
     pub position: Chess,
     pub options: SolveOptions,
     /// Whether the assumptions restrict each side.
     restricted: ByColor<bool>,
-    moves: Vec<Candidate>,
+    cases: Vec<Case>,
 }
 
-struct Candidate {
-    played: Move,
+/// A position to prove: the one after a move or, in a heat map, the one with a man on another square.
+struct Case {
+    played: Option<Move>,
     node: Node,
     proved: Proved,
+    /// The results that are worth any work, for the side to move in the question.
+    range: Bounds,
 }
 
-/// The moves that a game should work on next, and the hope that it has for them.
-pub struct Task {
+/// The cases that a game should work on next, and the hope that it has for them.
+pub struct Focus {
     pub hope: Hope,
-    moves: Vec<usize>,
+    cases: Vec<usize>,
 }
 
 impl Question {
-    pub fn new(position: &Chess, handicaps: &Handicaps, labels: Labels, options: &SolveOptions) -> Question {
-        let clock = if options.rule50 { position.halfmoves() } else { 0 };
-        let candidate =
-            |played| Candidate { played, node: Node::after(position, labels, played, clock), proved: Proved::NOTHING };
-        let moves = position.legal_moves().into_iter().map(candidate).collect();
-        Question {
-            position: position.clone(),
-            options: options.clone(),
-            restricted: ByColor::new_with(|color| handicaps.hinder(color)),
-            moves,
-        }
+    /// Asks for the result of a position, by way of its moves.
+    pub fn of_moves(position: &Chess, handicaps: &Handicaps, labels: Labels, options: &SolveOptions) -> Question {
+        let case = |played| Case {
+            played: Some(played),
+            node: Node::after(position, (handicaps, labels), played, clock(position, options)),
+            proved: Proved::NOTHING,
+            range: options.range_of(played),
+        };
+        let cases = position.legal_moves().into_iter().map(case).collect();
+        let restricted = ByColor::new_with(|color| handicaps.hinder(color));
+        Question { position: position.clone(), options: options.clone(), restricted, cases }
+    }
+
+    /// Asks for the results of several positions with the same men and the same side to move. There must be one.
+    pub fn of_positions(positions: &[Chess], options: &SolveOptions) -> Question {
+        let case = |position| Case {
+            played: None,
+            node: Node::new(position, (&Handicaps::none(), Labels::NONE), clock(position, options), true),
+            proved: Proved::NOTHING,
+            range: options.within,
+        };
+        let (cases, options) =
+            (positions.iter().map(case).collect(), SolveOptions { all_moves: true, ..options.clone() });
+        Question { position: positions[0].clone(), options, restricted: ByColor::default(), cases }
     }
 
     pub fn timed_rows(&self, game: &Game) -> Vec<(Placement, Color, ByColor<Square>)> {
         let mut rows = Vec::new();
-        self.moves.iter().for_each(|candidate| candidate.node.timed_rows(game, &mut rows));
+        self.cases.iter().for_each(|case| case.node.timed_rows(game, &mut rows));
         rows
     }
 
@@ -85,14 +83,15 @@ impl Question {
             && pawns_have_too_many_ways(ByColor::new_with(|color| self.position.board().by_piece(color.pawn())))
     }
 
+    /// The bounds of each case, for the side to move.
+    pub fn each_bounds(&self) -> impl Iterator<Item = Bounds> {
+        self.cases.iter().map(|case| self.shown(&case.proved, self.position.turn()))
+    }
+
     /// The bounds of the position, for the side to move.
     pub fn bounds(&self) -> Bounds {
-        let turn = self.position.turn();
-        let of_moves = self.moves.iter().map(|candidate| self.shown(&candidate.proved, turn));
-        of_moves.reduce(|a, b| Bounds { least: a.least.max(b.least), most: a.most.max(b.most) }).unwrap_or_else(|| {
-            let result = if self.position.is_check() { Wdl::Loss } else { Wdl::Draw };
-            Bounds { least: result, most: result }
-        })
+        let without_moves = || Bounds::exact(if self.position.is_check() { Wdl::Loss } else { Wdl::Draw });
+        self.each_bounds().reduce(Bounds::or).unwrap_or_else(without_moves)
     }
 
     /// Whether the bounds rest on the assumptions. What one side is proved to get does, if the other is restricted.
@@ -101,8 +100,8 @@ impl Question {
         let rests = |Bounds { least, most }| {
             (self.restricted[!turn] && least > Wdl::Loss) || (self.restricted[turn] && most < Wdl::Win)
         };
-        let of_moves = self.moves.iter().any(|candidate| rests(candidate.proved.bounds(turn)));
-        !self.moves.is_empty() && (rests(self.bounds()) || (of_moves && !self.bounds().is_exact()))
+        let of_moves = self.cases.iter().any(|case| rests(case.proved.bounds(turn)));
+        !self.cases.is_empty() && (rests(self.bounds()) || (of_moves && !self.bounds().is_exact()))
     }
 
     /// Whether what this side is proved to get is left out, so that a result which holds in real chess is not mixed
@@ -116,12 +115,11 @@ impl Question {
         let turn = self.position.turn();
         let withheld = ByColor::new_with(|prover| self.withholds(prover));
         let mut moves: Vec<_> =
-            self.moves.iter().map(|candidate| (candidate.played, candidate.proved.without(withheld))).collect();
+            self.cases.iter().filter_map(|case| Some((case.played?, case.proved.without(withheld)))).collect();
         moves.sort_by_key(|(played, proved)| {
-            let (Bounds { least, most }, plies) = (proved.bounds(turn), i32::from(proved.plies().unwrap_or(0)));
-            let (plies, captures) =
-                if least > Wdl::Draw { (plies, !played.is_capture()) } else { (-plies, played.is_capture()) };
-            (-least, if least > Wdl::Draw { Wdl::Draw } else { -most }, plies, captures)
+            let (bounds, plies) = (proved.bounds(turn), i32::from(proved.plies().unwrap_or(0)));
+            let wins = bounds.least > Wdl::Draw;
+            (bounds.rank(), if wins { plies } else { -plies }, played.is_capture() != wins)
         });
         let bounds = |(played, proved)| MoveBounds { played, bounds: self.shown(&proved, turn), plies: proved.plies() };
         moves.into_iter().map(bounds).collect()
@@ -129,88 +127,96 @@ impl Question {
 
     /// Whether all that was asked for is proved.
     pub fn is_answered(&self) -> bool {
-        let is_exact = |candidate: &Candidate| self.shown(&candidate.proved, Color::White).is_exact();
-        self.bounds().is_exact() && (!self.options.all_moves || self.moves.iter().all(is_exact))
+        let are_all_exact = || self.cases.iter().all(|case| self.open(case, Color::White).is_exact());
+        self.open_result().is_none() && (!self.options.all_moves || are_all_exact())
     }
 
     /// Whether all that is open is whether a win that is proved comes in time.
     pub fn turns_on_the_clock(&self) -> bool {
         let is_about_time = |bounds: Bounds| !bounds.is_exact() && bounds.without_rule50().is_exact();
-        let mut moves = self.moves.iter().map(|candidate| self.shown(&candidate.proved, Color::White));
-        if self.bounds().is_exact() {
-            moves.any(is_about_time)
-        } else {
-            self.bounds().least >= Wdl::CursedWin || self.bounds().most <= Wdl::BlessedLoss || moves.any(is_about_time)
-        }
+        self.open_result().is_some_and(|open| open.least >= Wdl::CursedWin || open.most <= Wdl::BlessedLoss)
+            || self.cases.iter().any(|case| is_about_time(self.open(case, Color::White)))
     }
 
-    /// Takes over what a game has proved, and returns how each move stands in it.
-    pub fn learn(&mut self, sources: Sources) -> Result<Vec<Verdict>> {
-        let (goal, mut routes) = (sources.game.goal, Routes::new(sources, self.moves.len()));
-        let learn = |candidate: &mut Candidate| {
-            let verdict = candidate.node.verdict(&mut routes)?;
-            // Mate comes before any other move that takes one ply.
-            let plies =
-                if candidate.node.is_mate() { 0 } else { verdict.after_move(candidate.played.is_zeroing()).plies };
-            match verdict.standing {
-                Standing::Proved => candidate.proved.raise(goal.prover, goal.least, plies),
-                Standing::TooSlow => candidate.proved.raise(goal.prover, Wdl::CursedWin, plies),
-                Standing::Failed | Standing::Hopeful(_) => {}
+    /// Takes over what a game has proved, and returns how each case stands in it.
+    pub fn learn(&mut self, sources: Sources) -> Result<Vec<Outlook>> {
+        let (goal, mut routes) = (sources.game.goal, Routes::new(sources, self.cases.len()));
+        let learn = |case: &mut Case| {
+            let outlook = case.node.outlook(&mut routes)?;
+            match case.played {
+                // Mate comes before any other move that takes one ply.
+                Some(played) if !case.node.is_mate() => outlook.after_move(played.is_zeroing()),
+                _ => outlook,
             }
-            Ok(verdict)
+            .add_to(&mut case.proved, goal);
+            Ok(outlook)
         };
-        self.moves.iter_mut().map(learn).collect()
+        self.cases.iter_mut().map(learn).collect()
     }
 
     /// Whether proving this goal could tighten a bound that is wanted now. The position comes before its moves.
     pub fn needs(&self, goal: Goal) -> bool {
-        if self.bounds().is_exact() {
-            self.options.all_moves
-                && !self.withholds(goal.prover)
-                && self.moves.iter().any(|candidate| self.tightens(goal, self.shown(&candidate.proved, goal.prover)))
-        } else {
-            self.tightens(
-                goal,
-                if goal.prover == self.position.turn() { self.bounds() } else { self.bounds().opposite() },
-            )
+        match self.open_result() {
+            Some(open) => self.tightens(goal, if goal.prover == self.position.turn() { open } else { open.opposite() }),
+            None => {
+                self.options.all_moves
+                    && !self.withholds(goal.prover)
+                    && self.cases.iter().any(|case| self.tightens(goal, self.open(case, goal.prover)))
+            }
         }
     }
 
-    /// What a game with these `verdicts` should do next. `None` if it has no hope of anything that is wanted.
-    pub fn task(&self, goal: Goal, verdicts: &[Verdict]) -> Option<Task> {
-        let is_open = |&index: &usize| self.tightens(goal, self.shown(&self.moves[index].proved, goal.prover));
+    /// What a game with these `outlooks` should do next. `None` if it has no hope of anything that is wanted.
+    pub fn focus(&self, goal: Goal, outlooks: &[Outlook]) -> Option<Focus> {
+        let is_open = |&index: &usize| self.tightens(goal, self.open(&self.cases[index], goal.prover));
         if !self.needs(goal) {
             return None;
         }
-        let open = (0..self.moves.len()).filter(is_open);
-        let merit = |&index: &usize| verdicts[index].merit(goal.prover_attacks());
+        let open = (0..self.cases.len()).filter(is_open);
+        let merit = |&index: &usize| outlooks[index].merit(goal.prover_attacks());
         // For the position's own result, the prover needs one of its moves, but must answer all of the opponent's.
-        let (for_position, is_provers_turn) = (!self.bounds().is_exact(), goal.prover == self.position.turn());
+        let (for_position, is_provers_turn) = (self.open_result().is_some(), goal.prover == self.position.turn());
         let first = if for_position && !is_provers_turn {
             open.clone().min_by_key(merit)
         } else {
             open.clone().max_by_key(merit)
         }?;
-        let standing = verdicts[first].standing;
+        let standing = outlooks[first].standing;
         let Standing::Hopeful(hope) = standing else { return None };
-        let alike = open.filter(|&index| verdicts[index].standing == standing);
-        Some(Task { hope, moves: if for_position && is_provers_turn { vec![first] } else { alike.collect() } })
+        let alike = open.filter(|&index| outlooks[index].standing == standing);
+        Some(Focus { hope, cases: if for_position && is_provers_turn { vec![first] } else { alike.collect() } })
     }
 
-    /// Adds the positions that a task waits for.
-    pub fn want(&self, task: &Task, sources: Sources, wishes: &mut Wishes) -> Result<()> {
-        let mut routes = Routes::new(sources, self.moves.len());
-        task.moves.iter().try_for_each(|&index| self.moves[index].node.want(&mut routes, wishes))
+    /// Adds the positions that the cases in focus wait for.
+    pub fn want(&self, focus: &Focus, sources: Sources, wishes: &mut Wishes) -> Result<()> {
+        let mut routes = Routes::new(sources, self.cases.len());
+        focus.cases.iter().try_for_each(|&index| self.cases[index].node.want(&mut routes, wishes))
     }
 
     fn shown(&self, proved: &Proved, color: Color) -> Bounds {
         if self.options.rule50 { proved.bounds(color) } else { proved.bounds(color).without_rule50() }
     }
 
+    /// What is still open of a case, for one side, as far as it is worth any work.
+    fn open(&self, case: &Case, color: Color) -> Bounds {
+        let range = if color == self.position.turn() { case.range } else { case.range.opposite() };
+        self.shown(&case.proved, color).within(range)
+    }
+
+    /// The same of the position's own result, unless nothing is. A heat map has no such result.
+    fn open_result(&self) -> Option<Bounds> {
+        let moves = self.cases.iter().filter(|case| case.played.is_some());
+        moves.map(|case| self.open(case, self.position.turn())).reduce(Bounds::or).filter(|open| !open.is_exact())
+    }
+
     /// Whether the goal lies within these bounds of its prover, and above the lower one.
     fn tightens(&self, goal: Goal, bounds: Bounds) -> bool {
-        let claim = Bounds { least: goal.least, most: goal.least };
+        let claim = Bounds::exact(goal.least);
         let claim = if self.options.rule50 { claim } else { claim.without_rule50() }.least;
         bounds.least < claim && claim <= bounds.most
     }
+}
+
+fn clock(position: &Chess, options: &SolveOptions) -> u32 {
+    if options.rule50 { position.halfmoves() } else { 0 }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use shakmaty::Color;
 
+use super::avoided::is_dead;
 use super::game::Game;
 use super::guess::{by_material, doubt, is_forlorn};
 use super::hope::{FAILED, Hope, PROVED};
@@ -99,13 +100,20 @@ impl<'a> Sources<'a> {
             && !self.game.horizon.handicaps.apply_to(row)
             && !row.any(|man| man.kind().is_stand_in())
             && self.tables.has(&row.released(), self.metric(way))
+            && !self.game.horizon.handicaps.avoid_what_may_follow(row)
     }
 
     /// A row in which no one has lost by a handicap. It has a `Place` if its slice has more than one row.
     fn find(&self, row: &Placement, way: Way) -> (Found<'a>, Option<Place>) {
         let goal = self.game.goal;
-        // A bare king cannot mate, but it can win by taking or cornering a man that has a handicap.
-        if !row.any(|man| man.color() == goal.attacker() || man.kind().label() != 0) {
+        let handicaps = &self.game.horizon.handicaps;
+        // A bare king cannot mate, but it can win by a handicap: by taking or cornering a man, or by forcing a position.
+        let has_no_chance = match handicaps.avoided {
+            Some(_) if is_dead(row) => true,
+            Some(_) if handicaps.avoid_what_may_follow(row) => false,
+            _ => !row.any(|man| man.color() == goal.attacker() || man.kind().label() != 0),
+        };
+        if has_no_chance {
             return (Found::nowhere(Source::Settled(goal.provers_grade(goal.attacker(), 0))), None);
         } else if self.has_table(row, way) {
             return (Found::nowhere(Source::Table), None);

@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Color, Role, Square};
 use super::game::Game;
 use super::sources::Sources;
 use crate::chess::{Man, Placement};
-use crate::rows::{EMPTY, Move, Row, always_has_a_move, contains, either, legal, without_move_but_steps};
+use crate::rows::{EMPTY, Move, PROMOTIONS, Row, always_has_a_move, contains, either, legal, without_move_but_steps};
 
 /// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
 const MOST_MEN_WITHOUT_STAND_INS: usize = 2;
@@ -20,10 +20,16 @@ impl Sources<'_> {
     /// from it.
     pub fn promotion(&self, played: &Move, piece: Man) -> Option<Move> {
         let (horizon, after) = (&self.game.horizon, &played.to);
+        let may_be_avoided = |role| {
+            horizon
+                .handicaps
+                .avoid_what_may_follow(&after.without(piece).with(piece.kind().as_a(role).on(piece.square())))
+        };
         let has_stand_in = horizon.is_quick
             && after.men().len() > MOST_MEN_WITHOUT_STAND_INS
             && !horizon.handicaps.apply_to(after)
-            && !self.tables.has_every_promotion(played);
+            && !self.tables.has_every_promotion(played)
+            && (horizon.handicaps.avoided.is_none() || !PROMOTIONS.into_iter().any(may_be_avoided));
         match piece.kind().role() {
             Role::Rook | Role::Bishop if has_stand_in => None,
             // A knight is for forking a piece.
@@ -44,7 +50,9 @@ impl Game {
     /// The solved rows in which stand-ins take the place of some of the opponent's pieces in a real position. After a
     /// promotion has been played on the board, the proof goes on in one of them.
     pub fn rows_with_stand_ins(&self, row: &Placement, turn: Color, kings: ByColor<Square>) -> Vec<Placement> {
-        if !self.horizon.is_quick || self.is_empty() || self.horizon.handicaps.apply_to(row) {
+        let handicaps = &self.horizon.handicaps;
+        if !self.horizon.is_quick || self.is_empty() || handicaps.apply_to(row) || handicaps.avoid_what_may_follow(row)
+        {
             return Vec::new();
         }
         let mut rows = vec![*row];

@@ -4,7 +4,7 @@ use super::attempt::{Attempt, rival_of};
 use super::bottom_up::LARGE_ROWS;
 use super::goal::Goal;
 use super::hope::Hope;
-use super::question::{Question, Task};
+use super::question::{Focus, Question};
 use crate::Wdl;
 
 /// Each level of hope multiplies a game's share of the work by this.
@@ -16,18 +16,18 @@ const HOPE_THAT_DOES_NOT_WAIT: Hope = Hope(5);
 
 /// Of the attempts that have something to do, the one that has had least of its share of the work. The games without
 /// guesses have no hope to go by, and take their turns in order once the others are done.
-pub fn next_turn(attempts: &[Attempt], question: &Question) -> Option<(usize, Task)> {
-    let queue = Queue { attempts, question, tasks: attempts.iter().map(|attempt| attempt.task(question)).collect() };
-    let ready = (0..attempts.len()).filter(|&index| queue.tasks[index].is_some());
+pub fn next_turn(attempts: &[Attempt], question: &Question) -> Option<(usize, Focus)> {
+    let queue = Queue { attempts, question, focuses: attempts.iter().map(|attempt| attempt.focus(question)).collect() };
+    let ready = (0..attempts.len()).filter(|&index| queue.focuses[index].is_some());
     let places = ready.map(|index| (index, (!attempts[index].game.is_guided, queue.waits(index), queue.used(index))));
     let (next, _) = places.min_by(|a, b| a.1.partial_cmp(&b.1).expect("shares are numbers"))?;
-    Some((next, queue.tasks.into_iter().nth(next)??))
+    Some((next, queue.focuses.into_iter().nth(next)??))
 }
 
 struct Queue<'a> {
     attempts: &'a [Attempt],
     question: &'a Question,
-    tasks: Vec<Option<Task>>,
+    focuses: Vec<Option<Focus>>,
 }
 
 impl Queue<'_> {
@@ -38,14 +38,14 @@ impl Queue<'_> {
     }
 
     fn own_hope(&self, index: usize) -> f64 {
-        self.tasks[index].as_ref().map_or(-1.0, |task| f64::from(task.hope.0))
+        self.focuses[index].as_ref().map_or(-1.0, |focus| f64::from(focus.hope.0))
     }
 
     /// Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
     fn hope(&self, index: usize) -> f64 {
         let goal = self.attempts[index].game.goal;
-        let rival =
-            rival_of(self.attempts, goal).filter(|_| self.question.needs(goal.rival()) && self.tasks[index].is_some());
+        let rival = rival_of(self.attempts, goal)
+            .filter(|_| self.question.needs(goal.rival()) && self.focuses[index].is_some());
         let Some(rival) = rival else { return self.own_hope(index) };
         let [weight, rivals_weight] = [index, rival].map(|index| self.attempts[index].work as f64 + 1.0);
         let by_rival = f64::from(Hope::HIGHEST.0) - self.own_hope(rival);
@@ -57,7 +57,7 @@ impl Queue<'_> {
         let game = &self.attempts[index].game;
         let is_starting = |rival: usize| {
             self.attempts[rival].game.horizon.is_quick
-                && self.tasks[rival].is_some()
+                && self.focuses[rival].is_some()
                 && !self.attempts[rival].has_ended_a_round
         };
         game.is_guided
@@ -79,7 +79,7 @@ impl Queue<'_> {
             self.find(Goal { prover: !game.goal.prover, least: Wdl::Draw }).filter(|_| game.goal.least == Wdl::Draw);
         let hope = partner.map_or(self.hope(index), |partner| self.hope(partner).min(self.hope(index)));
         let is_easier = partner
-            .is_some_and(|partner| self.tasks[partner].is_some() && self.own_hope(partner) < self.own_hope(index));
+            .is_some_and(|partner| self.focuses[partner].is_some() && self.own_hope(partner) < self.own_hope(index));
         let is_last_try = game.goal.prover_attacks() && self.own_hope(index) == f64::from(Hope::LOWEST.0);
         let share = SHARE_A_LEVEL.powf(hope - f64::from(is_easier || is_last_try))
             * if game.horizon.is_quick { 1.0 } else { THOROUGH_SHARE };

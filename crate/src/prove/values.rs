@@ -8,8 +8,8 @@ use super::remembered::is_shared;
 use super::sources::{Found, Routes, Source, Way};
 use crate::chess::{FIFTY_MOVES, MoveKind, Placement, Symmetry};
 use crate::rows::{
-    BEST, ByGrade, Grade, King, Layers, Move, Row, both, contains, each_capture, except, legal, legal_with_king_on,
-    without_move,
+    BEST, ByGrade, EMPTY, Grade, King, Layers, Move, Row, both, contains, each_capture, either, except, legal,
+    legal_with_king_on, without_move,
 };
 use crate::{Metric, Result};
 
@@ -21,12 +21,15 @@ impl Routes<'_> {
     }
 
     fn grades_from(&mut self, found: &Found, row: &Placement, turn: Color, way: Way, receive: ByGrade) -> Result<()> {
-        let Some(outside) = &self.sources.game.horizon.handicaps.king_out_of_range(!turn) else {
+        let handicaps = &self.sources.game.horizon.handicaps;
+        // The side that has just moved has lost if its king has left its range.
+        let outside = handicaps.king_out_of_range(!turn);
+        let by_range = outside.as_ref().map(|outside| (outside, BEST));
+        let Some((decided, grade)) = by_range.or_else(|| handicaps.avoided_in(row, turn, None)) else {
             return self.read(found, row, turn, way, receive);
         };
-        // The side that has just moved has lost if its king has left its range.
-        receive(BEST, &both(&legal(row, turn), outside));
-        self.read(found, row, turn, way, &mut |grade, positions| receive(grade, &except(positions, outside)))
+        receive(grade, &both(&legal(row, turn), decided));
+        self.read(found, row, turn, way, &mut |grade, positions| receive(grade, &except(positions, decided)))
     }
 
     /// The prover's grade in one legal position.
@@ -68,9 +71,24 @@ impl Routes<'_> {
         }
         // Where the capture is the only move it is forced: the stalemate in the row is not on offer.
         let legal = legal(&played.to, !turn);
-        let forced = without_move(&played.to, !turn, &except(&legal, &best.best(&legal, &mut |_, _| {})));
-        self.grades(&played.to, !turn, way, &mut |grade, positions| best.offer(grade, &except(positions, &forced)))?;
-        best.best(&legal, receive);
+        let without_right = best.best(&legal, &mut |_, _| {});
+        let with_right = except(&legal, &without_right);
+        let forced = without_move(&played.to, !turn, &with_right);
+        let (game, passed) = (self.sources.game, played.double_step.map(|pawn| pawn.square()));
+        let avoided = |passed| game.horizon.handicaps.avoided_in(&played.to, !turn, passed);
+        // With the right it is another position than without, and each of the two may be avoided by itself. Where only
+        // the one without is, the row has lost the value of the other, and the prover cannot count on it.
+        let hidden = avoided(None).map_or(EMPTY, |(positions, _)| both(positions, &with_right));
+        best.offer(game.goal.provers_grade(!turn, FAILED), &hidden);
+        let unread = either(&forced, &hidden);
+        self.grades(&played.to, !turn, way, &mut |grade, positions| best.offer(grade, &except(positions, &unread)))?;
+        match avoided(passed.and_then(|pawn| pawn.offset(turn.fold_wb(-8, 8)))) {
+            Some((decided, grade)) => {
+                receive(grade, decided);
+                best.best(&except(&legal, decided), receive)
+            }
+            None => best.best(&legal, receive),
+        };
         Ok(())
     }
 
@@ -93,8 +111,8 @@ impl Routes<'_> {
         let goal = self.sources.game.goal;
         let counts = |provers_grade| best.counts(goal.provers_grade(turn, provers_grade));
         match found.source {
-            // The mover's own king may be out of its range.
-            _ if self.sources.game.horizon.handicaps.confine_a_king() => true,
+            // The source does not know of the positions that a handicap decides.
+            _ if self.sources.game.horizon.handicaps.decide_single_positions() => true,
             Source::Settled(grade) => counts(grade),
             Source::Solved(solved, worth) => solved
                 .grades_in(solved.find(found.at.0, found.at.1).0, !turn)
@@ -112,7 +130,7 @@ impl Routes<'_> {
             return false;
         };
         let others = legal_with_king_on(&played.to, !turn, square);
-        if game.horizon.handicaps.confine_a_king() {
+        if game.horizon.handicaps.decide_single_positions() {
             return false;
         } else if others == 0 {
             return true;

@@ -18,7 +18,7 @@ use crate::chess::FIFTY_MOVES;
 use crate::parallel::Threads;
 use crate::rows::{BEST, ByGrade, Counted, EMPTY, Grade, Layers, Row, WordsOfRow, both, except, legal};
 use crate::slices::{Shape, SliceId};
-use crate::solver::{BATCH_ROWS, Slice, Spot, Task, Wins};
+use crate::solver::{Attack, BATCH_ROWS, Slice, Spot, Wins};
 
 /// The memory that solving takes for each row of a slice, at most.
 const BYTES_A_ROW: usize = 13 * 1024;
@@ -170,7 +170,7 @@ impl<'a> Visit<'a> {
         };
         // A guided game can afford to miss a win at the very limit, and so saves the solve for distances.
         let is_timed = game.is_guided && goal.is_timed();
-        Wins::new(Task { winner: goal.attacker(), is_timed }, slice, &exits)
+        Wins::new(Attack { winner: goal.attacker(), is_timed }, slice, &exits)
     }
 
     /// Finishes the solve and packs the grades. It adds the distances where the clock can matter.

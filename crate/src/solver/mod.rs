@@ -12,12 +12,12 @@
 
 mod group;
 mod lines;
+mod mover;
 mod play;
 mod plies;
 mod position_set;
 mod quiet_moves;
 mod schedule;
-mod side;
 mod slice;
 mod start;
 mod sweep;
@@ -27,19 +27,19 @@ mod wins;
 use shakmaty::{ByColor, Color};
 
 pub(crate) use self::group::Image;
+use self::mover::Mover;
 pub(crate) use self::position_set::BATCH_ROWS;
 use self::schedule::NEVER;
-use self::side::Side;
 pub(crate) use self::slice::Slice;
 use self::start::OnPly;
 pub(crate) use self::start::{Start, Starts};
-pub(crate) use self::values::Values;
-pub(crate) use self::wins::{Spot, Task, Wins};
+pub(crate) use self::values::SliceValues;
+pub(crate) use self::wins::{Attack, Spot, Wins};
 use crate::{Result, Scores};
 
 /// The value of every position, with only the wins of these sides.
-pub(crate) fn solve(winners: &[Color], slice: &Slice, start: Starts, on_ply: OnPly) -> Result<ByColor<Values>> {
-    let (mut white, mut black) = (Side::new(slice, Color::White, start)?, Side::new(slice, Color::Black, start)?);
+pub(crate) fn solve(winners: &[Color], slice: &Slice, start: Starts, on_ply: OnPly) -> Result<ByColor<SliceValues>> {
+    let (mut white, mut black) = (Mover::new(slice, Color::White, start)?, Mover::new(slice, Color::Black, start)?);
 
     // White's wins rest only on Black's losses, and the other way round.
     for winner in winners {
@@ -48,7 +48,7 @@ pub(crate) fn solve(winners: &[Color], slice: &Slice, start: Starts, on_ply: OnP
             Color::Black => retrograde(&mut black, &mut white, on_ply)?,
         }
     }
-    Ok(ByColor { white, black }.map(Side::into_values))
+    Ok(ByColor { white, black }.map(Mover::into_values))
 }
 
 /// The same, as what `keep` makes of each batch of rows.
@@ -63,7 +63,7 @@ pub(crate) fn solve_for<T: Send>(
 }
 
 /// Finds the wins of one side to move and the losses of the other.
-fn retrograde(winners: &mut Side, losers: &mut Side, on_ply: OnPly) -> Result<()> {
+fn retrograde(winners: &mut Mover, losers: &mut Mover, on_ply: OnPly) -> Result<()> {
     losers.find_mates_and_forced_exits(winners);
     let mut ply = 0;
     while ply != NEVER {

@@ -10,14 +10,14 @@ use crate::rows::{Row, Scores, except, legal};
 
 /// The values of a slice with one side to move, as the solver left them. A row becomes [`Scores`] only when it is asked
 /// for, since a whole slice in both forms would take half as much memory again.
-pub struct Values {
+pub struct SliceValues {
     pub(super) turn: Color,
     pub(super) unwon: PositionSet,
     pub(super) lost: PositionSet,
     pub(super) plies: Vec<Plies>,
 }
 
-impl Values {
+impl SliceValues {
     /// The values of the row with this number and placement.
     pub fn scores(&self, number: usize, row: &Placement) -> Scores {
         self.with_distances(number, row, self.plies[number].planes())

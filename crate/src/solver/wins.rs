@@ -36,7 +36,7 @@ pub struct Spot {
 
 /// What to find in a slice.
 #[derive(Clone, Copy)]
-pub struct Task {
+pub struct Attack {
     pub winner: Color,
     /// Whether to leave out of the best grade the wins that take more than 100 plies, and some that take just so long.
     pub is_timed: bool,
@@ -45,7 +45,7 @@ pub struct Task {
 /// The positions of a slice that one side wins, with either side to move.
 pub struct Wins<'a> {
     pub(super) slice: &'a Slice,
-    task: Task,
+    attack: Attack,
     /// With the winner to move, the positions that are not yet won.
     unwon: PositionSet,
     /// With the loser to move, those that are not yet lost, and have no exit that still saves them.
@@ -83,8 +83,8 @@ struct Saved {
 
 impl<'a> Wins<'a> {
     /// Uses the exits of the best grade, and sets the others aside.
-    pub fn new(task: Task, slice: &'a Slice, exits: Exits) -> Result<Wins<'a>> {
-        let (rows, winner) = (slice.rows().len(), task.winner);
+    pub fn new(attack: Attack, slice: &'a Slice, exits: Exits) -> Result<Wins<'a>> {
+        let (rows, winner) = (slice.rows().len(), attack.winner);
         let [mut unwon, mut open, lost] = [(); 3].map(|()| PositionSet::empty(rows, slice.threads));
         let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
         let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<ByColor<Saved>> {
@@ -125,7 +125,7 @@ impl<'a> Wins<'a> {
         let (grade, is_grade_done, noted, steps, most_plies) = (BEST, false, NO_GRADES, 0, 0);
         Ok(Wins {
             slice,
-            task,
+            attack,
             unwon,
             open,
             lost,
@@ -159,7 +159,7 @@ impl<'a> Wins<'a> {
             on_ply()?;
             let is_decided = |spot: &&Spot| {
                 let word = self.decided_in(spot.turn).row(spot.number as usize)[usize::from(spot.word)];
-                spot.positions & if spot.turn == self.task.winner { word } else { !word } == 0
+                spot.positions & if spot.turn == self.attack.winner { word } else { !word } == 0
             };
             open = &open[open.iter().take_while(is_decided).count()..];
             if open.is_empty() {
@@ -179,7 +179,7 @@ impl<'a> Wins<'a> {
             self.find_wins(step);
         }
         self.most_plies += if self.grade == BEST { 2 } else { 0 };
-        let is_cut = self.task.is_timed && self.grade == BEST && self.most_plies >= FIFTY_MOVES;
+        let is_cut = self.attack.is_timed && self.grade == BEST && self.most_plies >= FIFTY_MOVES;
         let step = self.next_step();
         self.is_grade_done = !self.find_losses(step) || is_cut;
         true
@@ -199,7 +199,7 @@ impl<'a> Wins<'a> {
 
     /// Gives out the positions that were solved in a row, by their grade for the side to move.
     pub fn grades(&self, number: usize, turn: Color, solved: &Row, receive: ByGrade) {
-        let (is_winner, mut rest, mut decided) = (turn == self.task.winner, *solved, EMPTY);
+        let (is_winner, mut rest, mut decided) = (turn == self.attack.winner, *solved, EMPTY);
         let mut give = |grade: Grade, row: &Row| {
             let (flip, mut any) = (if is_winner { !0 } else { 0 }, 0);
             for ((decided, rest), row) in decided.iter_mut().zip(&mut rest).zip(row) {
@@ -228,7 +228,7 @@ impl<'a> Wins<'a> {
     /// The positions of a row in which the loser is to move, and has an exit of the grade that is noted. It is empty if
     /// several grades are.
     pub(super) fn losers_exits(&self, turn: Color, number: usize) -> &Row {
-        if turn == self.task.winner || self.noted.len() != 1 {
+        if turn == self.attack.winner || self.noted.len() != 1 {
             return &EMPTY;
         }
         let mut exits = self.batches[number / BATCH_ROWS][turn].exits_of(*self.noted.start());
@@ -237,13 +237,13 @@ impl<'a> Wins<'a> {
 
     /// The set that changes when a position with this side to move is decided.
     fn decided_in(&self, turn: Color) -> &PositionSet {
-        if turn == self.task.winner { &self.unwon } else { &self.lost }
+        if turn == self.attack.winner { &self.unwon } else { &self.lost }
     }
 
     /// Saves what the last grade has found. Then it wins the positions that have an exit of this grade, and opens those
     /// in which the loser's best exit has it.
     fn begin_grade(&mut self, grade: Grade) {
-        let (winner, last_grade) = (self.task.winner, std::mem::replace(&mut self.grade, grade));
+        let (winner, last_grade) = (self.attack.winner, std::mem::replace(&mut self.grade, grade));
         let step = self.next_step();
         let sets = self.unwon.batches().zip(self.open.batches().zip(self.lost.batches()));
         let notes = self.notes.white.chunks_mut(BATCH_ROWS).zip(self.notes.black.chunks_mut(BATCH_ROWS));
@@ -268,16 +268,16 @@ impl<'a> Wins<'a> {
 
     /// Wins the positions that have a move to one that has just been lost.
     fn find_wins(&mut self, step: u16) {
-        let (sets, notes) = ((&mut self.unwon, &self.lost), &mut self.notes[self.task.winner]);
-        self.slice.find_wins(self.task.winner, sets, notes, &|notes, won, words| notes.note(won, words, step));
+        let (sets, notes) = ((&mut self.unwon, &self.lost), &mut self.notes[self.attack.winner]);
+        self.slice.find_wins(self.attack.winner, sets, notes, &|notes, won, words| notes.note(won, words, step));
     }
 
     /// Loses the open positions that have no escape, and says whether there were any.
     fn find_losses(&mut self, step: u16) -> bool {
         self.lost.forget_changes();
         if self.unwon.has_changed() || self.open.has_changed() {
-            let (sets, notes) = ((&mut self.open, &mut self.lost, &self.unwon), &mut self.notes[!self.task.winner]);
-            self.slice.find_losses(!self.task.winner, sets, notes, &|notes, _, lost, trapped, words| {
+            let (sets, notes) = ((&mut self.open, &mut self.lost, &self.unwon), &mut self.notes[!self.attack.winner]);
+            self.slice.find_losses(!self.attack.winner, sets, notes, &|notes, _, lost, trapped, words| {
                 lost.insert(trapped, words);
                 notes.note(trapped, words, step);
             });

@@ -1,14 +1,12 @@
 //! Mate under the 50-move rule, from the files of a build worker. A method that fails with `missing-table` is called
 //! again once that table is loaded.
 
-use serde::Serialize;
 use shakmaty::{Chess, Position};
 use wasm_bindgen::prelude::*;
 
 use super::build_worker::BuildWorker;
 use super::{host, to_js};
 use crate::answer::LegalMove;
-use crate::notation::pgn::write;
 use crate::notation::read_fen;
 use crate::{Ending, Result, analysis};
 
@@ -38,22 +36,14 @@ impl Dtm50 {
         Ok(to_js(&each.collect::<Vec<_>>()))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "{ moves: LegalMove[]; pgn: string }")]
+    #[wasm_bindgen(unchecked_return_type = "LegalMove[]")]
     pub fn line(&mut self, worker: &BuildWorker, fen: &str) -> Result<JsValue> {
-        #[derive(Serialize)]
-        struct Line {
-            moves: Vec<LegalMove>,
-            pgn: String,
-        }
         let start = read_fen(fen)?;
         let (mut position, mut moves) = (start.clone(), Vec::new());
         for played in self.0.line(&worker.files, &start, &analysing)? {
             moves.push(LegalMove::new(&position, played));
             position.play_unchecked(played);
         }
-        let result = if position.is_checkmate() { position.turn().fold_wb("0-1", "1-0") } else { "1/2-1/2" };
-        let sans: Vec<&str> = moves.iter().map(|played| played.san.as_str()).collect();
-        let pgn = write::new_game("?", &start, &sans, result);
-        Ok(to_js(&Line { moves, pgn }))
+        Ok(to_js(&moves))
     }
 }

@@ -1,11 +1,12 @@
-//! The games of a PGN file.
+//! The games of a PGN file, and the questions about positions that an embedded board never asks.
 
+use shakmaty::Square;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, names, probe_worker::ProbeWorker, to_js};
-use crate::Result;
-use crate::analysis::Proof;
-use crate::notation::{GameText, Pgn};
+use crate::analysis::{Proof, Study};
+use crate::notation::{GameText, Pgn, pgn::write, read_fen};
+use crate::{Error, ErrorCode, Result, answer};
 
 /// A PGN file, split into games.
 #[wasm_bindgen]
@@ -16,10 +17,6 @@ impl Games {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Games> {
         Pgn::new(text).map(Games)
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.len()
     }
 
     #[wasm_bindgen(unchecked_return_type = "PgnWarning[]")]
@@ -49,17 +46,34 @@ impl Games {
     }
 }
 
+/// A line of moves as a PGN game.
+#[wasm_bindgen(js_name = writeLine)]
+pub fn write_line(fen: &str, sans: Vec<String>, comment: &str, result: &str) -> Result<String> {
+    Ok(write::new_game("?", &read_fen(fen)?, &sans.iter().map(String::as_str).collect::<Vec<_>>(), comment, result))
+}
+
 #[wasm_bindgen]
 impl ProbeWorker {
-    #[wasm_bindgen(unchecked_return_type = "GameReview")]
-    pub fn annotate(&mut self, games: &Games, index: usize, options: JsValue) -> Result<JsValue> {
-        let options = from_js(options)?;
-        Ok(to_js(&self.ask(|values| games.0.annotate(index, values, &options))?))
+    /// With no list of proofs, the review is the short one.
+    #[wasm_bindgen(unchecked_return_type = "[Review, Inquiry | null]")]
+    pub fn review(&mut self, game: JsValue, options: JsValue, proofs: JsValue) -> Result<JsValue> {
+        let (text, options, proofs): (GameText, _, Option<Vec<Proof>>) =
+            (from_js(game)?, from_js(options)?, from_js(proofs)?);
+        Ok(to_js(&self.ask(true, |values| text.game().review(values, &options, proofs.as_deref()))?))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "[Review, Question | null]")]
-    pub fn review(&mut self, game: JsValue, options: JsValue, proofs: JsValue) -> Result<JsValue> {
-        let (text, options, proofs): (GameText, _, Vec<Proof>) = (from_js(game)?, from_js(options)?, from_js(proofs)?);
-        Ok(to_js(&self.ask(|values| text.game().review(values, &options, &proofs))?))
+    #[wasm_bindgen(unchecked_return_type = "[StudyReport, Inquiry[]]")]
+    pub fn study(&mut self, game: JsValue, options: JsValue, proofs: JsValue, with_tables: bool) -> Result<JsValue> {
+        let study = Study::new(&from_js::<GameText>(game)?.game(), &from_js(options.clone())?, &from_js(options)?)?;
+        let proofs: Vec<Proof> = from_js(proofs)?;
+        Ok(to_js(&self.ask(with_tables, |values| study.report(values, &proofs))?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Heatmap")]
+    pub fn heatmap(&mut self, fen: &str, square: &str, options: JsValue, with_tables: bool) -> Result<JsValue> {
+        let (position, options) = (read_fen(fen)?, from_js(options)?);
+        let square = Square::from_ascii(square.as_bytes())
+            .map_err(|_| Error::new(ErrorCode::Unsupported, "A square is named like e4."))?;
+        Ok(to_js(&self.ask(with_tables, |values| answer::heatmap(values, &position, square, &options))?))
     }
 }

@@ -1,14 +1,14 @@
 //! Answers from pages of files. A method that fails with `lacking` is called again once its wants are supplied.
 
 use serde::Serialize;
-use shakmaty::{Chess, Position, Square};
+use shakmaty::{Chess, Position};
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, names, to_js};
-use crate::answer::{self, Distance, MainlineWalk, ProbeOptions, Values};
+use crate::answer::{self, Distance, NoTables, ProbeOptions, Values};
 use crate::chess::after;
 use crate::notation::{read_fen, write_fen};
-use crate::{Ending, Error, ErrorCode, Histogram, Metric, Prober, Result, TableId, Wdl};
+use crate::{Ending, Histogram, Metric, Prober, Result, TableId, Wdl};
 
 /// A prober that notes which tables it is asked about, so that those in use are the last to be evicted.
 #[derive(Default)]
@@ -49,11 +49,19 @@ pub struct ProbeWorker {
 }
 
 impl ProbeWorker {
-    pub(super) fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Values) -> Result<T>) -> Result<T> {
+    /// Without tables, only the rules of chess answer.
+    pub(super) fn ask<T>(
+        &mut self,
+        with_tables: bool,
+        question: impl FnOnce(&mut dyn Values) -> Result<T>,
+    ) -> Result<T> {
+        if !with_tables {
+            return question(&mut NoTables);
+        }
         #[cfg(feature = "full")]
-        if let Some(fallback) = &mut self.syzygy {
+        if let Some(syzygy) = &mut self.syzygy {
             let is_stored = &|table| self.stored.binary_search(&table).is_ok();
-            return question(&mut answer::WithFallback { own: &mut self.own, is_stored, fallback });
+            return question(&mut answer::WithSyzygy { own: &mut self.own, is_stored, syzygy });
         }
         question(&mut self.own)
     }
@@ -119,43 +127,25 @@ impl ProbeWorker {
     #[wasm_bindgen(unchecked_return_type = "Category")]
     pub fn wdl(&mut self, fen: &str) -> Result<JsValue> {
         let position = read_fen(fen)?;
-        Ok(to_js(&self.ask(|values| answer::wdl(values, &position))?))
+        Ok(to_js(&self.ask(true, |values| answer::wdl(values, &position))?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Verdict")]
     pub fn verdict(&mut self, fen: &str, options: JsValue) -> Result<JsValue> {
         let (position, options) = (read_fen(fen)?, from_js(options)?);
-        Ok(to_js(&self.ask(|values| answer::verdict(values, &position, &options))?))
+        Ok(to_js(&self.ask(true, |values| answer::verdict(values, &position, &options))?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Answer")]
     pub fn probe(&mut self, fen: &str, options: JsValue) -> Result<JsValue> {
         let (position, options) = (read_fen(fen)?, from_js(options)?);
-        Ok(to_js(&self.ask(|values| answer::probe(values, &position, &options))?))
+        Ok(to_js(&self.ask(true, |values| answer::probe(values, &position, &options))?))
     }
 
-    #[wasm_bindgen(js_name = bestMove, unchecked_return_type = "MoveAnswer | null")]
-    pub fn best_move(&mut self, fen: &str, options: JsValue) -> Result<JsValue> {
+    #[wasm_bindgen(js_name = lookUp, unchecked_return_type = "[Solution, Answer]")]
+    pub fn look_up(&mut self, fen: &str, options: JsValue, with_tables: bool) -> Result<JsValue> {
         let (position, options) = (read_fen(fen)?, from_js(options)?);
-        Ok(to_js(&self.ask(|values| answer::best_move(values, &position, &options))?))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Heatmap")]
-    pub fn heatmap(&mut self, fen: &str, square: &str, options: JsValue) -> Result<JsValue> {
-        let (position, options) = (read_fen(fen)?, from_js(options)?);
-        let square = Square::from_ascii(square.as_bytes())
-            .map_err(|_| Error::new(ErrorCode::Unsupported, "A square is named like e4."))?;
-        Ok(to_js(&self.ask(|values| answer::heatmap(values, &position, square, &options))?))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Mainline")]
-    pub fn mainline(&mut self, line: &mut Line) -> Result<JsValue> {
-        Ok(to_js(&self.ask(|values| line.0.run(values))?))
-    }
-
-    #[wasm_bindgen(js_name = mainlinePgn)]
-    pub fn mainline_pgn(&mut self, line: &mut Line) -> Result<String> {
-        Ok(self.ask(|source| line.0.run(source))?.to_pgn(line.0.start()))
+        Ok(to_js(&self.ask(with_tables, |values| answer::look_up(values, &position, &options))?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "{ white: Counts; black: Counts; longest: [string, number][] }")]
@@ -184,17 +174,5 @@ struct Counts {
 impl Counts {
     fn new(Histogram { win, loss, draw }: Histogram) -> Counts {
         Counts { win: win.into_iter().collect(), loss: loss.into_iter().collect(), draw }
-    }
-}
-
-/// A best line, as far as it has been worked out.
-#[wasm_bindgen]
-pub struct Line(MainlineWalk);
-
-#[wasm_bindgen]
-impl Line {
-    #[wasm_bindgen(constructor)]
-    pub fn new(fen: &str, options: JsValue) -> Result<Line> {
-        Ok(Line(MainlineWalk::new(&read_fen(fen)?, &from_js(options)?)))
     }
 }

@@ -2,12 +2,13 @@
 
 use js_sys::Date;
 use serde::Deserialize;
-use shakmaty::{ByColor, Square};
+use shakmaty::{ByColor, Chess, Square};
 use wasm_bindgen::prelude::*;
 
 use super::build_worker::BuildWorker;
 use super::{from_js, host, names, to_js};
-use crate::answer::Solution;
+use crate::analysis::Inquiry;
+use crate::answer::{BestMoveOptions, Solution};
 use crate::notation::read_fen;
 use crate::prove::{self, Assumptions, Prover, SolveOptions};
 use crate::{Ending, Metric, Result, TableFiles, TableId};
@@ -15,12 +16,11 @@ use crate::{Ending, Metric, Result, TableFiles, TableId};
 /// How long one call of [`SolveWorker::work`] goes on starting further steps.
 const MILLISECONDS_A_CALL: f64 = 50.0;
 
-/// [`SolveOptions`] as JavaScript sends them. Squares are numbered from a1 = 0 and b1 = 1 to h8 = 63.
+/// What the prover is asked, beside the choice of a move. Squares are numbered from a1 = 0 and b1 = 1 to h8 = 63.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Settings {
-    all_moves: bool,
-    rule50: bool,
+struct ProofSettings {
+    inquiry: Inquiry,
     memory_bytes: usize,
     confine: Vec<(u32, Vec<u32>)>,
     still: Vec<u32>,
@@ -29,63 +29,90 @@ struct Settings {
     prevent_promotion: (bool, bool),
 }
 
-impl From<Settings> for SolveOptions {
-    fn from(settings: Settings) -> SolveOptions {
-        let Settings { all_moves, rule50, memory_bytes, confine, still, keep, prevent_promotion: (white, black) } =
-            settings;
-        let squares = |numbers: Vec<u32>| numbers.into_iter().map(Square::new);
+impl ProofSettings {
+    fn to_solve(&self, rule50: bool) -> Result<(Chess, SolveOptions)> {
+        let squares = |numbers: &[u32]| -> Vec<Square> { numbers.iter().copied().map(Square::new).collect() };
+        let confine = self.confine.iter().map(|(man, range)| (Square::new(*man), squares(range).into_iter().collect()));
+        let (white, black) = self.prevent_promotion;
         let assume = Assumptions {
-            confine: confine.into_iter().map(|(man, range)| (Square::new(man), squares(range).collect())).collect(),
-            still: squares(still).collect(),
-            keep: squares(keep).collect(),
+            confine: confine.collect(),
+            still: squares(&self.still),
+            keep: squares(&self.keep),
             prevent_promotion: ByColor { white, black },
         };
-        SolveOptions { all_moves, rule50, memory_bytes, assume }
+        let (position, options) = self.inquiry.to_solve(rule50)?;
+        Ok((position, SolveOptions { memory_bytes: self.memory_bytes, assume, ..options }))
     }
 }
 
 #[wasm_bindgen]
-pub struct SolveWorker(Prover);
+pub struct SolveWorker {
+    prover: Prover,
+    choice: BestMoveOptions,
+    /// What other sources have said of the position.
+    known: Option<Solution>,
+}
 
 #[wasm_bindgen]
 impl SolveWorker {
     pub fn create() -> SolveWorker {
-        SolveWorker(Prover::new(TableFiles::default()))
+        SolveWorker { prover: Prover::new(TableFiles::default()), choice: BestMoveOptions::default(), known: None }
     }
 
     /// From now on it reads the files that `holder` has now. They are shared, and not copied.
     #[wasm_bindgen(js_name = useTables)]
     pub fn use_tables(&mut self, holder: &BuildWorker) {
-        self.0.set_tables(holder.files.clone());
+        self.prover.set_tables(holder.files.clone());
     }
 
-    pub fn start(&mut self, fen: &str, settings: JsValue) -> Result<()> {
-        let (position, options) = (read_fen(fen)?, from_js::<Settings>(settings)?.into());
-        self.0.start(&position, &options)
+    pub fn start(&mut self, settings: JsValue, choice: JsValue, known: JsValue) -> Result<()> {
+        (self.choice, self.known) = (from_js(choice)?, from_js(known)?);
+        let (position, options) = from_js::<ProofSettings>(settings)?.to_solve(self.choice.rule50)?;
+        self.prover.start(&position, &options.knowing(&position, self.known.as_ref(), &self.choice)?)
     }
 
-    /// Works for a moment, and says whether there is more to do. The `deadline` is a value of `Date.now()`, which is
-    /// the one clock that all threads share.
-    pub fn work(&mut self, deadline: f64) -> Result<bool> {
+    /// Asks for the results of the positions of a heat map.
+    #[wasm_bindgen(js_name = startEach)]
+    pub fn start_each(&mut self, fens: Vec<String>, rule50: bool, memory_bytes: usize) -> Result<()> {
+        let positions = fens.iter().map(|fen| read_fen(fen)).collect::<Result<Vec<_>>>()?;
+        self.prover.start_each(&positions, &SolveOptions { rule50, memory_bytes, ..SolveOptions::default() })
+    }
+
+    /// Works for a moment, and says whether there is more to do and whether anything has changed. The `deadline` is a
+    /// value of `Date.now()`, which is the one clock that all threads share.
+    #[wasm_bindgen(unchecked_return_type = "[hasMore: boolean, hasNews: boolean]")]
+    pub fn work(&mut self, deadline: f64) -> Result<JsValue> {
         let pause = Date::now() + MILLISECONDS_A_CALL;
         let is_time_up = || Date::now() >= deadline || host::is_stopped();
-        let before = self.0.moves();
-        while self.0.step(&is_time_up)? {
-            if Date::now() >= pause || self.0.moves() != before {
-                return Ok(true);
+        let state = |prover: &Prover| (prover.moves(), prover.each_bounds());
+        let before = state(&self.prover);
+        while self.prover.step(&is_time_up)? {
+            let has_news = state(&self.prover) != before;
+            if has_news || Date::now() >= pause {
+                return Ok(to_js(&(true, has_news)));
             }
         }
-        Ok(false)
+        Ok(to_js(&(false, true)))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Solution")]
-    pub fn solution(&self) -> JsValue {
-        to_js(&Solution::of(&self.0))
+    pub fn solution(&mut self) -> Result<JsValue> {
+        let solution = Solution::proved(&self.prover, self.known.as_ref(), &self.choice)?;
+        // The search round repetitions has a limit, so a later one may miss what this one has found.
+        if !self.choice.history.is_empty() && !solution.assumed && self.known.is_some() {
+            self.known = Some(solution.clone());
+        }
+        Ok(to_js(&solution))
+    }
+
+    #[wasm_bindgen(js_name = eachBounds, unchecked_return_type = "[Bounds[], Stopped | null]")]
+    pub fn each_bounds(&self) -> JsValue {
+        to_js(&(self.prover.each_bounds(), self.prover.stopped()))
     }
 
     #[wasm_bindgen(js_name = workDone, unchecked_return_type = "Work[]")]
     pub fn work_done(&self) -> JsValue {
-        to_js(&self.0.work())
+        to_js(&self.prover.work())
     }
 }
 

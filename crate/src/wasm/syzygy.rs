@@ -81,6 +81,12 @@ impl ProbeWorker {
         }
     }
 
+    /// A sentence for each file that has turned out to be damaged since the last call.
+    #[wasm_bindgen(js_name = takeFaults)]
+    pub fn take_faults(&mut self) -> Vec<String> {
+        self.syzygy.as_mut().map_or(Vec::new(), |syzygy| std::mem::take(&mut syzygy.faults))
+    }
+
     /// Whether the name is that of a Syzygy table.
     #[wasm_bindgen(js_name = addSyzygy)]
     pub fn add_syzygy(

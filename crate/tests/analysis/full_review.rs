@@ -2,11 +2,12 @@
 
 use crate::{after, ending, files_with_moves, position};
 use endgame_tablebase::analysis::{
-    EndingKind, FindingKind, MoveProof, Proof, Purpose, Question, Review, ReviewOptions, ReviewStatus, Variation,
+    EndingKind, FindingKind, Inquiry, Proof, Purpose, Review, ReviewOptions, ReviewStatus, Variation,
 };
-use endgame_tablebase::answer::{Category, ProbeOptions, Side, probe, verdict};
+use endgame_tablebase::answer::{BestMoveOptions, Category, NoTables, ProbeOptions, Side, look_up, verdict};
 use endgame_tablebase::notation::Pgn;
 use endgame_tablebase::notation::read_move;
+use endgame_tablebase::prove::Stopped;
 use endgame_tablebase::{Metric, Prober, TableFiles, Wdl};
 use std::sync::LazyLock;
 
@@ -21,30 +22,27 @@ fn options() -> ProbeOptions {
 }
 
 /// What a solver that never runs out of time would answer.
-fn solved(question: Question) -> Proof {
-    let answer = probe(&mut Prober::over(&TABLES), &position(&question.fen), &options()).unwrap();
-    let wdl = |category| Wdl::ALL.into_iter().find(|&wdl| Category::from(wdl) == category).unwrap();
-    let moves = answer.moves.iter().map(|step| MoveProof {
-        uci: step.uci.clone(),
-        least: wdl(step.outcome),
-        most: wdl(step.outcome),
-    });
-    let result = wdl(answer.verdict.category);
-    Proof { question, least: result, most: result, moves: moves.collect(), stopped: None }
+fn solved(inquiry: Inquiry) -> Proof {
+    let options = BestMoveOptions { metrics: vec![Metric::Dtz], ..BestMoveOptions::default() };
+    let (solution, _) = look_up(&mut Prober::over(&TABLES), &position(&inquiry.fen), &options).unwrap();
+    Proof { inquiry, solution }
 }
 
-fn unsolved(question: Question) -> Proof {
-    Proof { question, least: Wdl::Loss, most: Wdl::Win, moves: Vec::new(), stopped: Some("time".into()) }
+fn unsolved(inquiry: Inquiry) -> Proof {
+    let (mut solution, _) = look_up(&mut NoTables, &position(&inquiry.fen), &BestMoveOptions::default()).unwrap();
+    (solution.least, solution.most, solution.stopped) = (Wdl::Loss, Wdl::Win, Some(Stopped::Time));
+    solution.moves.clear();
+    Proof { inquiry, solution }
 }
 
-/// Reviews a game with the tables of up to this many men, and gives the questions that `solve` was asked.
-fn review(text: &str, men: u32, mut solve: impl FnMut(Question) -> Proof) -> (Review, Vec<Question>) {
+/// Reviews a game with the tables of up to this many men, and gives the inquiries that `solve` was asked.
+fn review(text: &str, men: u32, mut solve: impl FnMut(Inquiry) -> Proof) -> (Review, Vec<Inquiry>) {
     let (pgn, options) = (Pgn::new(text).unwrap(), ReviewOptions { men: Some(men), rule50: None });
     let (mut prober, mut proofs) = (Prober::over(&TABLES), Vec::new());
     loop {
-        match pgn.game(0).unwrap().review(&mut prober, &options, &proofs).unwrap() {
-            (_, Some(question)) => proofs.push(solve(question)),
-            (review, None) => return (review, proofs.into_iter().map(|proof| proof.question).collect()),
+        match pgn.game(0).unwrap().review(&mut prober, &options, Some(&proofs)).unwrap() {
+            (_, Some(inquiry)) => proofs.push(solve(inquiry)),
+            (review, None) => return (review, proofs.into_iter().map(|proof| proof.inquiry).collect()),
         }
     }
 }
@@ -66,7 +64,7 @@ fn results_along(fen: &str, line: &Variation) -> Vec<Category> {
 
 #[test]
 fn tables_and_proofs_give_the_same_verdicts_with_sound_lines() {
-    let (tables, (proofs, questions)) = (from_tables(GAME), review(GAME, 2, solved));
+    let (tables, (proofs, inquiries)) = (from_tables(GAME), review(GAME, 2, solved));
     for review in [&tables, &proofs] {
         assert_eq!(review.summary, "From the start it is a known win for White (KPvK).");
         let found: Vec<_> =
@@ -91,8 +89,8 @@ fn tables_and_proofs_give_the_same_verdicts_with_sound_lines() {
     assert_eq!(tables.only_moves, proofs.only_moves);
 
     // The solver starts at the end, and is not asked about a position from which a proved win was kept.
-    let asked: Vec<_> = questions.iter().filter(|question| question.purpose == Purpose::Result).collect();
-    let ply = |question: &&Question| proofs.positions.iter().position(|reviewed| reviewed.fen == question.fen).unwrap();
+    let asked: Vec<_> = inquiries.iter().filter(|inquiry| inquiry.purpose == Purpose::Result).collect();
+    let ply = |inquiry: &&Inquiry| proofs.positions.iter().position(|reviewed| reviewed.fen == inquiry.fen).unwrap();
     let plies: Vec<_> = asked.iter().map(ply).collect();
     assert!(plies[0] == 10 && plies.is_sorted_by(|a, b| a > b) && !plies.contains(&8), "{plies:?}");
     assert_eq!(from_tables(&tables.pgn).pgn, tables.pgn);
@@ -100,20 +98,24 @@ fn tables_and_proofs_give_the_same_verdicts_with_sound_lines() {
 
 #[test]
 fn nothing_is_said_that_was_not_proved() {
-    let (silent, questions) = review(GAME, 2, unsolved);
-    assert_eq!((silent.status, questions.len(), silent.mistakes.len()), (ReviewStatus::Time, 1, 0));
+    let (silent, inquiries) = review(GAME, 2, unsolved);
+    assert_eq!((silent.status, inquiries.len(), silent.mistakes.len()), (ReviewStatus::Time, 1, 0));
     assert!(!silent.pgn.contains(['{', '$']));
 
     // Before 3. e4 only a draw is proved, so that move may have been as good as any.
-    let (partial, _) = review(GAME, 2, |question| match question.fen.contains("4P3/8 ") {
-        true => Proof { least: Wdl::Draw, ..unsolved(question) },
-        false => solved(question),
+    let (partial, _) = review(GAME, 2, |inquiry| match inquiry.fen.contains("4P3/8 ") {
+        true => {
+            let mut proof = unsolved(inquiry);
+            proof.solution.least = Wdl::Draw;
+            proof
+        }
+        false => solved(inquiry),
     });
     assert_eq!(partial.summary, "After 3. e4 it is a known draw (KPvK).");
     assert_eq!(partial.mistakes.iter().map(|found| found.side).collect::<Vec<_>>(), [Side::Black]);
 
-    let (opening, questions) = review("1. e4 e5 1-0", 3, solved);
-    assert_eq!((opening.status, questions.len()), (ReviewStatus::TooManyMen, 0));
+    let (opening, inquiries) = review("1. e4 e5 1-0", 3, solved);
+    assert_eq!((opening.status, inquiries.len()), (ReviewStatus::TooManyMen, 0));
     assert_eq!(from_tables("1. e5 *").status, ReviewStatus::Unreadable);
 }
 

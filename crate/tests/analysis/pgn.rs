@@ -1,6 +1,6 @@
 //! Reading and writing PGN. The games here never reach the tables.
 
-use endgame_tablebase::analysis::{GameReview, ReviewOptions};
+use endgame_tablebase::analysis::{Review, ReviewOptions};
 use endgame_tablebase::notation::Pgn;
 use endgame_tablebase::notation::WarningCode;
 use endgame_tablebase::{ErrorCode, Prober};
@@ -9,7 +9,7 @@ use proptest::prelude::*;
 const CLEAN: &str = "[White \"Réti, R\"]\n[Black \"Šulc\"]\n\n1. e4 d5 2. exd5 c6 3. dxc6 Nf6 4. cxb7 e6 \
                      5. bxa8=Q Bb4 6. Nf3 O-O 1-0\n\n";
 
-fn read(text: impl AsRef<str>) -> Vec<GameReview> {
+fn read(text: impl AsRef<str>) -> Vec<Review> {
     let pgn = Pgn::new(text.as_ref()).unwrap();
     let options = ReviewOptions { men: Some(0), ..ReviewOptions::default() };
     (0..pgn.len()).map(|index| pgn.annotate(index, &mut Prober::default(), &options).unwrap()).collect()
@@ -251,7 +251,7 @@ fn start_positions_make_a_list_of_exercises() {
                 [Event \"Opening\"] 1. e4 *";
     let list = Pgn::new(file).unwrap().start_positions();
     let found: Vec<_> = list.iter().map(|start| (start.title.as_str(), start.fen.as_deref())).collect();
-    let fens = ["1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1", "4k3/R7/1p6/8/8/8/7R/4K3 b - - 0 10"];
+    let fens = ["1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1", "4k3/pp6/8/8/8/8/7r/R3K2R w - - 3 9"];
     assert_eq!(found, [("Lucena", Some(fens[0])), ("Game 2", Some(fens[1])), ("Opening", None)]);
     assert_eq!(list[2].error.as_ref().unwrap().message, "Game 3: it never comes down to five men.");
 }

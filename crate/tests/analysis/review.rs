@@ -1,7 +1,7 @@
 //! Marking the moves that changed a game's result.
 
 use crate::files_for;
-use endgame_tablebase::analysis::{GameReview, ReviewOptions};
+use endgame_tablebase::analysis::{Review, ReviewOptions};
 use endgame_tablebase::answer::{Category, Side};
 use endgame_tablebase::notation::Pgn;
 use endgame_tablebase::{ErrorCode, PAGE_BYTES, Prober};
@@ -16,13 +16,13 @@ const GAME: &str = r#"[White "A"]
 "#;
 
 /// It has only the tables that `needs` named, so this also shows that the list is enough.
-fn review(text: &str, options: &ReviewOptions) -> GameReview {
+fn review(text: &str, options: &ReviewOptions) -> Review {
     let pgn = Pgn::new(text).unwrap();
     pgn.annotate(0, &mut Prober::over(&crate::only(&pgn.needs(options))), options).unwrap()
 }
 
-fn changes(review: &GameReview) -> Vec<(&str, Category, Category)> {
-    review.mistakes.iter().map(|mistake| (mistake.r#move.as_str(), mistake.before, mistake.after)).collect()
+fn changes(review: &Review) -> Vec<(&str, Category, Category)> {
+    review.mistakes.iter().map(|mistake| (mistake.r#move.as_deref().unwrap(), mistake.before, mistake.after)).collect()
 }
 
 #[test]
@@ -33,8 +33,8 @@ fn marks_each_move_that_changed_the_result() {
         [("60. Kd5", Category::Win, Category::Draw), ("60... Kd8", Category::Draw, Category::Loss)]
     );
     assert_eq!(review.mistakes.iter().map(|mistake| mistake.side).collect::<Vec<_>>(), [Side::White, Side::Black]);
-    assert!(["Kd6", "Kf6"].contains(&review.mistakes[0].best.san.as_str()));
-    assert!(["Kd7", "Ke7"].contains(&review.mistakes[1].best.san.as_str()));
+    assert!(["Kd6", "Kf6"].contains(&review.mistakes[0].best.as_ref().unwrap().san.as_str()));
+    assert!(["Kd7", "Ke7"].contains(&review.mistakes[1].best.as_ref().unwrap().san.as_str()));
 
     let mut graph = [Category::Win; 8];
     graph[1] = Category::Draw;
@@ -45,7 +45,7 @@ fn marks_each_move_that_changed_the_result() {
 #[test]
 fn the_export_keeps_the_original_and_is_not_marked_twice() {
     let first = review(GAME, &ReviewOptions::default());
-    let [white, black] = [0, 1].map(|i| &first.mistakes[i].best.san);
+    let [white, black] = [0, 1].map(|i| &first.mistakes[i].best.as_ref().unwrap().san);
     let moves = format!(
         "60. Kd5 $2 {{ The author marked this move \"?!\". }} {{hurried}} \
          {{ Turns a win into a draw. {white} wins. }} (60. {white}) (60. Kf6) 60... Kd8 $2 \
@@ -63,7 +63,7 @@ fn uses_the_real_clock() {
     assert_eq!(changes(&review(&game(97), &ReviewOptions::default())), []);
     let late = review(&game(98), &ReviewOptions::default());
     assert_eq!(changes(&late), [("90. Rh2", Category::Win, Category::CursedWin)]);
-    assert_eq!(late.mistakes[0].best.san, "Rh8#");
+    assert_eq!(late.mistakes[0].best.as_ref().unwrap().san, "Rh8#");
     assert_eq!(changes(&review(&game(98), &ReviewOptions { rule50: Some(false), men: None })), []);
 }
 
@@ -75,7 +75,7 @@ fn starts_at_the_first_covered_position_and_sees_underpromotion() {
     assert_eq!(review(game, &options).positions[0].ply, 1);
     let stalemate = review(game.lines().last().unwrap(), &options);
     assert_eq!(changes(&stalemate), [("1. c8=Q", Category::Win, Category::Draw)]);
-    assert_eq!(stalemate.mistakes[0].best.san, "c8=R");
+    assert_eq!(stalemate.mistakes[0].best.as_ref().unwrap().san, "c8=R");
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn marks_the_move_that_lets_a_win_be_drawn_by_repetition() {
     for end in ["Ke6 1/2-1/2", "1/2-1/2", "Ke6 *", "Ke6 5. Qa2+ Kf6 6. Qa1+ 1/2-1/2"] {
         let drawn = review(&format!("{moves} {end}"), &ReviewOptions::default());
         assert_eq!(changes(&drawn), [("4. Qa1+", Category::Win, Category::Draw)], "{end}");
-        assert!(drawn.pgn.contains("threefold repetition") && drawn.mistakes[0].best.san != "Qa1+");
+        assert!(drawn.pgn.contains("threefold repetition") && drawn.mistakes[0].best.as_ref().unwrap().san != "Qa1+");
     }
     // Nobody claimed the draw.
     for end in ["Ke6 5. Qd4 1-0", "Ke6 1-0", "Kf5 1/2-1/2"] {

@@ -5,11 +5,11 @@ use crate::{
     plain_search::{Count, Graph},
     position,
 };
-use endgame_tablebase::ErrorCode;
-use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, Undecided, WastesTime};
+use endgame_tablebase::analysis::AlternativeKind::{self, Cook, Dual, Rejoins, Unchecked, WastesTime};
 use endgame_tablebase::analysis::{Aim, Stipulation, Study, StudyOptions, StudyReport};
-use endgame_tablebase::answer::Side;
+use endgame_tablebase::answer::{NoTables, Side};
 use endgame_tablebase::notation::Pgn;
+use endgame_tablebase::{ErrorCode, TableFiles};
 use shakmaty::{Chess, Color, Position, san::SanPlus};
 
 /// White must head for b4, the key square furthest from the black king.
@@ -39,10 +39,10 @@ fn confirmed(fen: &str, moves: &str) -> StudyReport {
         move |position: &Chess| plies(position).is_some()
     };
     let (wins, wins_off_the_line) = (wins_without(&[]), wins_without(&line));
-    assert_eq!(report.holds, line.iter().all(&wins));
+    assert_eq!(report.holds, Some(line.iter().all(&wins)));
     for step in &report.moves {
         let (here, wins_going_forward) = (&line[step.ply], wins_without(&line[..=step.ply]));
-        assert_eq!(step.works, wins(&line[step.ply + 1]));
+        assert_eq!(step.works, Some(wins(&line[step.ply + 1])));
         let mut expected = Vec::new();
         for other in here.legal_moves() {
             let (san, next) = (SanPlus::from_move(here.clone(), other).to_string(), after(here, other));
@@ -77,7 +77,7 @@ fn a_sound_study() {
 fn a_cook() {
     let report = confirmed("8/k1P5/2K5/8/8/8/8/8 w", "1. c8=R Ka6 2. Ra8#");
     assert!(alternatives(&report).contains(&("1. c8=R", "Kd7", Cook)));
-    assert_eq!((report.sound, report.holds), (Some(false), true));
+    assert_eq!((report.sound, report.holds), (Some(false), Some(true)));
     assert!(report.summary.starts_with("Unsound: a cook. In place of 1. c8=R, "));
 }
 
@@ -85,7 +85,7 @@ fn a_cook() {
 fn a_real_dual() {
     let report = confirmed(KEY_SQUARE, "1. Kc2 Ke7 2. Kb3 Kd6 3. Kb4 Kc6 4. Kc4 Kb6 5. Kd5 Kb7 6. Kc5");
     assert!(alternatives(&report).contains(&("6. Kc5", "Kd6", Dual)));
-    assert_eq!((report.sound, report.holds), (Some(false), true));
+    assert_eq!((report.sound, report.holds), (Some(false), Some(true)));
     assert!(report.summary.starts_with("Unsound: a dual. In place of 6. Kc5, "));
 }
 
@@ -106,7 +106,7 @@ fn mirror_images_count_as_the_same_position() {
 #[test]
 fn a_defence_refutes_the_main_line() {
     let report = confirmed(KEY_SQUARE, "1. Kd2 Kf7 2. Kd3 Kf6 3. Kd4");
-    assert_eq!((report.sound, report.holds), (Some(false), false));
+    assert_eq!((report.sound, report.holds), (Some(false), Some(false)));
     assert_eq!(report.summary, "Unsound: 1. Kd2 does not win, because of Ke7. Kc2 does.");
 }
 
@@ -126,7 +126,7 @@ fn reti_is_a_sound_study_to_draw_and_no_win() {
         assert_eq!((report.aim, report.sound), (Aim::Draw, Some(true)), "{}", report.summary);
     }
     let report = check(fen, moves, &StudyOptions { aim: Some(Aim::Win), rule50: false });
-    assert!(!report.holds && report.summary.ends_with("Nor does any other move."));
+    assert!(report.holds == Some(false) && report.summary.ends_with("Nor does any other move."));
 }
 
 #[test]
@@ -153,22 +153,36 @@ fn going_back_in_a_study_to_draw_is_a_dual() {
 }
 
 #[test]
-fn a_move_that_is_not_decided_gives_no_verdict_unless_a_fault_is_proved() {
+fn a_mate_in_so_many_moves_counts_the_clock() {
     let check = |clock: u32, moves: &str| {
         let (fen, options) =
             (format!("8/k1P5/2K5/8/8/8/8/8 w - - {clock} 1"), StudyOptions { aim: None, rule50: true });
         check(&fen, &format!("[Stipulation \"#9\"] {moves} 1-0"), &options)
     };
-    let report = check(97, "1. c8=R");
-    assert!(alternatives(&report).contains(&("1. c8=R", "Kd7", Undecided)));
-    assert_eq!((report.sound, report.holds), (None, true));
-    assert!(
-        report.summary.starts_with("Not decided: White can mate in 9. In place of 1. c8=R, "),
-        "{}",
-        report.summary
-    );
-    assert!(check(97, "1. c8=R Ka6 2. Ra8#").summary.starts_with("Unsound: a dual."));
-    assert!(alternatives(&check(0, "1. c8=R")).contains(&("1. c8=R", "Kd7", Cook)));
+    // After Kd7 the pawn promotes on the next move, which is in time with 97 plies on the clock, and not with 98.
+    assert!(alternatives(&check(97, "1. c8=R")).contains(&("1. c8=R", "Kd7", Cook)));
+    assert!(alternatives(&check(98, "1. c8=R")).iter().all(|&(_, san, _)| san != "Kd7"));
+}
+
+#[test]
+fn a_move_that_was_not_checked_is_never_unique() {
+    let study = study("7k/8/6K1/8/n2n4/8/8/R2R4 w", "1. Rxa4 1-0", &StudyOptions::default()).unwrap();
+    let (report, inquiries) = study.report(&mut NoTables, &[]).unwrap();
+    assert_eq!((report.sound, report.holds, report.moves[0].works), (None, None, None));
+    assert!(alternatives(&report).contains(&("1. Rxa4", "Rxd4", Unchecked)) && !inquiries.is_empty());
+    assert!(report.summary.starts_with("Not decided"), "{}", report.summary);
+}
+
+#[test]
+fn studies_past_the_tables_are_proved() {
+    let check =
+        |fen, moves| study(fen, moves, &StudyOptions::default()).unwrap().check(&TableFiles::default(), &|_| {});
+    let morphy = check("kbK5/pp6/1P6/8/8/8/8/R7 w", "[Stipulation \"#2\"] 1. Ra6 bxa6 2. b7# 1-0").unwrap();
+    assert_eq!((morphy.sound, alternatives(&morphy)), (Some(true), vec![]));
+    let announced = check("8/k1P5/2K5/8/8/8/8/8 w", "{White to play and mate in 2} 1. c8=R Ka6 2. Ra8# 1-0").unwrap();
+    assert_eq!(announced.summary, "Sound: White can mate in 2, and no other move works at any point.");
+    let blocked = check("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w", "1. Kb2 1-0").unwrap();
+    assert!(blocked.summary.starts_with("Unsound: 1. Kb2 does not win") && blocked.summary.ends_with("Kb1 does."));
 }
 
 #[test]
@@ -186,7 +200,6 @@ fn what_cannot_be_checked_says_why() {
         (KEY_SQUARE, "[Stipulation \"h#2\"] 1. Kc2", ErrorCode::InvalidPgn, "\"h#2\" is not understood"),
         (KEY_SQUARE, "[Stipulation \"=2\"] 1. Kc2", ErrorCode::InvalidPgn, "\"=2\" is not understood"),
         (KEY_SQUARE, "[Stipulation \"Selfmate in 3\"] 1. Kc2", ErrorCode::InvalidPgn, "not understood"),
-        ("4k3/ppp5/8/8/8/8/5PPP/4K3 w", "1. h4", ErrorCode::TooManyMen, "men"),
     ] {
         let error = study(fen, moves, &StudyOptions::default()).err().unwrap();
         assert!(error.code == code && error.message.contains(reason), "{error}");
@@ -212,7 +225,7 @@ fn a_mate_in_so_many_moves_is_checked_as_that() {
 fn the_solver_is_worked_out_from_the_position_unless_it_is_given() {
     let solved = |fen, moves| {
         let report = check(fen, moves, &StudyOptions::default());
-        (report.side, report.aim, report.holds)
+        (report.side, report.aim, report.holds.unwrap())
     };
     let black_wins = "k7/p1K5/8/8/8/8/8/8 b";
     assert_eq!(solved(black_wins, "1... a5 *"), (Side::Black, Aim::Win, true));

@@ -152,7 +152,7 @@ fn compare(graph: &Graph, is_start: fn(&Chess, &Chess) -> bool, tasks: &[Task], 
         for _ in 0..STUDIES_OF_A_TASK {
             while case.compose(&starts, &plain, &mut rng).is_none() {}
             let report = case.check(&mut files);
-            assert!(report.holds, "{task:?} {}", case.pgn());
+            assert_eq!(report.holds, Some(true), "{task:?} {}", case.pgn());
             for step in &report.moves {
                 let found: Vec<_> = step.alternatives.iter().map(|other| (other.san.clone(), other.kind)).collect();
                 assert_eq!(found, case.expected(step.ply, &plain), "{task:?}, at {} of {}", step.r#move, case.pgn());

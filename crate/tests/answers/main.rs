@@ -2,11 +2,11 @@
 
 mod fen;
 mod heatmap;
-mod mainline;
 mod opponent;
 mod probe;
 mod properties;
 mod reference;
+mod repetition;
 mod rules;
 mod support;
 #[cfg(feature = "full")]

@@ -6,7 +6,7 @@ use crate::support::{Tables, ending, position, with_clock, with_metrics};
 
 fn choose(tables: &mut Tables, fen: &str, style: Style, history: &[&str], seed: u64) -> MoveAnswer {
     let history = history.iter().map(ToString::to_string).collect();
-    let options = BestMoveOptions { style, history, seed, metrics: vec![Metric::Dtz], rule50: true };
+    let options = BestMoveOptions { style, history, seed, metrics: vec![Metric::Dtz], ..BestMoveOptions::default() };
     best_move(tables, &position(fen), &options).unwrap().unwrap()
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use endgame_tablebase::answer::{
-    Category, Distance, MainlineOptions, ProbeOptions, ReadAt, Syzygy, Values, WithFallback, mainline, probe, verdict,
+    BestMoveOptions, Category, Distance, ProbeOptions, ReadAt, Syzygy, Values, WithSyzygy, best_move, probe, verdict,
 };
 use endgame_tablebase::notation::write_fen;
 use endgame_tablebase::{ErrorCode, Metric, Result, Wdl};
@@ -89,8 +89,12 @@ fn rounding_is_shown_where_it_decides_the_fifty_move_rule() {
             expected.map(|win| if sign > 0 { win } else { -win })
         );
     }
-    let line = mainline(&mut syzygy, &position("k7/8/8/8/8/8/7P/7K w"), &MainlineOptions::default()).unwrap();
-    assert!(line.winner.is_some() && line.mainline.last().unwrap().san.ends_with('#'));
+    let mut now = position("k7/8/8/8/8/8/7P/7K w");
+    while let Some(best) = best_move(&mut syzygy, &now, &BestMoveOptions::default()).unwrap() {
+        now = position(&best.fen);
+        assert!(now.halfmoves() < 100);
+    }
+    assert!(now.is_checkmate());
 }
 
 #[test]
@@ -98,14 +102,14 @@ fn rounding_is_shown_where_it_decides_the_fifty_move_rule() {
 fn files_are_read_in_place_and_nothing_is_built_for_what_they_cover() {
     let (mut syzygy, read) = open(|_| true);
     let (mut own, options) = (Tables::default(), ProbeOptions::default());
-    let mut source = WithFallback { own: &mut own, is_stored: &|_| false, fallback: &mut syzygy };
+    let mut source = WithSyzygy { own: &mut own, is_stored: &|_| false, syzygy: &mut syzygy };
     let answer = probe(&mut source, &position("3k4/4r3/3K4/3B4/8/8/8/5R2 w"), &options).unwrap();
     assert_eq!((answer.verdict.category, answer.moves[0].san.as_str()), (Category::Win, "Rf8+"));
     assert!(own.read.is_empty() && read.load(Ordering::Relaxed) < 200_000, "{read:?} bytes");
 
     // Stored tables are exact and know DTM, and only ours know castling.
     let mut source =
-        WithFallback { own: &mut own, is_stored: &|table| table.ending == ending("KRvK"), fallback: &mut syzygy };
+        WithSyzygy { own: &mut own, is_stored: &|table| table.ending == ending("KRvK"), syzygy: &mut syzygy };
     for fen in ["8/8/8/4k3/8/8/8/KR6 w", "4k3/8/8/8/8/8/8/4K2R w K"] {
         assert_eq!(probe(&mut source, &position(fen), &options), Ok(Tables::default().answer(fen)));
     }
@@ -119,12 +123,26 @@ fn without_dtz_files_the_clock_leaves_a_win_open() {
     let answer = probe(&mut syzygy, &start, &ProbeOptions::default()).unwrap();
     assert_eq!((answer.verdict.category, answer.verdict.dtz), (Category::Win, None));
     assert_eq!(answer.moves[0].outcome, Category::SyzygyWin);
-    assert_eq!(mainline(&mut syzygy, &start, &MainlineOptions::default()).unwrap_err().code, ErrorCode::MissingTable);
 }
 
 #[test]
 #[ignore = "needs the reference data"]
-fn a_damaged_file_gives_an_error_or_a_value_and_never_a_panic() {
+fn our_tables_fill_the_gaps_of_a_set() {
+    let (mut syzygy, _) = open(|name| name.contains("KQvKR.") || name.contains("KQvKP."));
+    let (mut own, mut truth, mut rng) = (Tables::default(), Tables::default(), fastrand::Rng::with_seed(7));
+    let mut source = WithSyzygy { own: &mut own, is_stored: &|_| false, syzygy: &mut syzygy };
+    for _ in 0..2000 {
+        let position = ending("KQvKR").random_position(&mut rng);
+        assert_eq!(source.wdl(&position), truth.wdl(&position), "{}", write_fen(&position));
+        let [theirs, ours] = [source.distance(&position, Metric::Dtz), truth.distance(&position, Metric::Dtz)];
+        assert!((theirs.unwrap().unwrap().plies - ours.unwrap().unwrap().plies).abs() <= 1, "{}", write_fen(&position));
+    }
+    assert!(!own.read.is_empty() && own.read.iter().all(|table| table.ending.men() == 3), "{:?}", own.read);
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn a_damaged_file_is_named_and_skipped_or_gives_a_value_and_never_a_panic() {
     let whole = std::fs::read(reference().join("syzygy/KPvK.rtbw")).unwrap();
     let (mut rng, mut refused) = (fastrand::Rng::with_seed(6), 0);
     for _ in 0..300 {
@@ -132,7 +150,7 @@ fn a_damaged_file_gives_an_error_or_a_value_and_never_a_panic() {
         bytes[rng.usize(4..120)] = rng.u8(..);
         add(&mut syzygy, "KPvK.rtbw", bytes, &Arc::default()).unwrap();
         if let Err(error) = syzygy.wdl(&ending("KPvK").random_position(&mut rng)) {
-            assert!(error.code == ErrorCode::CorruptTable && error.message.contains("KPvK.rtbw"), "{error:?}");
+            assert!(error.code == ErrorCode::TooManyMen && syzygy.faults[0].contains("KPvK.rtbw"), "{error:?}");
             refused += 1;
         }
     }
@@ -168,7 +186,7 @@ fn files_of_six_and_seven_men_answer_what_our_tables_cannot() {
     ] {
         let (mut own, mut syzygy) = (Tables::default(), Syzygy::default());
         assert_eq!(add(&mut syzygy, name, always_won(men), &Arc::default()), Ok(true));
-        let mut source = WithFallback { own: &mut own, is_stored: &|_| false, fallback: &mut syzygy };
+        let mut source = WithSyzygy { own: &mut own, is_stored: &|_| false, syzygy: &mut syzygy };
         assert_eq!(source.wdl(&position(fen)), Ok(Wdl::Win));
         assert_eq!(source.wdl(&position(fen).swap_turn().unwrap()), Ok(Wdl::Loss));
         assert_eq!(source.distance(&position(fen), Metric::Dtm), Ok(None::<Distance>));

@@ -8,6 +8,7 @@ mod against_tables;
 mod assumptions;
 mod checker;
 mod consistency;
+mod parts;
 mod positions;
 mod reference;
 mod shortcuts;

@@ -5,7 +5,7 @@ mod results;
 mod runs;
 
 use super::grid::Grid;
-use crate::answer::after;
+use crate::chess::after;
 use crate::notation::{legal_position, read_fen};
 use crate::{Ending, Error, ErrorCode, Metric, Result, TableFiles, Wdl};
 use arrayvec::ArrayVec;

@@ -9,35 +9,35 @@ use crate::rows::{EMPTY, Row, Scores, contains, squares};
 pub const BEYOND_DOUBT: u16 = FIFTY_MOVES + 1;
 
 /// Won or lost positions of one row, all with the same clock.
-pub struct Question {
+pub struct LongWins {
     pub placement: Placement,
     pub turn: Color,
     clock: u16,
-    pub positions: Vec<Bounds>,
+    pub positions: Vec<LongWin>,
 }
 
-pub struct Bounds {
+pub struct LongWin {
     kings: ByColor<Square>,
     pub least: u16,
     most: u16,
 }
 
-impl Question {
+impl LongWins {
     /// Each position comes with a lower bound. That and the clock must add up to more than 100.
     pub fn new(
         (placement, turn, clock): (Placement, Color, u16),
         positions: impl Iterator<Item = (ByColor<Square>, u16)>,
-    ) -> Question {
-        let positions = positions.map(|(kings, least)| Bounds { kings, least, most: u16::MAX }).collect();
-        Question { placement, turn, clock, positions }
+    ) -> LongWins {
+        let positions = positions.map(|(kings, least)| LongWin { kings, least, most: u16::MAX }).collect();
+        LongWins { placement, turn, clock, positions }
     }
 
     /// The positions of a row that have a DTM above 100, with the clock at zero.
-    pub fn long_wins(placement: Placement, turn: Color, dtm: &Scores) -> Question {
+    pub fn in_row(placement: Placement, turn: Color, dtm: &Scores) -> LongWins {
         let long = dtm.at_least(FIFTY_MOVES + 1);
         let square = |number: usize| Square::new(number as u32);
         let in_word = |white| squares(long[white]).map(move |black| ByColor { white, black }.map(square));
-        Question::new((placement, turn, 0), (0..64).flat_map(in_word).map(|kings| (kings, dtm.plies(kings))))
+        LongWins::new((placement, turn, 0), (0..64).flat_map(in_word).map(|kings| (kings, dtm.plies(kings))))
     }
 
     /// The greatest lower bound that is not yet known to be the value, and the delay of the solve that tests it.
@@ -50,7 +50,7 @@ impl Question {
     /// deadline. So a distance that meets it is an upper bound, and one that misses it is a lower bound.
     pub fn tighten(&mut self, distances: &Scores, delay: u16, is_exact: bool) {
         let deadline = delay + FIFTY_MOVES - self.clock;
-        for Bounds { kings, least, most } in self.positions.iter_mut().filter(|bounds| bounds.least < bounds.most) {
+        for LongWin { kings, least, most } in self.positions.iter_mut().filter(|bounds| bounds.least < bounds.most) {
             let plies = if contains(distances.decisive(), *kings) { distances.plies(*kings) } else { u16::MAX - 2 };
             // The winner mates in an odd number of plies, and the loser is mated in an even number.
             let rounding = (plies ^ *least) & 1;
@@ -68,7 +68,7 @@ impl Question {
         slower.peek()?;
         let mut planes: Vec<Row> = dtm.plies_planes().to_vec();
         planes.resize(u16::BITS as usize, EMPTY);
-        for Bounds { kings, least, .. } in slower {
+        for LongWin { kings, least, .. } in slower {
             let (word, position) = (usize::from(kings.white), u32::from(kings.black));
             for (bit, plane) in planes.iter_mut().enumerate() {
                 plane[word] = plane[word] & !(1 << position) | u64::from(least >> bit & 1) << position;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shakmaty::{Chess, Color, Position};
 
-use super::bounds::{BEYOND_DOUBT, Question};
+use super::bounds::{BEYOND_DOUBT, LongWins};
 use super::contradiction;
 use super::exits::{AtZero, Half, Solved};
 use super::phase::{Distances, MOST_PLIES, Phase};
@@ -45,21 +45,21 @@ impl<'a> Solver<'a> {
         let mut order: Vec<usize> = (0..positions.len()).collect();
         order.sort_by_key(|&index| std::cmp::Reverse((slice_of(index).height(), slice_of(index))));
         for group in order.chunk_by(|&a, &b| slice_of(a) == slice_of(b)) {
-            let (mut asked, mut questions) = (Vec::new(), Vec::new());
+            let (mut asked, mut long_wins) = (Vec::new(), Vec::new());
             for &index in group {
                 let (position, least) = positions[index];
                 if let Some(found) = self.already_solved(position, winner)? {
                     plies[index] = found;
                 } else {
                     let row = (Placement::of(position), position.turn(), position.halfmoves() as u16);
-                    questions.push(Question::new(row, [(kings(position), least)].into_iter()));
+                    long_wins.push(LongWins::new(row, [(kings(position), least)].into_iter()));
                     asked.push(index);
                 }
             }
             if let Some(&first) = asked.first() {
-                self.in_phase(slice_of(first), winner, |solver, phase| solver.settle(phase, &mut questions))?;
+                self.in_phase(slice_of(first), winner, |solver, phase| solver.settle(phase, &mut long_wins))?;
             }
-            asked.into_iter().zip(questions).for_each(|(index, answer)| plies[index] = answer.positions[0].least);
+            asked.into_iter().zip(long_wins).for_each(|(index, answer)| plies[index] = answer.positions[0].least);
         }
         Ok(plies)
     }
@@ -87,16 +87,16 @@ impl<'a> Solver<'a> {
 
     /// Solves until all the bounds meet. It tests the greatest first, because a long delay does not show in a line
     /// whose next exit comes early, and so one solve settles many shorter mates too.
-    fn settle(&mut self, phase: &mut Phase, questions: &mut [Question]) -> Result<()> {
+    fn settle(&mut self, phase: &mut Phase, long_wins: &mut [LongWins]) -> Result<()> {
         let mut solves = phase.recent().to_vec();
         loop {
             for distances in solves {
-                parallel::map(questions.iter_mut().filter(|question| question.next_test().is_some()), |question| {
-                    let row = phase.row(&distances, &question.placement, question.turn);
-                    question.tighten(&row, distances.delay, distances.is_exact);
+                parallel::map(long_wins.iter_mut().filter(|wins| wins.next_test().is_some()), |wins| {
+                    let row = phase.row(&distances, &wins.placement, wins.turn);
+                    wins.tighten(&row, distances.delay, distances.is_exact);
                 });
             }
-            let Some((plies, delay)) = questions.iter().filter_map(Question::next_test).max() else { return Ok(()) };
+            let Some((plies, delay)) = long_wins.iter().filter_map(LongWins::next_test).max() else { return Ok(()) };
             solves = vec![self.solve(phase, plies, delay)?];
         }
     }
@@ -123,15 +123,15 @@ impl<'a> Solver<'a> {
         }
         let values = self.at_zero(winner);
         let mut phase = Phase::new(id, &values, &self.reminder())?;
-        let ask = |row| values.dtm(&row, turn).map(|dtm| Question::long_wins(row, turn, &dtm));
-        let mut questions = parallel::map(id.shape().rows(), ask).into_iter().collect::<Result<Vec<_>>>()?;
-        questions.retain(|question| !question.positions.is_empty());
-        self.settle(&mut phase, &mut questions)?;
+        let ask = |row| values.dtm(&row, turn).map(|dtm| LongWins::in_row(row, turn, &dtm));
+        let mut long_wins = parallel::map(id.shape().rows(), ask).into_iter().collect::<Result<Vec<_>>>()?;
+        long_wins.retain(|wins| !wins.positions.is_empty());
+        self.settle(&mut phase, &mut long_wins)?;
 
         let values = self.at_zero(winner);
-        let rows = parallel::map(questions, |question| {
-            let corrected = question.corrected(&values.dtm(&question.placement, turn)?);
-            Ok(corrected.map(|scores| (question.placement, Arc::new(scores))))
+        let rows = parallel::map(long_wins, |wins| {
+            let corrected = wins.corrected(&values.dtm(&wins.placement, turn)?);
+            Ok(corrected.map(|scores| (wins.placement, Arc::new(scores))))
         });
         let rows = rows.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
         self.kept.solved.insert(((id, turn), winner), rows);

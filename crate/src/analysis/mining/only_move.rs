@@ -1,7 +1,7 @@
 //! Positions in which exactly one move keeps the win or the draw, leaving the 50-move rule aside.
 
 use crate::rows::{EMPTY, best_of, both, either, except, moves};
-use crate::{Metric, Placement, Prober, Result, Row, RowReader, answer::after};
+use crate::{Metric, Placement, Prober, Result, Row, RowReader, chess::after};
 use shakmaty::{Chess, Color, Move, Position};
 
 /// Those of `wanted` that have an only move. Each move is counted in the whole row at once, as far as two.

@@ -1,9 +1,9 @@
 //! A walk over an ending, row by row, that meets each class of symmetric positions once.
 
 use super::row;
+use crate::chess::Symmetry;
 use crate::rows::{EMPTY, both};
 use crate::{Ending, Placement, Result, Row, parallel};
-use crate::{analysis::symmetries, chess::Symmetry};
 use shakmaty::{Bitboard, Board, ByColor, Chess, Color, Role, Square};
 use std::collections::{BTreeSet, VecDeque};
 
@@ -54,7 +54,7 @@ pub struct Scan {
 impl Scan {
     pub fn new(ending: Ending, fixed: Board) -> Scan {
         let placements = ending.placements();
-        let symmetries = placements.first().map_or(Vec::new(), symmetries);
+        let symmetries = placements.first().map_or(Vec::new(), Placement::symmetries);
         let keeps_fixed =
             |same: &Symmetry| fixed.iter().all(|(at, piece)| fixed.piece_at(same.square(at)) == Some(piece));
         let equivalences = symmetries.iter().copied().filter(keeps_fixed).collect();

@@ -1,10 +1,12 @@
 //! The course of a game: the result of each position of its main line, and the moves that changed it.
 
-use super::evidence::{Evidence, Purpose, half_points};
-use crate::answer::Category;
+use super::evidence::{Evidence, half_points, moves_of, result_of};
+use crate::analysis::Purpose;
+use crate::answer::{Category, History};
 use crate::chess::{FIFTY_MOVES, after};
 use crate::notation::{self, NamedMove, pgn::Line, write_fen};
 use crate::probe::gather;
+use crate::prove::Bounds;
 use crate::{Metric, Result};
 use serde::Serialize;
 use shakmaty::{Chess, Color, Move, Position};
@@ -51,10 +53,7 @@ pub struct Turn {
 impl<'a> Course<'a> {
     /// `result` is that of the game, as PGN spells it. On `Lacking`, the pages of the whole game have been asked for.
     pub fn of(line: &'a Line, result: &str, evidence: &mut Evidence) -> Result<Course<'a>> {
-        let looked_up = line.positions.iter().map(|position| match evidence.may_look_up(position) {
-            true => evidence.judge.position(position),
-            false => Ok(Category::Unknown),
-        });
+        let looked_up = line.positions.iter().map(|position| evidence.result_in_tables(position));
         let mut course = Course { line, results: gather(looked_up)?, turns: Vec::new(), is_repeated: false };
         course.solve_backwards(evidence);
         course.is_repeated = course.ends_in_repetition(result);
@@ -63,7 +62,7 @@ impl<'a> Course<'a> {
         let end = repetition.as_ref().map_or(line.moves.len(), |turn| turn.ply);
         for ply in 0..end {
             let (before, after) = (course.results[ply], course.outcome(ply, evidence));
-            if half_points(after).end() < half_points(before).start() {
+            if half_points(after.bounds()).end() < half_points(before.bounds()).start() {
                 course.turns.push(Turn { ply, before, after, avoids_repetition: None });
             }
         }
@@ -78,7 +77,7 @@ impl<'a> Course<'a> {
     fn outcome(&self, ply: usize, evidence: &Evidence) -> Category {
         let outcome = -self.results[ply + 1];
         // A draw that could be claimed before the move is not undone by it.
-        let is_too_late = evidence.judge.rule50 && self.line.positions[ply].halfmoves() >= u32::from(FIFTY_MOVES);
+        let is_too_late = evidence.rule50 && self.line.positions[ply].halfmoves() >= u32::from(FIFTY_MOVES);
         if is_too_late { outcome.too_late() } else { outcome }
     }
 
@@ -101,43 +100,37 @@ impl<'a> Course<'a> {
                 let follows_promotion = earlier.any(|earlier| pieces(earlier) < pieces(position));
                 let purpose = if follows_promotion { Purpose::ResultAfterPromotion } else { Purpose::Result };
                 let Some(proof) = evidence.proof(position, purpose) else { break };
-                self.results[ply] = proof.result();
-                if proof.result() == Category::Unknown {
+                self.results[ply] = result_of(proof);
+                if self.results[ply] == Category::Unknown {
                     too_many_pieces = pieces(position);
                 }
             }
         }
     }
 
-    /// How often a position has occurred up to this ply, the ply included.
-    fn occurrences(&self, position: &Chess, ply: usize) -> usize {
-        let since_last_capture_or_push = self.line.positions[ply].halfmoves() as usize;
-        self.line.positions[ply.saturating_sub(since_last_capture_or_push)..=ply]
-            .iter()
-            .filter(|earlier| *earlier == position)
-            .count()
+    /// The game up to this ply, as far as its positions can recur.
+    fn history(&self, ply: usize) -> History {
+        let position = &self.line.positions[ply];
+        History::new(&self.line.positions[ply.saturating_sub(position.halfmoves() as usize)..ply], position)
     }
 
     /// Whether the last position has occurred three times or, in a drawn game, the player to move could claim that.
     fn ends_in_repetition(&self, result: &str) -> bool {
         let ply = self.line.moves.len();
-        let last = &self.line.positions[ply];
+        let (last, history) = (&self.line.positions[ply], self.history(ply));
         let can_claim = || {
             self.results[ply] == Category::Loss
-                && last.legal_moves().into_iter().any(|play| self.occurrences(&after(last, play), ply) >= 2)
+                && last.legal_moves().into_iter().any(|play| history.is_barred(&after(last, play)))
         };
         match result {
-            "1/2-1/2" => self.occurrences(last, ply) >= 3 || can_claim(),
-            "*" => self.occurrences(last, ply) >= 3,
+            "1/2-1/2" => history.occurrences(last) >= 3 || can_claim(),
+            "*" => history.occurrences(last) >= 3,
             _ => false,
         }
     }
 
-    /// Whether a move from the position at this ply repeats a position for the third time, or lets the reply do so.
     fn allows_repetition(&self, ply: usize, play: Move) -> bool {
-        let is_third = |position: &Chess| self.occurrences(position, ply) >= 2;
-        let next = after(&self.line.positions[ply], play);
-        is_third(&next) || next.legal_moves().into_iter().any(|reply| is_third(&after(&next, reply)))
+        self.history(ply).leaves(&after(&self.line.positions[ply], play)) != Bounds::WIDEST
     }
 
     /// Finds the move with which the winning side let the game end in a repetition.
@@ -152,7 +145,8 @@ impl<'a> Course<'a> {
         for ply in plies.by_ref().skip(run.saturating_sub(1)).take(2) {
             let position = &self.line.positions[ply];
             let avoids = |play: Move| play != self.line.moves[ply] && !self.allows_repetition(ply, play);
-            let moves = evidence.moves(position, Purpose::AllMoves)?;
+            let solution = evidence.solution(position, Purpose::AllMoves, &[])?;
+            let moves = solution.map_or(Vec::new(), |solution| moves_of(&solution, position));
             if let Some((play, _)) = moves.into_iter().find(|(play, points)| *points.start() == 2 && avoids(*play)) {
                 return Ok(Some(Turn {
                     ply,
@@ -185,8 +179,8 @@ impl<'a> Course<'a> {
         let (r#move, uci) = ply.checked_sub(1).map(|ply| self.named(ply)).map(|(text, name)| (text, name.uci)).unzip();
         let dtz = match self.results[ply] {
             result if result == Category::Draw || position.is_checkmate() => Some(0),
-            _ if evidence.is_in_tables(position)? => {
-                evidence.judge.values.distance(position, Metric::Dtz)?.map(|dtz| dtz.plies)
+            _ if evidence.result_in_tables(position)? != Category::Unknown => {
+                evidence.values.distance(position, Metric::Dtz)?.map(|dtz| dtz.plies)
             }
             _ => None,
         };

@@ -1,19 +1,17 @@
-//! What is known of a position: its value in the tables, or a proof from the solver.
-//!
-//! The crate reads no clock, so a review does not run the solver itself. It asks one [`Question`] at a time, and its
-//! caller answers with a [`Proof`] for as long as it has time.
+//! What a review knows of a position: its value in the tables, or a proof that the caller has given.
 
-use crate::analysis::judge::Judge;
-use crate::answer::{BestMoveOptions, Category, Style, Values, best_move};
+use crate::analysis::{Inquiry, Proof, Purpose, distinct};
+use crate::answer::{BestMoveOptions, Category, ProbeOptions, Solution, Style, Values, look_up, verdict};
 use crate::chess::after;
-use crate::notation::{Game, read_move, write_fen};
-use crate::{Ending, Metric, Result, Wdl};
-use serde::{Deserialize, Serialize};
+use crate::notation::{Pgn, PgnGame, read_move, write_fen};
+use crate::prove::Bounds;
+use crate::{Ending, Metric, Result, TableId, Wdl};
+use serde::Deserialize;
 use shakmaty::{Chess, Move, Position};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
 pub struct ReviewOptions {
     /// The 50-move rule applies unless this is `false`.
@@ -24,178 +22,148 @@ pub struct ReviewOptions {
 }
 
 impl ReviewOptions {
-    pub(super) fn admits(&self, position: &Chess) -> bool {
-        position.board().occupied().count() <= self.men.unwrap_or(5) as usize && Game::is_standard(position)
+    fn admits(&self, position: &Chess) -> bool {
+        position.board().occupied().count() <= self.men.unwrap_or(5) as usize && PgnGame::is_standard(position)
     }
 }
 
-/// What solving a position has proved, for the side to move and with the position's clock.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-pub struct Proof {
-    pub question: Question,
-    pub least: Wdl,
-    pub most: Wdl,
-    /// The legal moves, best first.
-    pub moves: Vec<MoveProof>,
-    /// Why the solver gave up, if it did: `time`, `memory` or `too-complex`.
-    pub stopped: Option<String>,
+impl Pgn {
+    /// The tables that annotating every game may read, in the order in which the games reach them.
+    pub fn needs(&self, options: &ReviewOptions) -> Vec<TableId> {
+        let (mut seen, mut tables) = (BTreeSet::new(), Vec::new());
+        for movetext in self.games().filter_map(|game| game.movetext().ok()) {
+            for position in movetext.line.positions.iter().filter(|position| options.admits(position)) {
+                let unseen = tables_to_judge(position).into_iter().filter(|&table| seen.insert(table));
+                tables.extend(unseen.flat_map(TableId::needs));
+            }
+        }
+        distinct(tables)
+    }
 }
 
-/// The proved bounds of a move, for the side that plays it.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-pub struct MoveProof {
-    pub uci: String,
-    pub least: Wdl,
-    pub most: Wdl,
-}
-
-/// A position that a review wants solved.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Question {
-    pub fen: String,
-    pub purpose: Purpose,
-}
-
-/// What a proof is wanted for, from the most urgent to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "kebab-case")]
-pub enum Purpose {
-    /// The best move, for a line that explains a mistake. The solver has just worked on the same slices.
-    Line,
-    /// The result, in a position that follows a promotion. The ending before it may well be easier to solve.
-    ResultAfterPromotion,
-    /// The result of a position of the game.
-    Result,
-    /// The result of every move, to see whether the one that was played was the only good one.
-    AllMoves,
+/// The tables of a position and its moves. After a capture or a pawn move the clock is zero, so WDL is enough.
+fn tables_to_judge(position: &Chess) -> Vec<TableId> {
+    let table = |position: &Chess, metric| {
+        let ending = Ending::of(position).ok().filter(|_| !position.is_insufficient_material());
+        ending.map(|ending| ending.table(metric))
+    };
+    let Some(own) = table(position, Metric::Dtz) else { return Vec::new() };
+    let exits = position.legal_moves().into_iter().filter(|exit| exit.is_zeroing() || position.castles().any());
+    let metric = |exit: shakmaty::Move| if exit.is_zeroing() { Metric::Wdl } else { Metric::Dtz };
+    [own].into_iter().chain(exits.filter_map(|exit| table(&after(position, exit), metric(exit)))).collect()
 }
 
 pub struct Evidence<'a> {
-    pub judge: Judge<'a>,
+    pub values: &'a mut dyn Values,
+    pub rule50: bool,
     options: ReviewOptions,
     /// There are none if the review is to use tables alone.
     proofs: Option<&'a [Proof]>,
-    /// The most urgent question that has come up and has no answer yet.
-    pub question: Option<Question>,
+    /// The most urgent inquiry that has come up and has no answer yet.
+    pub inquiry: Option<Inquiry>,
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(values: &'a mut dyn Values, options: &ReviewOptions, proofs: Option<&'a [Proof]>) -> Evidence<'a> {
-        let judge = Judge { values, rule50: options.rule50 != Some(false) };
-        Evidence { judge, options: *options, proofs, question: None }
+        Evidence { values, rule50: options.rule50 != Some(false), options: *options, proofs, inquiry: None }
     }
 
-    /// Whether to look for the position in the tables. Past five men, those are Syzygy files or facing pawns.
-    pub fn may_look_up(&self, position: &Chess) -> bool {
-        self.options.admits(position)
+    /// The result that the tables give. It reads no move and no distance that it need not, since it is asked of every
+    /// position of every game.
+    pub fn result_in_tables(&mut self, position: &Chess) -> Result<Category> {
+        let options = ProbeOptions { metrics: Vec::new(), rule50: self.rule50, partial: true };
+        Ok(if self.options.admits(position) {
+            verdict(self.values, position, &options)?.category
+        } else {
+            Category::Unknown
+        })
     }
 
     pub fn may_solve(&self, position: &Chess) -> bool {
-        self.proofs.is_some() && Game::is_standard(position)
+        self.proofs.is_some() && PgnGame::is_standard(position)
     }
 
-    fn proofs_of(&self, position: &Chess) -> impl Iterator<Item = &'a Proof> {
+    /// A proof of the position that serves the purpose, without asking for one.
+    pub fn known_proof(&self, position: &Chess, purpose: Purpose) -> Option<&'a Solution> {
         let fen = write_fen(position);
-        self.proofs.into_iter().flatten().filter(move |proof| proof.question.fen == fen)
+        let serves =
+            |inquiry: &Inquiry| inquiry.fen == fen && (purpose != Purpose::AllMoves || inquiry.purpose == purpose);
+        self.proofs?.iter().find(|proof| serves(&proof.inquiry)).map(|proof| &proof.solution)
     }
 
-    /// The first proof of the position, without asking for one.
-    pub fn known_proof(&self, position: &Chess) -> Option<&'a Proof> {
-        self.proofs_of(position).next()
-    }
-
-    /// The proof of the position. If there is none that serves the purpose, the question is noted.
-    pub fn proof(&mut self, position: &Chess, purpose: Purpose) -> Option<&'a Proof> {
-        let serves = |proof: &&Proof| purpose != Purpose::AllMoves || proof.question.purpose == purpose;
-        let proof = self.proofs_of(position).find(serves);
-        let is_most_urgent = self.question.as_ref().is_none_or(|earlier| purpose < earlier.purpose);
+    /// The same. If there is none, the inquiry is noted.
+    pub fn proof(&mut self, position: &Chess, purpose: Purpose) -> Option<&'a Solution> {
+        let proof = self.known_proof(position, purpose);
+        let is_most_urgent = self.inquiry.as_ref().is_none_or(|earlier| purpose < earlier.purpose);
         if proof.is_none() && is_most_urgent && self.may_solve(position) {
-            self.question = Some(Question { fen: write_fen(position), purpose });
+            self.inquiry = Some(Inquiry::new(position, purpose));
         }
         proof
     }
 
-    /// Whether the tables give the result of the position.
-    pub fn is_in_tables(&mut self, position: &Chess) -> Result<bool> {
-        Ok(self.may_look_up(position) && self.judge.position(position)? != Category::Unknown)
-    }
-
-    /// The legal moves, best first, each with the half points that it is known to be worth to its player.
-    /// There are none if nothing is known of the position.
-    pub fn moves(&mut self, position: &Chess, purpose: Purpose) -> Result<Vec<(Move, RangeInclusive<u8>)>> {
-        if self.is_in_tables(position)? {
-            let moves = self.judge.moves(position, &[])?.into_iter();
-            return Ok(moves.map(|(play, outcome)| (play, half_points(outcome))).collect());
+    /// All that is known of a position. For a line, `history` has the FENs before it.
+    pub fn solution(&mut self, position: &Chess, purpose: Purpose, history: &[String]) -> Result<Option<Solution>> {
+        let result = self.result_in_tables(position)?;
+        if result == Category::Unknown {
+            return Ok(self.proof(position, purpose).cloned());
         }
-        Ok(self.proof(position, purpose).map_or(Vec::new(), |proof| proof.moves_in(position)))
-    }
-
-    /// The move to show in a line: one that is proved to keep the result. `history` has the FENs before it.
-    pub fn move_for_line(&mut self, position: &Chess, history: &[String]) -> Result<Option<Move>> {
-        if !self.is_in_tables(position)? {
-            let Some(proof) = self.proof(position, Purpose::Line) else { return Ok(None) };
-            let keeps =
-                |(_, points): &(Move, RangeInclusive<u8>)| points.start() == half_points(proof.most.into()).end();
-            return Ok(proof.moves_in(position).into_iter().find(keeps).map(|(play, _)| play));
-        }
+        let (history, rule50) = (history.to_vec(), self.rule50);
+        let mut options = BestMoveOptions { history, metrics: Vec::new(), rule50, ..BestMoveOptions::default() };
         // In a draw nearly any move is "best", and only the most testing ones show why it is a draw.
-        let is_draw = self.judge.position(position)? == Category::Draw && Ending::of(position).is_ok();
-        let style = if is_draw { Style::Testing } else { Style::Perfect };
-        let (history, rule50) = (history.to_vec(), self.judge.rule50);
+        if purpose == Purpose::Line && result == Category::Draw && Ending::of(position).is_ok() {
+            options.style = Style::Testing;
+        }
         // Play for mate looks natural, and play for the next capture or pawn move often does not. But with five men,
         // the DTM tables would take too long to build.
-        let metrics =
-            if position.board().occupied().count() <= 4 { vec![Metric::Dtz, Metric::Dtm] } else { vec![Metric::Dtz] };
-        let options = BestMoveOptions { style, history, seed: 0, metrics, rule50 };
-        let best = best_move(self.judge.values, position, &options)?.filter(|best| best.rank.is_some());
-        Ok(best.and_then(|best| read_move(position, &best.uci).ok()))
+        if purpose == Purpose::Line && position.board().occupied().count() <= 4 {
+            options.metrics = vec![Metric::Dtz, Metric::Dtm];
+        }
+        Ok(Some(look_up(self.values, position, &options)?.0))
     }
 
-    /// Continues a line with the best moves, up to this many plies or until nothing more is known.
-    pub fn extend(&mut self, history: &[Chess], mut line: Vec<Move>, plies: usize) -> Result<Vec<Move>> {
+    /// Continues a line with moves that are proved to keep the result, up to this many plies or until none is known.
+    pub fn extend(
+        &mut self,
+        history: &[Chess],
+        mut line: Vec<Move>,
+        plies: usize,
+        purpose: Purpose,
+    ) -> Result<Vec<Move>> {
         let Some((start, earlier)) = history.split_last() else { return Ok(line) };
         let mut position = start.clone();
-        let mut fens: Vec<String> = earlier.iter().rev().take(start.halfmoves() as usize).map(write_fen).collect();
+        let mut fens: Vec<String> =
+            earlier.iter().rev().take(start.halfmoves() as usize).rev().map(write_fen).collect();
         for index in 0..plies {
-            if index == line.len() && !position.is_game_over() {
-                line.extend(self.move_for_line(&position, &fens)?);
+            if index == line.len()
+                && !position.is_game_over()
+                && let Some(solution) = self.solution(&position, purpose, &fens)?
+            {
+                let best = moves_of(&solution, &position).into_iter().next();
+                let keeps =
+                    |(_, worth): &(Move, RangeInclusive<u8>)| worth.start() == half_points(solution.bounds()).end();
+                line.extend(best.filter(keeps).map(|(played, _)| played));
             }
-            let Some(&play) = line.get(index) else { break };
+            let Some(&played) = line.get(index) else { break };
             fens.push(write_fen(&position));
-            position = after(&position, play);
+            position = after(&position, played);
         }
         Ok(line)
     }
 }
 
-impl Proof {
-    /// The result, if the bounds agree on what it is worth. Between a blessed loss and a cursed win all is a draw.
-    pub(super) fn result(&self) -> Category {
-        match (Category::from(self.least), Category::from(self.most)) {
-            (least, most) if least == most => least,
-            (least, most) if half_points(least) == half_points(most) => Category::Draw,
-            _ => Category::Unknown,
-        }
-    }
+/// The result, if the bounds agree on what it is worth. Between a blessed loss and a cursed win all is a draw.
+pub fn result_of(solution: &Solution) -> Category {
+    if !solution.exact && half_points(solution.bounds()) == (1..=1) { Category::Draw } else { solution.category }
+}
 
-    pub(super) fn moves_in(&self, position: &Chess) -> Vec<(Move, RangeInclusive<u8>)> {
-        let points = |bound: Wdl| *half_points(bound.into()).start();
-        let read =
-            |proof: &MoveProof| Some((read_move(position, &proof.uci).ok()?, points(proof.least)..=points(proof.most)));
-        self.moves.iter().filter_map(read).collect()
-    }
+/// The legal moves, best first, each with the half points that it is known to be worth to its player.
+pub fn moves_of(solution: &Solution, position: &Chess) -> Vec<(Move, RangeInclusive<u8>)> {
+    let moves = solution.moves.iter();
+    moves.filter_map(|solved| Some((read_move(position, &solved.uci).ok()?, half_points(solved.bounds())))).collect()
 }
 
 /// What a result is worth on the score sheet, in half points, as far as is known. A cursed win is a draw.
-pub fn half_points(result: Category) -> RangeInclusive<u8> {
-    match result {
-        Category::Loss => 0..=0,
-        Category::SyzygyLoss => 0..=1,
-        Category::BlessedLoss | Category::Draw | Category::CursedWin => 1..=1,
-        Category::SyzygyWin => 1..=2,
-        Category::Win => 2..=2,
-        Category::Unknown => 0..=2,
-    }
+pub fn half_points(Bounds { least, most }: Bounds) -> RangeInclusive<u8> {
+    let worth = |result| 1 + u8::from(result == Wdl::Win) - u8::from(result == Wdl::Loss);
+    worth(least)..=worth(most)
 }

@@ -1,5 +1,6 @@
 //! Names the ending of a position with any number of men.
 
+use crate::chess::men_of;
 use serde::Serialize;
 use shakmaty::{Chess, Color, Position, Role};
 
@@ -37,10 +38,5 @@ impl EndingKind {
 
 /// Lists the men on the board, White's first, like `KRvKRPP`.
 pub fn material(position: &Chess) -> String {
-    let men = |color: Color| -> String {
-        let letters =
-            |role: Role| std::iter::repeat_n(role.upper_char(), position.board().by_piece(role.of(color)).count());
-        Role::ALL.into_iter().rev().flat_map(letters).collect()
-    };
-    format!("{}v{}", men(Color::White), men(Color::Black))
+    format!("{}v{}", men_of(position, Color::White), men_of(position, Color::Black))
 }

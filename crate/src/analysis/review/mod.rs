@@ -1,10 +1,9 @@
 //! Reviews games: what each ending was worth, and which moves changed that.
 //!
 //! A result comes from a table or, where none covers the position, from a proof that the caller got by solving it.
-//! [`evidence`] hides that difference, and [`course`] follows the result through a game and finds where it turned.
-//! Two reports are made from a course: the short one of [`annotate`], and the full one of [`report`].
+//! [`evidence`] hides that difference, [`course`] follows the result through a game and finds where it turned, and
+//! [`report`] puts that into words and lines. An annotation is the same review, from tables alone and kept short.
 
-mod annotate;
 mod course;
 mod evidence;
 mod material;
@@ -12,8 +11,7 @@ mod report;
 mod types;
 mod wording;
 
-pub use annotate::{GameReview, Mistake};
 pub use course::ReviewedPosition;
-pub use evidence::{MoveProof, Proof, Purpose, Question, ReviewOptions};
+pub use evidence::ReviewOptions;
 pub use material::EndingKind;
 pub use types::{Exercise, Finding, FindingKind, OnlyMove, Review, ReviewStatus, Stage, Variation};

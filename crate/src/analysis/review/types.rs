@@ -1,4 +1,4 @@
-//! What the full review of a game gives.
+//! What the review of a game gives.
 
 use super::{EndingKind, ReviewedPosition};
 use crate::answer::{Category, Side};
@@ -81,6 +81,13 @@ pub struct Finding {
     pub ending: EndingKind,
     /// The move with its number, like `41... Kd7`. There is none if the fault was to end the game.
     pub r#move: Option<String>,
+    pub san: Option<String>,
+    pub uci: Option<String>,
+    /// The result for the player at fault, before the move and after it. If he ended the game, both are the result there.
+    pub before: Category,
+    pub after: Category,
+    /// The first move of `right`.
+    pub best: Option<NamedMove>,
     /// What happened, in a sentence.
     pub text: String,
     /// Best play from `fen`, which keeps the result.

@@ -2,7 +2,7 @@
 
 use super::{FindingKind, ReviewStatus, course::Turn};
 use crate::answer::Category;
-use crate::notation::Game;
+use crate::notation::PgnGame;
 use shakmaty::Color;
 
 fn name(color: Color) -> &'static str {
@@ -54,7 +54,7 @@ pub fn only_move(result: Category) -> String {
 
 /// Says how a player came to score less than the last position was worth. Only the Termination tag tells a
 /// resignation from a loss on time. There is nothing to say if the player had no choice, as in an adjudication.
-pub fn early_end(game: &Game, kind: FindingKind, player: Color, worth: Category) -> Option<String> {
+pub fn early_end(game: &PgnGame, kind: FindingKind, player: Color, worth: Category) -> Option<String> {
     let termination = game.tag("Termination").map(str::to_lowercase);
     let says = |words: &[&str]| termination.as_ref().is_some_and(|text| words.iter().any(|word| text.contains(word)));
     let deed = match kind {

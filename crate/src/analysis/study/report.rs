@@ -22,11 +22,11 @@ pub struct StudyReport {
     /// The side that solves the study.
     pub side: Side,
     /// Whether the aim holds with no cook and no real dual. It is null if no fault was found, but a move is
-    /// undecided, or the study starts with more men than the tables cover.
+    /// undecided or unchecked.
     pub sound: Option<bool>,
-    /// Whether the aim can be reached, and no move of the main line gives it away.
-    pub holds: bool,
-    /// How many plies of the main line come before the first position that the tables cover.
+    /// Whether the aim can be reached, and no move of the main line gives it away. It is null if that is not proved.
+    pub holds: Option<bool>,
+    /// How many plies of the main line come before the rest, whose moves are all proved to work or to fail.
     pub unchecked_plies: usize,
     /// The verdict and its first reason, in a sentence or two.
     pub summary: String,
@@ -42,7 +42,7 @@ pub struct Refutation {
     /// How many plies of the main line lead to `fen`, where the defender is to move.
     pub ply: usize,
     pub fen: String,
-    /// A move that refutes the study. There is none if the game is already over.
+    /// A move that refutes the study. There is none if the game is already over, or if none was proved in time.
     pub defence: Option<NamedMove>,
 }
 
@@ -56,9 +56,9 @@ pub struct StudyMove {
     pub r#move: String,
     pub san: String,
     pub uci: String,
-    /// Whether it keeps the aim.
-    pub works: bool,
-    /// Every other move that keeps the aim.
+    /// Whether it keeps the aim. It is null if that is not proved.
+    pub works: Option<bool>,
+    /// Every other move that is not proved to give the aim away. So the move is unique only if there is none.
     pub alternatives: Vec<Alternative>,
 }
 
@@ -84,9 +84,28 @@ pub enum AlternativeKind {
     WastesTime,
     /// The move works, but it is not proved to be another solution, nor to lead into the main line.
     Undecided,
+    /// It is not proved whether the move works.
+    Unchecked,
 }
 
 impl StudyReport {
+    /// A report in which nothing has been found yet.
+    pub(super) fn new(title: String, fen: String, aim: Aim, side: Side) -> StudyReport {
+        let (summary, moves) = (String::new(), Vec::new());
+        StudyReport {
+            title,
+            fen,
+            aim,
+            side,
+            sound: None,
+            holds: Some(true),
+            unchecked_plies: 0,
+            summary,
+            refutation: None,
+            moves,
+        }
+    }
+
     /// Sets `sound` and `summary` from what was found.
     pub(super) fn conclude(&mut self, mate_in: Option<u32>) {
         let (aim, does_it) = match (mate_in, self.aim) {
@@ -95,23 +114,37 @@ impl StudyReport {
             (None, Aim::Draw) => ("draw".into(), "draws"),
         };
         let side = if self.side == Side::White { "White" } else { "Black" };
-        let fault = if self.holds { self.second_solution(does_it) } else { Some(self.failure(side, &aim)) };
+        let fault =
+            if self.holds == Some(false) { Some(self.failure(side, &aim)) } else { self.second_solution(does_it) };
         let minor = self.moves.iter().map(|step| step.alternatives.len()).sum::<usize>();
-        let undecided = self.first_of(&[AlternativeKind::Undecided]);
-        let findings = match (minor, undecided) {
-            (_, Some((step, other))) => format!(
-                "{side} can {aim}. In place of {}, {} also {does_it}, and may or may not be another solution.",
-                step.r#move, other.san
+        (self.sound, self.summary) = match (fault, self.doubt(side, &aim, does_it), minor) {
+            (Some(fault), ..) => (Some(false), format!("Unsound: {fault}")),
+            (_, Some(doubt), _) => (None, format!("Not decided: {doubt}")),
+            (_, _, 0) => (Some(true), format!("Sound: {side} can {aim}, and no other move works at any point.")),
+            _ => (
+                Some(true),
+                format!(
+                    "Sound: {side} can {aim}. Other moves that work ({minor}) only waste time or rejoin the main line."
+                ),
             ),
-            (0, _) => format!("{side} can {aim}, and no other move works at any point."),
-            _ => format!("{side} can {aim}. Other moves that work ({minor}) only waste time or rejoin the main line."),
         };
-        (self.sound, self.summary) = match (fault, self.unchecked_plies) {
-            (Some(fault), _) => (Some(false), format!("Unsound: {fault}")),
-            (None, 0) if undecided.is_some() => (None, format!("Not decided: {findings}")),
-            (None, 0) => (Some(true), format!("Sound: {findings}")),
-            (None, plies) => (None, format!("Too many men to check before ply {}. From there, {findings}", plies + 1)),
+    }
+
+    /// The first thing that is not proved.
+    fn doubt(&self, side: &str, aim: &str, does_it: &str) -> Option<String> {
+        if self.holds.is_none() {
+            let step = self.moves.iter().find(|step| step.works.is_none());
+            return Some(format!(
+                "it is not proved that {}.",
+                step.map_or(format!("{side} can {aim}"), |step| format!("{} {does_it}", step.r#move))
+            ));
+        }
+        let (step, other) = self.first_of(&[AlternativeKind::Undecided, AlternativeKind::Unchecked])?;
+        let finding = match other.kind {
+            AlternativeKind::Unchecked => "is not proved to fail".into(),
+            _ => format!("also {does_it}, and may or may not be another solution"),
         };
+        Some(format!("{side} can {aim}. In place of {}, {} {finding}.", step.r#move, other.san))
     }
 
     fn second_solution(&self, does_it: &str) -> Option<String> {
@@ -131,6 +164,7 @@ impl StudyReport {
         let because = defence.map_or(String::new(), |defence| format!(", because of {}", defence.san));
         let Some(step) = self.moves.last() else { return format!("{side} cannot {aim}{because}.") };
         let instead = match step.alternatives.first() {
+            Some(other) if other.kind == AlternativeKind::Unchecked => "No other move is proved to".into(),
             Some(other) => format!("{} does", other.san),
             None => "Nor does any other move".into(),
         };

@@ -57,3 +57,26 @@ pub fn read(tag: &str) -> Option<(Aim, Stipulation)> {
     };
     Some((aim, Stipulation { side, mate_in }))
 }
+
+/// Reads a mate in so many moves out of a comment, such as "Morphy, 1856. White to play and mate in two."
+pub fn announced_in(comment: &str) -> Option<Stipulation> {
+    let text = comment.to_lowercase();
+    text.split(['.', ',', ';', ':', '!', '(', ')', '{', '}']).find_map(|phrase| {
+        let words: Vec<&str> = phrase.split_whitespace().collect();
+        // A number elsewhere in the phrase, such as a year, is not the number of moves.
+        let end = match words.iter().position(|word| word.starts_with('#')) {
+            Some(0) if words.len() == 1 => 0,
+            _ => words.windows(3).position(|three| three[0].contains("mate") && three[1] == "in")? + 2,
+        };
+        let is_denied =
+            words[..end].iter().any(|word| ["no", "not", "cannot"].contains(word) || word.starts_with("threat"));
+        let kept = words[..=end].iter().enumerate().filter(|&(index, word)| index + 2 >= end || is_side_or_kind(word));
+        let (_, stipulation) =
+            read(&kept.map(|(_, word)| *word).collect::<Vec<_>>().join(" ")).filter(|_| !is_denied)?;
+        stipulation.mate_in.map(|_| stipulation)
+    })
+}
+
+fn is_side_or_kind(word: &str) -> bool {
+    ["white", "black", "help", "self", "reflex", "series"].iter().any(|stem| word.starts_with(stem))
+}

@@ -27,7 +27,7 @@ pub struct GameError {
 }
 
 /// The text of one game, with its tags read.
-pub struct Game<'a> {
+pub struct PgnGame<'a> {
     /// Its place in the file, counted from 1.
     pub(crate) number: usize,
     /// The text between the previous game and this one.
@@ -53,8 +53,8 @@ pub struct GameText {
 }
 
 impl GameText {
-    pub fn game(&self) -> Game<'_> {
-        Game::new(self.number, &self.before, &self.text, &self.after)
+    pub fn game(&self) -> PgnGame<'_> {
+        PgnGame::new(self.number, &self.before, &self.text, &self.after)
     }
 }
 
@@ -107,9 +107,9 @@ const CHESS960_NAMES: [&str; 11] = [
     "nocastling",
 ];
 
-impl<'a> Game<'a> {
-    pub(crate) fn new(number: usize, before: &'a str, text: &'a str, after: &'a str) -> Game<'a> {
-        let mut game = Game { number, before, text, after, tags: Vec::new(), tag_places: Vec::new() };
+impl<'a> PgnGame<'a> {
+    pub(crate) fn new(number: usize, before: &'a str, text: &'a str, after: &'a str) -> PgnGame<'a> {
+        let mut game = PgnGame { number, before, text, after, tags: Vec::new(), tag_places: Vec::new() };
         let mut tokens = Tokens::new(if text.len() > Pgn::MAX_GAME_BYTES { "" } else { text }, 0);
         while let Some(token) = tokens.next() {
             match token {

@@ -17,8 +17,8 @@ mod token;
 mod tree;
 pub(crate) mod write;
 
-pub use game::{Game, GameError, GameText, PgnTag};
-pub(crate) use movetext::{Line, Movetext};
+pub use game::{GameError, GameText, PgnGame, PgnTag};
+pub(crate) use movetext::{Item, Line, Movetext};
 pub use tree::{GameTree, TreeMove};
 
 use crate::error::{Error, ErrorCode, Result};
@@ -89,15 +89,15 @@ impl Pgn {
     }
 
     /// One game, counted from 0.
-    pub fn game(&self, index: usize) -> Result<Game<'_>> {
+    pub fn game(&self, index: usize) -> Result<PgnGame<'_>> {
         let missing = || Error::new(ErrorCode::InvalidPgn, format!("The PGN has only {} games.", self.len()));
         let range = self.games.get(index).ok_or_else(missing)?;
         let previous_end = index.checked_sub(1).map_or(0, |previous| self.games[previous].end);
         let after = if index + 1 == self.len() { &self.text[range.end..] } else { "" };
-        Ok(Game::new(index + 1, &self.text[previous_end..range.start], &self.text[range.clone()], after))
+        Ok(PgnGame::new(index + 1, &self.text[previous_end..range.start], &self.text[range.clone()], after))
     }
 
-    pub fn games(&self) -> impl Iterator<Item = Game<'_>> {
+    pub fn games(&self) -> impl Iterator<Item = PgnGame<'_>> {
         (0..self.len()).filter_map(|index| self.game(index).ok())
     }
 

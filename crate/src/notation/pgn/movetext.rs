@@ -3,7 +3,7 @@
 //! People also write among the moves without braces. Such a note is kept, and the move numbers after it show whether
 //! it was really a damaged move.
 
-use super::{Game, GameError, Pgn, game::shorten, signs, token::Token};
+use super::{GameError, Pgn, PgnGame, game::shorten, signs, token::Token};
 use crate::chess::after;
 use crate::notation::moves::{self, MoveProblem, numbered, read_recorded_move};
 use shakmaty::{Chess, Move, Position};
@@ -43,7 +43,7 @@ pub struct Movetext<'a> {
     pub unread: &'a str,
 }
 
-impl<'a> Game<'a> {
+impl<'a> PgnGame<'a> {
     /// Plays the main line as far as it can be played. It fails only if the game has no start position.
     pub(crate) fn movetext(&self) -> Result<Movetext<'a>, GameError> {
         let line = Line { positions: vec![self.start()?], moves: Vec::new() };
@@ -101,7 +101,7 @@ struct Place {
 type Failure = (Place, GameError);
 
 struct Reader<'g, 'a> {
-    game: &'g Game<'a>,
+    game: &'g PgnGame<'a>,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     /// The index of the token in hand.
     at: usize,

@@ -1,6 +1,6 @@
 //! Plays the variations of a game as well as its main line, and puts each comment with the move that it is about.
 
-use super::{Game, GameError, Pgn, PgnTag, movetext::Item};
+use super::{GameError, Pgn, PgnGame, PgnTag, movetext::Item};
 use crate::chess::after;
 use crate::error::{Error, ErrorCode, Result};
 use crate::notation::moves::{NamedMove, numbered, ply, read_recorded_move};
@@ -68,11 +68,11 @@ impl Pgn {
     }
 }
 
-impl Game<'_> {
+impl PgnGame<'_> {
     fn tree(&self) -> GameTree {
         let tree = GameTree { title: self.title(), tags: self.tags.clone(), ..GameTree::default() };
         let movetext = match self.movetext() {
-            Ok(movetext) if Game::is_standard(&movetext.line.positions[0]) => movetext,
+            Ok(movetext) if PgnGame::is_standard(&movetext.line.positions[0]) => movetext,
             Ok(_) => return GameTree { error: Some(self.error(None, "it has Chess960 castling rights.")), ..tree },
             Err(error) => return GameTree { error: Some(error), ..tree },
         };
@@ -102,7 +102,7 @@ struct OpenLine {
 }
 
 struct Builder<'a> {
-    game: &'a Game<'a>,
+    game: &'a PgnGame<'a>,
     tree: GameTree,
     start: &'a Chess,
     /// The position after each move of the tree.

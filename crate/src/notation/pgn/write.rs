@@ -4,7 +4,7 @@
 //! order. Tag values are escaped and comments keep their own delimiters, so that neither can turn into moves.
 
 use super::{
-    Game, Movetext,
+    Movetext, PgnGame,
     movetext::Item,
     signs::MOVE_GLYPHS,
     token::{Token, Tokens},
@@ -34,7 +34,7 @@ pub struct Remark {
 }
 
 /// Writes a game of these moves in SAN, with the seven tags that the standard asks for.
-pub fn new_game(event: &str, start: &Chess, sans: &[&str], result: &str) -> String {
+pub fn new_game(event: &str, start: &Chess, sans: &[&str], comment: &str, result: &str) -> String {
     let mut writer = Writer::default();
     let fen = write_fen(start);
     let names = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "SetUp", "FEN"];
@@ -49,17 +49,20 @@ pub fn new_game(event: &str, start: &Chess, sans: &[&str], result: &str) -> Stri
         }
         writer.word(san);
     }
+    if !comment.is_empty() {
+        format!("{{ {comment} }}").split(' ').for_each(|word| writer.word(word));
+    }
     writer.word(result);
     writer.text + "\n"
 }
 
 /// Writes a game as it came in, closed so that it cannot swallow the next one.
-pub fn unchanged(game: &Game) -> String {
+pub fn unchanged(game: &PgnGame) -> String {
     in_its_place(game, closed(game, game.text))
 }
 
 /// Writes a game with these remarks. What could not be read of it is copied.
-pub fn with_remarks(game: &Game, movetext: &Movetext, remarks: &[Remark]) -> String {
+pub fn with_remarks(game: &PgnGame, movetext: &Movetext, remarks: &[Remark]) -> String {
     if movetext.error.is_some() && remarks.is_empty() {
         return unchanged(game);
     }
@@ -86,7 +89,7 @@ fn by_move<'i, 'a>(items: &'i [Item<'a>]) -> impl Iterator<Item = &'i [Item<'a>]
 }
 
 /// Puts the written game among the text that stood around it, with a blank line after each part.
-fn in_its_place(game: &Game, written: String) -> String {
+fn in_its_place(game: &PgnGame, written: String) -> String {
     let parts = [game.before, &written, game.after].map(|part| {
         let first_line = part[..part.len() - part.trim_start().len()].rfind('\n').map_or(0, |end| end + 1);
         part[first_line..].trim_end()
@@ -95,7 +98,7 @@ fn in_its_place(game: &Game, written: String) -> String {
 }
 
 /// Closes the comment and the variations that the text leaves open, and ends it with a result.
-fn closed(game: &Game, text: &str) -> String {
+fn closed(game: &PgnGame, text: &str) -> String {
     let (mut depth, mut last, mut has_result) = (0usize, None, false);
     for token in Tokens::new(text, 0) {
         match token {
@@ -147,7 +150,7 @@ impl Writer {
     }
 
     /// Writes the tags in their order, with whatever stood between them.
-    fn header(&mut self, game: &Game, result: &str) {
+    fn header(&mut self, game: &PgnGame, result: &str) {
         let mut needs_setup = game.tag("FEN").is_some() && game.tag("SetUp").is_none();
         let mut previous_end = 0;
         for (tag, place) in game.tags.iter().zip(&game.tag_places) {

@@ -1,56 +1,79 @@
-//! The positions of the main line that a second solution has to avoid.
+//! Positions in which one side loses at once. With them a proof shows whether a study has a solution that keeps off
+//! its main line.
 
 use rustc_hash::FxHashMap;
-use shakmaty::{Chess, Color, Position, Role, Square};
+use shakmaty::{Bitboard, Chess, Color, Position, Role, Square};
 
-use crate::analysis::symmetries;
 use crate::chess::{Man, Placement, kings};
 use crate::rows::{EMPTY, PROMOTIONS, Row, contains, either, only};
 use crate::slices::SliceId;
 
 /// Some positions, with their mirror images. Their clocks are left aside.
-#[derive(Default)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Avoided {
+    /// The side that has to avoid them.
+    pub loser: Color,
     /// The positions by their row, their side to move, and the square on which a pawn can be taken en passant.
     rows: FxHashMap<(Placement, Color, Option<Square>), Row>,
     slices: Vec<SliceId>,
+    /// Those with more men than a row holds.
+    crowded: Vec<Chess>,
 }
 
 impl Avoided {
-    pub fn new(positions: &[Chess]) -> Avoided {
-        let mut avoided = Avoided::default();
-        for position in positions {
+    pub fn new(loser: Color, positions: &[Chess]) -> Avoided {
+        let (mut rows, mut slices) = (FxHashMap::default(), Vec::new());
+        for position in positions.iter().filter(|position| Placement::can_hold(position)) {
             let row = Placement::of(position);
-            for symmetry in symmetries(&row) {
+            for symmetry in row.symmetries() {
                 let (image, passed) = (row.turned(symmetry), position.legal_ep_square().map(|ep| symmetry.square(ep)));
-                let known = avoided.rows.entry((image, position.turn(), passed)).or_insert(EMPTY);
+                let known = rows.entry((image, position.turn(), passed)).or_insert(EMPTY);
                 *known = either(known, &only(kings(position).map(|king| symmetry.square(king))));
-                avoided.slices.push(SliceId::of(&image));
+                slices.push(SliceId::of(&image));
             }
         }
-        avoided.slices.sort_unstable();
-        avoided.slices.dedup();
-        avoided
+        slices.sort_unstable();
+        slices.dedup();
+        let crowded = positions.iter().filter(|position| !Placement::can_hold(position)).cloned().collect();
+        Avoided { loser, rows, slices, crowded }
     }
 
     pub fn contains(&self, position: &Chess) -> bool {
+        if !Placement::can_hold(position) {
+            return self.crowded.contains(position);
+        }
         let row = self.in_row(&Placement::of(position), position.turn(), position.legal_ep_square());
         row.is_some_and(|row| contains(row, kings(position)))
     }
 
     /// Those of one row in which a pawn can be taken en passant on `passed`, or those in which none can.
     pub fn in_row(&self, row: &Placement, turn: Color, passed: Option<Square>) -> Option<&Row> {
-        self.rows.get(&(*row, turn, passed))
+        self.rows.get(&(row.released(), turn, passed))
     }
 
-    pub fn has_some_in(&self, slice: &SliceId) -> bool {
-        self.slices.binary_search(slice).is_ok()
+    /// Whether the slice of this row has any of them.
+    pub fn are_near(&self, row: &Placement) -> bool {
+        self.slices.binary_search(&SliceId::of(&row.released())).is_ok()
     }
 
-    /// Whether play from a slice may reach one of them. If this is false, it is certain that no play does.
-    pub fn may_follow(&self, slice: &SliceId) -> bool {
-        self.slices.iter().any(|later| later == slice || may_lead_to(slice, later))
+    /// Whether play from a row may reach one of them. If this is false, it is certain that no play does.
+    pub fn may_follow(&self, row: &Placement) -> bool {
+        let slice = SliceId::of(&row.released());
+        !is_dead(row) && self.slices.iter().any(|later| *later == slice || may_lead_to(&slice, later))
     }
+
+    /// Whether it is certain that none of them is this position, or can follow it.
+    pub fn are_out_of_reach(&self, position: &Chess) -> bool {
+        Placement::can_hold(position) && !self.contains(position) && !self.may_follow(&Placement::of(position))
+    }
+}
+
+/// Whether the game is over because nobody can mate: there is one knight, or there are only bishops of one colour.
+pub fn is_dead(row: &Placement) -> bool {
+    let has_only = |role: Role| !row.any(|man| man.kind().role() != role);
+    let is_on_one_colour =
+        || [Bitboard::DARK_SQUARES, Bitboard::LIGHT_SQUARES].into_iter().any(|colour| row.occupied().is_subset(colour));
+    (has_only(Role::Knight) && row.men().len() == 1) || (has_only(Role::Bishop) && is_on_one_colour())
 }
 
 /// Whether captures, pawn moves and lost castling rights may turn one slice into another.

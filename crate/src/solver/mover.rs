@@ -7,11 +7,11 @@ use super::position_set::{BATCH_ROWS, PositionSet, SetRow};
 use super::schedule::{NEVER, Schedule};
 use super::slice::Slice;
 use super::start::{Start, Starts};
-use super::values::Values;
+use super::values::SliceValues;
 use crate::Result;
 use crate::rows::{EMPTY, FULL, Row, both, either, except, in_check, legal, live_words, squares};
 
-pub struct Side<'a> {
+pub struct Mover<'a> {
     slice: &'a Slice,
     turn: Color,
     /// Legal and not yet known to be won. The opponent escapes a loss by a move into one of these.
@@ -35,8 +35,8 @@ struct RowState {
     longest_exit: u16,
 }
 
-impl<'a> Side<'a> {
-    pub fn new(slice: &'a Slice, turn: Color, start: Starts) -> Result<Side<'a>> {
+impl<'a> Mover<'a> {
+    pub fn new(slice: &'a Slice, turn: Color, start: Starts) -> Result<Mover<'a>> {
         let [mut unwon, mut open] = [(); 2].map(|()| PositionSet::empty(slice.rows().len(), slice.threads));
         let batches = slice.batches().zip(unwon.batches().zip(open.batches()));
         let batches = slice.threads.map(batches, |(numbers, (mut unwon, mut open))| -> Result<Vec<RowState>> {
@@ -52,12 +52,12 @@ impl<'a> Side<'a> {
         });
         let mut rows = Vec::with_capacity(slice.rows().len());
         batches.into_iter().try_for_each(|batch| batch.map(|batch| rows.extend(batch)))?;
-        Ok(Side { slice, turn, unwon, open, lost: PositionSet::default(), rows })
+        Ok(Mover { slice, turn, unwon, open, lost: PositionSet::default(), rows })
     }
 
     /// Finds the positions that have no quiet move at all. They are lost, at once if it is mate and otherwise when
     /// their best exit says. A stalemate is only taken out of the open positions, and so stays drawn.
-    pub fn find_mates_and_forced_exits(&mut self, opponent: &Side) {
+    pub fn find_mates_and_forced_exits(&mut self, opponent: &Mover) {
         let (slice, turn) = (self.slice, self.turn);
         self.lost = PositionSet::empty(self.rows.len(), slice.threads);
         let sets = (&mut self.open, &mut self.lost, &opponent.unwon);
@@ -72,7 +72,7 @@ impl<'a> Side<'a> {
 
     /// Finds the wins in `ply`, from the opponent's losses in `ply` − 1 and from exits. It returns the next ply at
     /// which an exit wins.
-    pub fn find_wins(&mut self, ply: u16, opponent: &Side) -> u16 {
+    pub fn find_wins(&mut self, ply: u16, opponent: &Mover) -> u16 {
         self.unwon.forget_changes();
         if opponent.has_new_losses() {
             let sets = (&mut self.unwon, &opponent.lost);
@@ -90,7 +90,7 @@ impl<'a> Side<'a> {
 
     /// Finds the positions whose last escape was among the opponent's wins in `ply`, and records the losses in `ply`.
     /// It returns the next ply at which a position is known to be lost.
-    pub fn find_losses(&mut self, ply: u16, opponent: &Side) -> u16 {
+    pub fn find_losses(&mut self, ply: u16, opponent: &Mover) -> u16 {
         self.lost.forget_changes();
         if opponent.unwon.has_changed() {
             let sets = (&mut self.open, &mut self.lost, &opponent.unwon);
@@ -127,7 +127,7 @@ impl<'a> Side<'a> {
         self.rows.iter_mut().for_each(|row| row.pending_losses = Schedule::NONE);
     }
 
-    pub fn into_values(mut self) -> Values {
+    pub fn into_values(mut self) -> SliceValues {
         self.slice.threads.each(self.slice.batches().zip(self.rows.chunks_mut(BATCH_ROWS)), |(numbers, rows)| {
             for (number, row) in numbers.zip(rows).filter(|(_, row)| !row.plies.is_empty()) {
                 let won = except(&legal(self.slice.row(number), self.turn), self.unwon.row(number));
@@ -135,7 +135,7 @@ impl<'a> Side<'a> {
             }
         });
         let plies = self.rows.into_iter().map(|row| row.plies).collect();
-        Values { turn: self.turn, unwon: self.unwon, lost: self.lost, plies }
+        SliceValues { turn: self.turn, unwon: self.unwon, lost: self.lost, plies }
     }
 }
 
