@@ -5,7 +5,7 @@ import { Argument, Command, InvalidArgumentError } from 'commander';
 import { readSeconds, someOf, wholeNumber } from '../js/src/cli/options.ts';
 import { cache } from '../scripts/shell.js';
 import { sharedTables } from '../tests/support/tables.ts';
-import { annotating, heatMap, probeLatency } from './figures/answering.ts';
+import { annotating, heatMap, probeLatency, provedHeatMap } from './figures/answering.ts';
 import { downloadSize, firstScreen, firstVerdict, fourMen, twelveBoards } from './figures/arriving.ts';
 import { buildsBeside, probesBeside, sizeBeside } from './figures/beside.ts';
 import { bitbaseRate } from './figures/bitbase.ts';
@@ -39,6 +39,7 @@ const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<voi
   server: ['tablebase serve, with 100 connections', serverLoad],
   bitbase: ['Bitbase answers a second', bitbaseRate],
   heatmap: ['A heat map of each man of random positions', heatMap],
+  'king-map': ["A king's heat map by one proof, against solving one position", provedHeatMap],
   annotate: ['Annotating 1,000 random games, and the same ten times over', annotating],
   dtm50: ['Mate under the 50-move rule, with the tables stored', mateUnderTheRule],
   review: ['The share of real games that get a verdict', reviewing],

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import type { Lab, Visit } from '../lab.ts';
 import { randomGame, randomPositions, seeded } from '../positions.ts';
-import { mebibytes, median, quantile, table } from '../report.ts';
+import { mebibytes, median, quantile, repeat, table } from '../report.ts';
 import { ENDINGS } from './building.ts';
 
 const PROBES = 200;
@@ -76,6 +76,48 @@ export async function heatMap(lab: Lab): Promise<void> {
     const later = times.slice(times.length / 2);
     row(ending, median(times.slice(0, 5)), median(later), Math.max(...later));
   }
+}
+
+const PROVED_MAPS = [
+  ['8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w', 'a1', 'a7'],
+  ['8/8/3k4/1p1p4/1P1P1P2/4K3/8/8 w', 'e3', 'd6'],
+] as const;
+
+/** Each time is taken in a new tablebase whose workers have started, so that no slice is kept from the one before. */
+export async function provedHeatMap(lab: Lab): Promise<void> {
+  const row = table(
+    'Position',
+    'King',
+    'solve, ms',
+    "With moves: 'best', ms",
+    'Map, ms',
+    'Map to solve',
+    "Map to 'best'",
+  );
+  const time = (page: Page, fen: string, what: string) =>
+    page.evaluate(
+      async ({ fen, what, threads }) => {
+        await tb.close();
+        globalThis.tb = await library.openTablebase({ threads });
+        await tb.heatmap('8/8/8/8/8/8/P1k5/K7 w', 'a1', { missing: 'fail' });
+        const start = performance.now();
+        const { stopped } = await (what === 'all' || what === 'best'
+          ? tb.solve(fen, { moves: what })
+          : tb.heatmap(fen, what));
+        return stopped ? Number.NaN : performance.now() - start;
+      },
+      { fen, what, threads: lab.settings.threads },
+    );
+  await lab.visit({}, async (page) => {
+    for (const [fen, ...kings] of PROVED_MAPS) {
+      const measure = async (what: string) => median(await repeat(5, () => time(page, fen, what)));
+      const [all, best] = [await measure('all'), await measure('best')];
+      for (const king of kings) {
+        const map = await measure(king);
+        row(fen, king, all, best, map, map / all, map / best);
+      }
+    }
+  });
 }
 
 export async function annotating(lab: Lab): Promise<void> {

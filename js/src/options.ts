@@ -1,5 +1,19 @@
 // What the methods take.
-import type { Aim, Outcome, PgnWarning, Priority, Progress, Side, Solution, Verdict, Work } from './results.js';
+import type { TablebaseError } from './errors.js';
+import type {
+  Aim,
+  Answer,
+  Heatmap,
+  Outcome,
+  PgnWarning,
+  Plan,
+  Priority,
+  Progress,
+  Side,
+  Solution,
+  Verdict,
+  Work,
+} from './results.js';
 
 /**
  * What to do about a table that is not stored. `auto` fetches what the mirror has and builds the rest. `pages` reads
@@ -20,7 +34,12 @@ export type PgnSource = string | Blob | ArrayBuffer | Uint8Array;
 /** In the browser, `File`s from a picker or a drop. Under Node, paths of files, or of folders with their subfolders. */
 export type SyzygyFiles = string | Iterable<File | string> | ArrayLike<File>;
 
-export interface OpenOptions {
+export interface WarningOptions {
+  /** Hears of a failure that was got round, such as a bad Syzygy file or a silent mirror. By default it is logged. */
+  onWarning?: ((warning: TablebaseError) => void) | undefined;
+}
+
+export interface OpenOptions extends WarningOptions {
   /** The most threads that a build uses. By default, one for each core. */
   threads?: number | undefined;
   /** A folder of tables on a static host, as `tablebase build --dir` leaves it. */
@@ -32,6 +51,8 @@ export interface OpenOptions {
   trustMirror?: boolean | undefined;
   /** The most storage that tables take. */
   budgetBytes?: number | undefined;
+  /** With `false`, no table is removed to make room for another. */
+  evict?: boolean | undefined;
   /** Node only: the folder that keeps the tables. */
   dir?: string | undefined;
   /** Syzygy files to add at once. */
@@ -66,7 +87,10 @@ export interface RequestOptions extends CancelOptions {
 /** Those of `fetch` are taken too. Of them, `signal`, `priority` and an `Accept` header have an effect. */
 export interface FetchOptions
   extends Omit<RequestOptions, 'priority' | 'signal'>,
-    Omit<RequestInit, 'priority' | 'signal'> {
+    Omit<RequestInit, 'priority' | 'signal'>,
+    Pick<AnswerOptions, 'mayGet' | 'memoryBytes'> {
+  /** The most time that the answer takes: 5 by default. */
+  seconds?: number | undefined;
   /** `high` and `auto` mean `foreground`, and `low` means `background`. */
   priority?: Priority | 'high' | 'low' | 'auto' | undefined;
   signal?: AbortSignal | null | undefined;
@@ -91,20 +115,47 @@ export interface Dtm50ProbeOptions extends Omit<ProbeOptions, 'metrics'> {
   metrics?: readonly (Metric | 'dtm50')[] | undefined;
 }
 
-export interface SolveOptions extends RequestOptions {
+/** For `solve`, and for all that is written on top of it. */
+export interface AnswerOptions extends RequestOptions {
   /** Counted from the call: 30 by default. When they are up, it answers with what it has proved. */
   seconds?: number | undefined;
-  /** `all` by default. With `best` it stops once the result, and one move that keeps it, are proved. */
-  moves?: 'all' | 'best' | undefined;
   /** `true` by default. Without the 50-move rule, the only results are a win, a draw and a loss. */
   rule50?: boolean | undefined;
-  /** The most that the work, the kept slices and the tables take together: 512 MiB by default. */
+  /** The most that a proof, its kept slices and its tables take together: 512 MiB by default. */
   memoryBytes?: number | undefined;
+  /** Says whether these whole tables may be built or fetched for their distances. By default it is `isQuick`. */
+  mayGet?: ((plan: Plan) => boolean | Promise<boolean>) | undefined;
+  /** Sources to leave out. Without `mirror`, nothing is downloaded unless `mayGet` agrees. */
+  without?: readonly ('mirror' | 'proof')[] | undefined;
+}
+
+export interface BestMoveOptions extends AnswerOptions, Pick<ValueOptions, 'metrics'> {
+  /** `perfect` by default. `testing` keeps the result too, and leaves the other side ways to go wrong. */
+  style?: 'perfect' | 'testing' | undefined;
+  /** The FENs of the game so far. A position that would occur for the third time is a draw. */
+  history?: readonly string[] | undefined;
+  seed?: number | undefined;
+}
+
+export interface SolveOptions extends BestMoveOptions {
+  /** The distances to look up: `['dtz', 'dtm']` by default. Whole tables are got only if this or `mayGet` is given. */
+  metrics?: readonly Metric[] | undefined;
+  /** `all` by default. With `best` it stops at the result and one move that keeps it. A list names moves in SAN or UCI. */
+  moves?: 'all' | 'best' | readonly string[] | undefined;
+  /** With `true`, `seconds` count only the proof, and not the wait for tables or for the proofs of other calls. */
+  waitForTurn?: boolean | undefined;
   assume?: Assumptions | undefined;
   /** Called with the first state, and again whenever a bound of the position or of a move tightens. */
   onBounds?: ((solution: Solution) => void) | undefined;
-  /** Called when the work ends, with what it was spent on, the largest share first. */
+  /** Called whenever tables have answered, in the shape of a probe, and with whether that has all the `metrics`. */
+  onAnswer?: ((answer: Answer, isComplete: boolean) => void) | undefined;
+  /** Called when a proof ends, with what it was spent on, the largest share first. */
   onWork?: ((work: Work[]) => void) | undefined;
+}
+
+export interface HeatmapOptions extends AnswerOptions, Pick<ValueOptions, 'metrics'> {
+  /** Called with the map so far, whenever more of it is known. */
+  onBounds?: ((map: Heatmap) => void) | undefined;
 }
 
 export interface HintOptions extends RequestOptions, Pick<SolveOptions, 'rule50' | 'memoryBytes'> {
@@ -133,23 +184,14 @@ export interface Assumptions {
   preventPromotion?: Side[] | undefined;
 }
 
-export interface MainlineOptions extends RequestOptions {
+export interface MainlineOptions extends AnswerOptions {
   /** The distance that both sides play for: `dtm` by default. */
   metric?: DistanceMetric | undefined;
-  rule50?: boolean | undefined;
 }
 
 export interface Dtm50MainlineOptions extends Omit<MainlineOptions, 'metric'> {
   /** With `dtm50` it is the quickest mate that the 50-move rule allows, and a game that the rule draws has no line. */
   metric?: DistanceMetric | 'dtm50' | undefined;
-}
-
-export interface BestMoveOptions extends ValueOptions {
-  /** `perfect` by default. `testing` keeps the result too, and leaves the other side ways to go wrong. */
-  style?: 'perfect' | 'testing' | undefined;
-  /** The FENs of the game so far. */
-  history?: readonly string[] | undefined;
-  seed?: number | undefined;
 }
 
 export interface PlanOptions extends CancelOptions, Pick<ProbeOptions, 'metrics' | 'rule50' | 'missing' | 'partial'> {}
@@ -203,12 +245,14 @@ export interface ReviewOptions extends AnnotateOptions {
   player?: string | undefined;
 }
 
-export interface StudyOptions extends RequestOptions, PgnOptions {
+export interface StudyOptions extends RequestOptions, PgnOptions, Pick<AnswerOptions, 'memoryBytes'> {
+  /** The most time for one study: 30 by default. What is not proved by then is reported as open. */
+  seconds?: number | undefined;
   /** By default taken from the PGN. */
   aim?: Aim | undefined;
   /** The side that solves the study. By default it is taken from the PGN, or worked out from the position. */
   side?: Side | undefined;
-  /** The aim is to mate in at most this many moves. By default that is taken from the Stipulation tag. */
+  /** The aim is to mate in at most this many moves. By default that is taken from the Stipulation tag or a comment. */
   mateIn?: number | undefined;
   /** `false` by default. */
   rule50?: boolean | undefined;

@@ -1,21 +1,23 @@
 // What the methods give. Most of these types are generated from the Rust ones.
 import type {
-  Category,
   EndingKind,
   Exercise,
+  Finding,
   FindingKind,
-  GameReview,
   LegalMove,
+  NamedMove,
   Review,
   Answer as RustAnswer,
-  Mainline as RustMainline,
-  MainlineMove as RustMainlineMove,
+  Heatmap as RustHeatmap,
   MoveAnswer as RustMoveAnswer,
-  Solution as RustSolution,
-  SolvedMove as RustSolvedMove,
   Side,
+  Solution,
+  SolvedMove,
+  Stopped,
   StudyReport,
+  Verdict,
   Verification,
+  Wdl,
 } from '../wasm/threaded/tablebase.js';
 import type { TablebaseError } from './errors.js';
 
@@ -32,13 +34,10 @@ export type {
   Found,
   GameError,
   GameOver,
-  GameReview,
   GameTree,
-  Heatmap,
   HeatmapSquare,
   LegalMove,
   Mismatch,
-  Mistake,
   NamedMove,
   OnlyMove,
   Outcome,
@@ -49,6 +48,8 @@ export type {
   ReviewedPosition,
   ReviewStatus,
   Side,
+  Solution,
+  SolvedMove,
   Stage,
   StartPosition,
   Stopped,
@@ -57,6 +58,7 @@ export type {
   TreeMove,
   Variation,
   Verdict,
+  Wdl,
   Work,
   Zugzwang,
   ZugzwangKind,
@@ -75,12 +77,21 @@ export interface Answer extends RustAnswer, WithDtm50 {
   moves: MoveAnswer[];
 }
 
-/** A move, with the FEN and the distances of the position after it. */
-export interface MainlineMove extends RustMainlineMove, WithDtm50 {}
+/** A move, with the FEN and the distances of the position after it, as far as a table gives them. */
+export interface MainlineMove extends LegalMove, Pick<Verdict, 'dtz' | 'precise_dtz' | 'dtm' | 'dtc'>, WithDtm50 {}
 
-export interface Mainline extends RustMainline {
+export interface Mainline extends Pick<Verdict, 'dtz' | 'precise_dtz'> {
   /** Empty in a draw. */
   mainline: MainlineMove[];
+  /** The side that mates at the end of the line. */
+  winner: 'w' | 'b' | null;
+  /** Why the line is cut short, or `null` if it is whole. */
+  stopped: Stopped | null;
+}
+
+export interface Heatmap extends RustHeatmap {
+  /** Why some squares are not exact, or `null` if all are. */
+  stopped: Stopped | null;
 }
 
 /** Foreground work starts first, and interrupts a long background build. */
@@ -210,6 +221,18 @@ export interface VerifyReport extends Omit<Verification, 'metrics'> {
   message: string | null;
 }
 
+/** A finding of `annotate`, which is always about a move. */
+export interface Mistake extends Finding {
+  move: string;
+  san: string;
+  uci: string;
+  best: NamedMove;
+}
+
+export interface GameReview extends Review {
+  mistakes: Mistake[];
+}
+
 export interface Annotation {
   games: GameReview[];
   /** Every game, with the marks added to what it had. */
@@ -256,34 +279,19 @@ export interface ReviewedGames {
 export type CheckedStudy =
   { number: number; report: StudyReport; error: null } | { number: number; report: null; error: TablebaseError };
 
-/** The five classes, with the clock at zero. */
-export type Wdl = Extract<Category, 'win' | 'cursed-win' | 'draw' | 'blessed-loss' | 'loss'>;
-
 /** A proved limit of a result, with the position's clock applied. */
-export type Bound = 'loss' | 'blessed-loss' | 'draw' | 'cursed-win' | 'win';
-
-/** What `solve` has proved about a position, for the side to move. */
-export interface Solution extends RustSolution {
-  least: Bound;
-  most: Bound;
-  /** Every legal move, best first. The first wins a proved win and holds a proved draw. */
-  moves: SolvedMove[];
-}
-
-/** What it has proved about a move, for the side that plays it. */
-export interface SolvedMove extends RustSolvedMove {
-  least: Bound;
-  most: Bound;
-}
+export type Bound = Wdl;
 
 /** A move to play: the proved best one if there is one, and otherwise an engine's choice. */
 export interface Hint {
   /** What is proved. The engine has no part in it. */
   solution: Solution;
-  /** With its proved bounds. It is `null` if there is no legal move. */
+  /** With its proved bounds. It is `null` if there is no legal move, or with a `notice`. */
   move: SolvedMove | null;
   /** `null` if the move is proved to be best, so that no engine was started. */
   estimate: Estimate | null;
+  /** If no move is proved to be best and no engine is installed, this says what to install. */
+  notice: string | null;
 }
 
 /** An engine's opinion. None of it is proved, not even a mate. */

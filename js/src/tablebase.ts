@@ -8,10 +8,10 @@ export interface Tablebase {
   /** The most WebAssembly memory that a build or an analysis has taken so far. */
   readonly peakMemoryBytes: number;
 
-  /** The result of a position and of every move, best first, in the shape of the Lichess tablebase API. */
-  probe(fen: string, options?: Takes.Dtm50ProbeOptions): Promise<Gives.Answer>;
-  /** Proves the result of a position with any number of men, and of its moves. It needs no table. */
+  /** The best that can be told of a position and its moves in so many seconds, from tables or by a proof. */
   solve(fen: string, options?: Takes.SolveOptions): Promise<Gives.Solution>;
+  /** Looks a position and every move up in tables, which it gets if need be, in the shape of the Lichess API. */
+  probe(fen: string, options?: Takes.Dtm50ProbeOptions): Promise<Gives.Answer>;
   /** The proved best move or, where none is proved, a UCI engine's choice among the moves that may be best. */
   hint(fen: string, options?: Takes.HintOptions): Promise<Gives.Hint>;
   /** The class alone, with the clock at zero. */
@@ -23,7 +23,7 @@ export interface Tablebase {
   /** A move that keeps the result, or `null` if there is no legal move. */
   bestMove(fen: string, options?: Takes.BestMoveOptions): Promise<Gives.MoveAnswer | null>;
   /** The result with the man on `square` moved to each of the 64 squares. */
-  heatmap(fen: string, square: string, options?: Takes.ValueOptions): Promise<Gives.Heatmap>;
+  heatmap(fen: string, square: string, options?: Takes.HeatmapOptions): Promise<Gives.Heatmap>;
   /** Answers a `/standard?fen=` or `/standard/mainline?fen=` URL as the Lichess server would. */
   fetch(url: string | URL | Request, options?: Takes.FetchOptions): Promise<Response>;
   /** Unpacks endings into memory, for engines. */
@@ -82,8 +82,8 @@ export interface Tablebase {
   exportStream(endings?: Takes.Endings, options?: Takes.CancelOptions): ReadableStream<Uint8Array>;
   /** Stores the tables of an exported file, and names them. */
   import(file: Blob | ArrayBuffer | Uint8Array, options?: Takes.CancelOptions): Promise<string[]>;
-  /** Reads these Syzygy files in place from now on, and names them. Other files are passed over. */
-  addSyzygy(files: Takes.SyzygyFiles): Promise<string[]>;
+  /** Reads these Syzygy files in place from now on, and names them. A bad one is skipped with a warning. */
+  addSyzygy(files: Takes.SyzygyFiles, options?: Takes.WarningOptions): Promise<string[]>;
   setMirror(url: string | URL | undefined): void;
   storage(): Promise<Gives.StorageInfo>;
   /** The builds and downloads that are running or waiting. */

@@ -1,8 +1,8 @@
 // An engine's hint: a toy engine that knows no chess under Node, and Stockfish in Chromium.
 import { join } from 'node:path';
 import type { Bound } from 'endgame-tablebase';
-import { expect, test } from 'vitest';
-import { movesInPlay } from '../../js/src/api/hint.ts';
+import { expect, test, vi } from 'vitest';
+import { movesInPlay } from '../../js/src/api/solve/bounds.ts';
 import { root } from '../support/paths.ts';
 import { chromium, node, runIn } from './places.ts';
 
@@ -39,6 +39,13 @@ test('a proved move needs no engine', async () => {
     { move: { san: 'a4' }, estimate: null, solution: { category: 'win' } },
     { move: null, estimate: null, solution: { category: 'loss' } },
   ]);
+});
+
+test('with no engine installed it gives what is proved, and says what to install', async () => {
+  vi.stubEnv('PATH', '');
+  const hint = await node.run((tb, _tools, { middlegame }) => tb.hint(middlegame), GIVEN);
+  expect(hint).toMatchObject({ move: null, estimate: null, solution: { stopped: 'too-complex' } });
+  expect(hint.notice).toContain('Install Stockfish');
 });
 
 test('an engine chooses only among the moves in play, and its score changes no bound', async () => {
@@ -95,18 +102,23 @@ test('a bad option or a bad engine is named, and the next call works', async () 
 
 test('in a browser, Stockfish gives an estimate for a position that cannot be solved', async () => {
   const mounts = { 'engine/': join(root, 'node_modules', 'stockfish.js') };
-  const { hint, refusals } = await browser.withPage({ mounts }, (page) =>
+  const { hint, alone, refusal } = await browser.withPage({ mounts }, (page) =>
     runIn(
       page,
       async (tb, { ending }, { middlegame }) => ({
-        refusals: [await ending(tb.hint(middlegame)), await ending(tb.hint(middlegame, { engine: 'absent.js' }))],
+        alone: await tb.hint(middlegame),
+        refusal: await ending(tb.hint(middlegame, { engine: 'absent.js' })),
         hint: await tb.hint(middlegame, { engine: 'engine/stockfish.wasm.js' }),
       }),
       GIVEN,
     ),
   );
-  expect(refusals[0]).toMatch(/^unsupported: In a browser, engine must be the URL/);
-  expect(refusals[1]).toBe('unsupported: The engine absent.js could not be loaded.');
+  expect(alone).toMatchObject({
+    move: null,
+    solution: { most: 'win' },
+    notice: expect.stringContaining('stockfish.js'),
+  });
+  expect(refusal).toBe('unsupported: The engine absent.js could not be loaded.');
   expect(hint).toMatchObject({
     move: { san: 'Nxg5', outcome: 'unknown' },
     solution: { category: 'unknown', least: 'loss', most: 'win' },

@@ -12,6 +12,8 @@ afterAll(() => tb.close());
 
 const url = (fen: string, path = '', more = {}) => `/standard${path}?${new URLSearchParams({ fen, ...more })}`;
 const ask = async (fen: string, more = {}): Promise<Answer> => (await tb.fetch(url(fen, '', more))).json();
+/** What is known with no time for a proof. */
+const askAtOnce = async (fen: string): Promise<Answer> => (await tb.fetch(url(fen), { seconds: 0 })).json();
 const line = async (fen: string): Promise<Mainline> => (await tb.fetch(url(fen, '/mainline'))).json();
 const sans = (moves: { san: string }[]) => moves.map(({ san }) => san).join(' ');
 
@@ -20,13 +22,13 @@ test.each([
   ['8/4K2k/5Q1P/6P1/8/8/q7/8 w - - 99 148', 'win', 'Qg7#', 'loss'],
   ['8/4K2k/5Q1P/6P1/8/8/q7/8 w - - 100 148', 'cursed-win', 'Qg7#', 'blessed-loss'],
 ])('%s has no table, but its best move decides it', async (fen, category, san, after) => {
-  const { moves, ...answer } = await ask(fen);
+  const { moves, ...answer } = await askAtOnce(fen);
   expect([answer.category, moves[0]?.san, moves[0]?.category]).toEqual([category, san, after]);
   expect(moves.at(-1)?.category).toBe('unknown');
 });
 
 test('unknown moves come before a known draw', async () => {
-  const { category, moves } = await ask('1b5k/8/8/8/3n4/4B3/8/2B1K1B1 w');
+  const { category, moves } = await askAtOnce('1b5k/8/8/8/3n4/4B3/8/2B1K1B1 w');
   expect([category, moves[0]?.category]).toEqual(['unknown', 'unknown']);
   expect(moves.at(-1)).toMatchObject({ san: 'Bxd4+', category: 'draw' });
 });

@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import type { Solution } from 'endgame-tablebase';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { nodePlatform } from '../../js/src/platform/node.ts';
-import { BuildPool } from '../../js/src/workers/build-pool.ts';
+import { BuildPool } from '../../js/src/pool/build-pool.ts';
 import { manifestIn, openForTest } from '../library/real.ts';
 import { dist } from '../support/paths.ts';
 import { serve } from '../support/server.ts';

@@ -103,7 +103,7 @@ test('without tables it proves what it can, and says what it cannot', async () =
   expect(await answer(OPENING)).toMatchObject({ category: 'unknown', moves: { length: 20 } });
   expect([await text('queryall', OPENING), await text('queue', OPENING)]).toEqual(['unknown\0', 'ok\0']);
   expect((await json('queryall', OPENING, { showall: 1 })).moves[0]).toMatchObject({ score: '??', rank: 0 });
-  expect((await lichess(KEPT, '/mainline')).status).toBe(404);
+  expect(await (await lichess(KEPT, '/mainline')).json()).toMatchObject({ winner: 'w', dtz: null });
   expect(sofar.stderr).toContain('would pass the budget');
   expect(await (await openForTest({ dir })).list()).toEqual([]);
 });

@@ -1,12 +1,8 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { MoveAnswer } from 'endgame-tablebase';
 import { expect, test } from 'vitest';
-import { Deadline } from '../../js/src/cli/answers/deadline.ts';
 import { otherEngineSeconds, readLimits, secondsFor } from '../../js/src/cli/uci/limits.ts';
-import { Repetitions } from '../../js/src/cli/uci/repetition.ts';
-import { openForTest } from '../library/real.ts';
 import { dist, root } from '../support/paths.ts';
 import { sharedTables } from '../support/tables.ts';
 import { emptyFolder, MATE_IN_TWO, ONLY_A4_WINS, start } from './command.ts';
@@ -53,17 +49,6 @@ test('it steers round a third repetition when it wins, and takes one when it los
   for (const search of [avoided, avoidedReply]) expect(search?.text).toMatch(/score (mate \d|cp 19\d{3})/);
   expect(named?.lines).toMatchObject([{ score: { cp: 0 } }]);
   expect(taken).toMatchObject({ move: 'a1a2', lines: [{ score: { cp: 0 } }] });
-});
-
-test('a win is spoilt if a reply leaves only wins that repeat', async () => {
-  const { describe, probe } = await openForTest({ dir: await sharedTables(['3']) });
-  const move = (await probe('4k3/8/8/8/8/8/4P3/4K3 w')).moves.find(({ san }) => san === 'Kd2') as MoveAnswer;
-  const wins = (await probe('8/4k3/8/8/8/8/3KP3/8 w')).moves.filter(({ outcome }) => outcome === 'win');
-  const isSpoilt = async (repeated: MoveAnswer[]) => {
-    const recent = [...repeated, ...repeated].map(({ fen }) => fen);
-    return (await Repetitions.of(recent, { describe, probe })).spoils(move, new Deadline(200));
-  };
-  expect([move.outcome, await isSpoilt(wins), await isSpoilt(wins.slice(1))]).toEqual(['win', true, false]);
 });
 
 test.skipIf(process.platform === 'win32')(

@@ -134,7 +134,7 @@ test('axe finds nothing while a download is under way', async () => {
   const mirror = await serve({ root: await sharedTables(['KRvK']), cors: true, fault: stall });
   onTestFinished(() => mirror.close());
   const board = tag(FENS.cornered, `mirror="${mirror.url}"`);
-  const visit = await host.visit(configure('{ askAbove: { seconds: 0 } }') + board);
+  const visit = await host.visit(configure('{ askAbove: { seconds: 0, bytes: 0 } }') + board);
   await visit.button(/^Download/).click();
   await visit.shows('progress', 'waiting for the mirror');
   expect(await axeViolations(visit.page)).toEqual([]);
@@ -165,7 +165,7 @@ test('a download that fails does not turn into a build that nobody agreed to', a
   });
   onTestFinished(() => mirror.close());
   const visit = await host.visit(
-    configure('{ askAbove: { seconds: 0 } }') + tag(FENS.cornered, `mirror="${mirror.url}"`),
+    configure('{ askAbove: { seconds: 0, bytes: 0 } }') + tag(FENS.cornered, `mirror="${mirror.url}"`),
   );
   await visit.button(/^Download/).click();
   await visit.button(/^Build/).waitFor();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { moveAssumptions } from '../../js/src/element/assumptions.ts';
+import { moveAssumptions } from '../../js/src/element/solving/assumptions.ts';
 import { axeViolations } from '../support/browser.ts';
 import { example, tag, useHost, type Visit } from './host.ts';
 

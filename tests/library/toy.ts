@@ -3,13 +3,13 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { TablebaseError } from '../../js/src/errors.ts';
+import type { PoolJob } from '../../js/src/pool/build-pool.ts';
 import { writeArchive } from '../../js/src/store/archive.ts';
 import { FolderBackend } from '../../js/src/store/folder.ts';
 import { MemoryBackend } from '../../js/src/store/memory.ts';
 import { type ManagerOptions, TableManager } from '../../js/src/tables/manager.ts';
 import type { Catalogue, Sources } from '../../js/src/tables/sources.ts';
 import { abortable } from '../../js/src/util/async.ts';
-import type { PoolJob } from '../../js/src/workers/build-pool.ts';
 import { scratchFolder } from '../support/paths.ts';
 
 // A TableManager treats tables as opaque bytes. These stand-ins let a test decide their sizes, what depends

@@ -37,7 +37,7 @@ test('a pasted five-man position is built after a click, judged before DTM, and 
   await page.locator('[part=cost]').waitFor();
   // The heat map does not start a build either.
   await button(page, 'Heat map').click();
-  await shows(region(page, 'Heat map'), /needs whole tables\. \d+ tables to get: about/);
+  await shows(region(page, 'Heat map'), /Distances need whole tables\. \d+ tables to get: about/);
   await button(page, 'Heat map').click();
   expect(await page.evaluate(() => seen)).toEqual([]);
   await build(page).click();

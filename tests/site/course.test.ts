@@ -1,7 +1,7 @@
 import { openTablebase, type Tablebase } from 'endgame-tablebase';
 import { expect, onTestFinished, test } from 'vitest';
+import { taskFor } from '../../js/src/element/practice/tasks.ts';
 import { attributes } from '../../js/src/element/settings.ts';
-import { taskFor } from '../../js/src/element/tasks.ts';
 import { lessons } from '../../www/src/train/course/index.ts';
 import type { Lesson } from '../../www/src/train/course/lesson.ts';
 import { pawnPlay } from '../../www/src/train/course/pawn-play.ts';

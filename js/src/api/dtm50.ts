@@ -1,11 +1,11 @@
 // Mate under the 50-move rule. Most values follow from a probe with DTM, and a worker solves the rest.
 
 import type { Metric } from '../options.js';
-import type { Answer, LegalMove, Mainline, MoveAnswer, Verdict } from '../results.js';
+import type { WorkerHandle } from '../pool/handle.js';
+import type { Answer, Mainline, MoveAnswer, Verdict } from '../results.js';
 import type { Lacking } from '../rpc/protocol.js';
 import { FIFTY_MOVES } from '../util/rules.js';
 import type { TableId } from '../util/table-id.js';
-import type { WorkerHandle } from '../workers/handle.js';
 import type { Call, Session } from './session.js';
 
 /** The `score` of a win, before its distance is taken off. */
@@ -19,7 +19,11 @@ function plainValue({ category, checkmate, dtm }: Verdict, fen: string): number 
 }
 
 /** Asks the worker, and gives it each table that it turns out to lack. */
-async function solve<T>(session: Session, call: Call, ask: (worker: WorkerHandle) => Promise<T | Lacking>): Promise<T> {
+async function workOut<T>(
+  session: Session,
+  call: Call,
+  ask: (worker: WorkerHandle) => Promise<T | Lacking>,
+): Promise<T> {
   const tables = new Set<TableId>();
   for (;;) {
     const result = await call.analyse('', [...tables], ask, 'dtm50');
@@ -60,7 +64,7 @@ export async function probeWithDtm50(
   const timed = rule50 ? answer : await probe(['dtm'], true);
   const values = new Map([...timed.moves, timed].map((value) => [value.fen, plainValue(value, value.fen)]));
   const open = [...values].flatMap(([fen, value]) => (value === undefined ? fen : []));
-  const solved = open.length > 0 ? await solve(session, call, (worker) => worker.call('dtm50', open)) : [];
+  const solved = open.length > 0 ? await workOut(session, call, (worker) => worker.call('dtm50', open)) : [];
   for (const [index, fen] of open.entries()) values.set(fen, solved[index]);
 
   const shown = <T extends Answer | MoveAnswer>(value: T): T => ({
@@ -72,16 +76,11 @@ export async function probeWithDtm50(
   return { ...shown(answer), moves: rule50 ? reordered(moves) : moves };
 }
 
-/** Best play by DTM50, as moves and as PGN. */
-export function lineByDtm50(session: Session, call: Call, fen: string): Promise<{ moves: LegalMove[]; pgn: string }> {
-  return solve(session, call, (worker) => worker.call('dtm50Line', fen));
-}
-
 export async function mainlineByDtm50(session: Session, call: Call, fen: string): Promise<Mainline> {
   const verdictOf = (fen: string) =>
     session.prober.call('verdict', fen, { metrics: ['dtz', 'dtm'], rule50: true, partial: false }, call.readPages);
   const start = await verdictOf(fen);
-  const { moves } = await lineByDtm50(session, call, fen);
+  const moves = await workOut(session, call, (worker) => worker.call('dtm50Line', fen));
   const mainline = await Promise.all(
     moves.map(async (move, index) => {
       const { dtz, precise_dtz, dtm } = await verdictOf(move.fen);
@@ -91,5 +90,5 @@ export async function mainlineByDtm50(session: Session, call: Call, fen: string)
   );
   const last = await session.prober.call('describe', moves[moves.length - 1]?.fen ?? fen);
   const winner = last.over !== 'checkmate' ? null : last.turn === 'white' ? 'b' : 'w';
-  return { mainline, winner, dtz: start.dtz, precise_dtz: start.precise_dtz };
+  return { mainline, winner, dtz: start.dtz, precise_dtz: start.precise_dtz, stopped: null };
 }

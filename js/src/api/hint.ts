@@ -1,26 +1,18 @@
 // An engine's move where no best move is proved. This file is loaded when `hint` is first called.
 import { UciClient } from '../engine/client.js';
-import { refuse, TablebaseError } from '../errors.js';
+import { hasCode, refuse, TablebaseError } from '../errors.js';
 import type { HintOptions } from '../options.js';
-import type { Bound, Hint, LegalMove, Solution, SolvedMove } from '../results.js';
+import type { Hint, LegalMove, Solution } from '../results.js';
 import type { Tablebase } from '../tablebase.js';
 import { whenAborted } from '../util/async.js';
 import * as check from './check.js';
 import type { Call, Session } from './session.js';
+import { movesInPlay } from './solve/bounds.js';
 
 const USUAL_SECONDS = 2;
 const MOST_SECONDS = 86_400;
 /** An engine that overruns its time by this much is told to stop. */
 const GRACE_MS = 1000;
-
-const BOUNDS: readonly Bound[] = ['loss', 'blessed-loss', 'draw', 'cursed-win', 'win'];
-const rankOf = (bound: Bound): number => BOUNDS.indexOf(bound);
-
-/** Leaves out each move for which there is another that is proved to be as good, and that may be better. */
-export function movesInPlay<Move extends Pick<SolvedMove, 'least' | 'most'>>(moves: Move[]): Move[] {
-  const beats = (a: Move, b: Move) => rankOf(a.least) >= rankOf(b.most) && rankOf(a.most) > rankOf(b.least);
-  return moves.filter((move) => !moves.some((other) => beats(other, move)));
-}
 
 function secondsOf(name: string, value: number | undefined): number {
   const seconds = value ?? USUAL_SECONDS;
@@ -68,17 +60,25 @@ export async function hint(
   const seconds = secondsOf('seconds', options.seconds);
   const rule50 = check.flag('rule50', options.rule50) ?? true;
   const solving = { ...request, rule50, memoryBytes, seconds: secondsOf('solveSeconds', options.solveSeconds) };
-  const engine = await session.platform.engine(options.engine);
+  const named = options.engine ?? undefined;
+  const engine = await session.platform.engine(named);
   const { fen } = await tablebase.describe(text);
   const solution = given ? checkedSolution(given, fen) : await tablebase.solve(fen, solving);
 
   const [first] = solution.moves;
   const inPlay = movesInPlay(solution.moves);
   if (!first || first.least === solution.most || inPlay.every(({ least, most }) => least === most)) {
-    return { solution, move: first ?? null, estimate: null };
+    return { solution, move: first ?? null, estimate: null, notice: null };
   }
 
-  const client = await UciClient.start(engine, request.signal);
+  // An engine that the caller has named must work. The usual one may just not be there.
+  const client = await (engine && UciClient.start(engine, request.signal))?.catch((error) => {
+    if (named !== undefined || !hasCode(error, 'unsupported')) throw error;
+  });
+  if (!client) {
+    const notice = `No best move is proved, and there is no engine to estimate one. ${session.platform.engineAdvice}`;
+    return { solution, move: null, estimate: null, notice };
+  }
   // The signal fires when the call ends, for whatever reason.
   whenAborted(request.signal, () => client.close());
   const searched = inPlay.map(({ uci }) => uci);
@@ -93,5 +93,5 @@ export async function hint(
   const report = lines.find(({ pv }) => pv[0] === move.uci);
   const line = await legalLine(tablebase, fen, report?.pv ?? [move.uci]);
   const estimate = { engine: client.name, score: report?.score ?? null, depth: report?.depth ?? 0, line, searched };
-  return { solution, move, estimate };
+  return { solution, move, estimate, notice: null };
 }

@@ -1,13 +1,7 @@
 // Where the Lichess server's answers differ from a probe's: the order of equal moves, the unit of DTC, and the main line.
 
-import { TablebaseError } from '../errors.js';
-import type { ValueOptions } from '../options.js';
-import type { Answer, Category, Mainline, MoveAnswer, Verdict } from '../results.js';
+import type { Answer, Category, MoveAnswer, Verdict } from '../results.js';
 import type { Tablebase } from '../tablebase.js';
-import { FIFTY_MOVES } from '../util/rules.js';
-
-/** No true line is this long. */
-const MOST_PLIES = 5000;
 
 type Key = (move: MoveAnswer) => (number | boolean)[];
 
@@ -73,46 +67,19 @@ export function lichessAnswer(answer: Answer): Answer {
 }
 
 /**
- * The line by DTZ. It differs from `Tablebase.mainline` in one choice: of several captures and pawn moves that keep
- * the result, it takes the one with the best DTZ afterwards.
+ * The move of that server's main line, where tables give every distance. It differs from that of `mainline` in one
+ * choice: of several captures and pawn moves that keep the result, it takes the one with the best DTZ afterwards.
  */
-export async function lichessMainline(
-  { probe, describe }: Pick<Tablebase, 'probe' | 'describe'>,
-  fen: string,
-  given: ValueOptions,
-): Promise<Mainline> {
-  const options: ValueOptions = { ...given, metrics: ['dtz'] };
-  const isClaimed = (fen: string) => options.rule50 !== false && Number(fen.split(' ')[4]) >= FIFTY_MOVES;
-
-  async function bestMove({ fen, moves }: Answer): Promise<MoveAnswer | undefined> {
-    const keeping = moves.filter(({ outcome }) => outcome === moves[0]?.outcome);
-    if (keeping.some(({ dtz }) => dtz === null)) {
-      throw new TablebaseError('missing-table', 'The Syzygy files lack a table that the best line passes through.');
-    }
-    // A probe puts captures before equal pawn moves. That server leaves them in the order of the legal moves.
-    const legal = keeping[0]?.zeroing ? (await describe(fen)).moves.map(({ uci }) => uci) : [];
-    const key: Key = ({ checkmate, zeroing, dtz, uci }) => [
-      !checkmate,
-      zeroing === Number(dtz) > 0,
-      urgency(dtz),
-      legal.indexOf(uci),
-    ];
-    return sorted(keeping, key)[0];
-  }
-
-  let answer = await probe(fen, options);
-  const { dtz, precise_dtz } = answer;
-  const mainline: Mainline['mainline'] = [];
-  while (dtz !== 0 && !isClaimed(answer.fen)) {
-    const best = await bestMove(answer);
-    if (!best) break;
-    const { uci, san, fen } = best;
-    if (
-      mainline.push({ uci, san, fen, dtz: best.dtz, precise_dtz: best.precise_dtz, dtm: null, dtc: null }) > MOST_PLIES
-    ) {
-      throw new TablebaseError('corrupt-table', 'The best line never ends, so a table is damaged.');
-    }
-    answer = await probe(fen, options);
-  }
-  return { mainline, winner: answer.checkmate ? (answer.fen.includes(' w ') ? 'b' : 'w') : null, dtz, precise_dtz };
+export async function lichessMove({ describe }: Pick<Tablebase, 'describe'>, { fen, moves }: Answer) {
+  const keeping = moves.filter(({ outcome }) => outcome === moves[0]?.outcome);
+  if (keeping.some(({ dtz }) => dtz === null)) return undefined;
+  // A probe puts captures before equal pawn moves. That server leaves them in the order of the legal moves.
+  const legal = keeping[0]?.zeroing ? (await describe(fen)).moves.map(({ uci }) => uci) : [];
+  const key: Key = ({ checkmate, zeroing, dtz, uci }) => [
+    !checkmate,
+    zeroing === Number(dtz) > 0,
+    urgency(dtz),
+    legal.indexOf(uci),
+  ];
+  return sorted(keeping, key)[0];
 }

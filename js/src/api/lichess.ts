@@ -1,23 +1,27 @@
 // The Lichess tablebase server's paths, statuses and formats, over our own answers.
 import { refuse, TablebaseError } from '../errors.js';
-import type { FetchOptions, ProbeOptions } from '../options.js';
-import type { Answer, Mainline, Priority } from '../results.js';
-import type { Tablebase } from '../tablebase.js';
+import type { FetchOptions, Metric, SolveOptions } from '../options.js';
+import type { Answer, Priority } from '../results.js';
 import * as check from './check.js';
-import { lichessAnswer, lichessMainline } from './lichess-moves.js';
+import { lichessAnswer, lichessMove } from './lichess-moves.js';
+import { askerOf, followLine, type LineSource } from './play.js';
+import type { Session } from './session.js';
+import { asAnswer } from './solve/as-answer.js';
+import { solveSeconds } from './solve/options.js';
+
+/** Clients of a server do not expect to wait long. */
+const USUAL_SECONDS = 5;
 
 const STATUSES: Partial<Record<TablebaseError['code'], number>> = {
   'invalid-fen': 400,
   'illegal-position': 400,
-  'too-many-men': 404,
 };
 
 const PRIORITIES: Record<string, Priority> = { high: 'foreground', auto: 'foreground', low: 'background' };
 
-/** Where the values come from. A position with too many men gets a partial answer. */
-export interface LichessSource {
-  probe(fen: string, withDtc: boolean): Promise<Answer>;
-  mainline(fen: string): Promise<Mainline>;
+/** Where the values come from. */
+export interface LichessSource extends LineSource {
+  answer(fen: string, withDtc: boolean): Promise<Answer>;
 }
 
 function urlOf(resource: unknown): URL {
@@ -46,6 +50,15 @@ async function respond(body: object, accept: string): Promise<Response> {
   return new Response(encode(body) as BodyInit, headers('cbor'));
 }
 
+/** That server's lines are whole, so `stopped` is only given for one that is not. */
+async function mainline(source: LichessSource, fen: string, accept: string): Promise<Response> {
+  const { stopped, ...line } = await followLine(source, fen, true, (answer) => lichessMove(source, answer));
+  if (!stopped || line.mainline.length > 0) return respond(stopped ? { ...line, stopped } : line, accept);
+  if (stopped !== 'time')
+    return new Response('No table holds the position, and it could not be proved.', { status: 404 });
+  return new Response('The position was not proved in time.', { status: 503, headers: { 'Retry-After': '1' } });
+}
+
 export async function answerAsLichess(source: LichessSource, url: string | URL, accept = ''): Promise<Response> {
   const { pathname, searchParams } = urlOf(url);
   const path = /\/standard(\/mainline)?\/?$/.exec(pathname);
@@ -56,8 +69,8 @@ export async function answerAsLichess(source: LichessSource, url: string | URL, 
     return new Response('The dtc parameter must be never, auxiliary or always.', { status: 400 });
   }
   try {
-    const body = path[1] ? await source.mainline(fen) : lichessAnswer(await source.probe(fen, dtc === 'always'));
-    return await respond(body, accept);
+    if (path[1]) return await mainline(source, fen, accept);
+    return await respond(lichessAnswer(await source.answer(fen, dtc === 'always')), accept);
   } catch (error) {
     if (!(error instanceof TablebaseError)) throw error;
     // Such a FEN shares its code with a bad option, which is the caller's fault and not the request's.
@@ -69,24 +82,27 @@ export async function answerAsLichess(source: LichessSource, url: string | URL, 
 
 /** `Tablebase.fetch`. */
 export function fetchAsLichess(
-  tablebase: Pick<Tablebase, 'probe' | 'describe'>,
+  session: Session,
   resource: string | URL | Request,
   given: FetchOptions | undefined,
 ): Promise<Response> {
   const request = resource instanceof Request ? resource : undefined;
   const { headers, priority, signal, ...others } = check.options(given);
-  const options: ProbeOptions = {
+  const options: SolveOptions = {
     ...others,
     signal: signal ?? request?.signal,
     priority: PRIORITIES[priority ?? 'auto'] ?? (priority as Priority),
   };
-  const source: LichessSource = {
-    probe(fen, withDtc) {
-      const metrics = withDtc ? [...check.probeSettings(options).metrics, 'dtc' as const] : options.metrics;
-      return tablebase.probe(fen, { ...options, metrics, partial: true });
-    },
-    mainline: (fen) => lichessMainline(tablebase, fen, options),
-  };
   const accept = new Headers(headers ?? request?.headers).get('accept') ?? '';
-  return answerAsLichess(source, request?.url ?? (resource as string | URL), accept);
+  return session.run(options, (call) => {
+    const seconds = solveSeconds(options.seconds, USUAL_SECONDS);
+    const asker = (metrics: readonly Metric[], moves: 'all' | 'best') =>
+      askerOf(session, call, { ...options, seconds, metrics, moves }, { waitsForTables: false });
+    const line = asker(['dtz'], 'best');
+    const answer = async (fen: string, withDtc: boolean) => {
+      const metrics = [...check.probeSettings(options).metrics, ...(withDtc ? (['dtc'] as const) : [])];
+      return asAnswer(line, await asker(metrics, 'all').solve(fen));
+    };
+    return answerAsLichess({ ...line, answer }, request?.url ?? (resource as string | URL), accept);
+  });
 }

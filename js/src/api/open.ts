@@ -1,18 +1,18 @@
 import type { OpenOptions } from '../options.js';
 import type { Platform } from '../platform/platform.js';
+import { BuildPool } from '../pool/build-pool.js';
+import { ProbeWorker } from '../pool/probe-worker.js';
 import type { Backend } from '../store/backend.js';
 import type { Tablebase } from '../tablebase.js';
 import { TableManager } from '../tables/manager.js';
 import type { Catalogue } from '../tables/sources.js';
 import { ignore } from '../util/async.js';
-import { BuildPool } from '../workers/build-pool.js';
-import { ProbeWorker } from '../workers/probe-worker.js';
 import { analysisMethods } from './analysis.js';
 import * as check from './check.js';
-import { gameMethods, readPgn } from './games.js';
+import { gameMethods } from './games.js';
 import { positionMethods } from './positions.js';
 import { Session } from './session.js';
-import type { Solver } from './solve.js';
+import { solve } from './solve/index.js';
 import { tableMethods } from './tables.js';
 
 const MAX_THREADS = 256;
@@ -25,6 +25,8 @@ function checked(given: OpenOptions | undefined): OpenOptions {
     mirror: check.address('mirror', options.mirror),
     trustMirror: check.flag('trustMirror', options.trustMirror),
     budgetBytes: check.size('budgetBytes', options.budgetBytes),
+    evict: check.flag('evict', options.evict),
+    onWarning: check.callback('onWarning', options.onWarning),
     dir: check.folder('dir', options.dir),
     syzygy: options.syzygy ?? undefined,
     urls: {
@@ -37,7 +39,6 @@ function checked(given: OpenOptions | undefined): OpenOptions {
 }
 
 function tablebaseOf(session: Session): Tablebase {
-  let solver: Solver | undefined;
   const tablebase: Tablebase = {
     get threads() {
       return session.pool.threads;
@@ -49,25 +50,12 @@ function tablebaseOf(session: Session): Tablebase {
     ...analysisMethods(session),
     ...gameMethods(session),
     ...tableMethods(session),
-    solve(fen, given) {
-      const start = Date.now();
-      return session.run(given, async (call, options) => {
-        const { Solver } = await import('./solve.js');
-        solver ??= new Solver(session);
-        return solver.solve(call, fen, options, start);
-      });
-    },
+    solve: (fen, given) => session.run(given, (call, options) => solve(session, call, fen, options)),
     verify: async (ending, given) => (await import('./verify.js')).verify(session, ending, given),
     hint: (fen, given) =>
       session.run(given, async (call, options) => {
         const { hint } = await import('./hint.js');
         return hint(session, tablebase, call, fen, options);
-      }),
-    review: (source, given) =>
-      session.run(given, async (call, options) => {
-        const pgn = await readPgn(session, source, options);
-        const { review } = await import('./review.js');
-        return review(session, tablebase.solve, call, pgn, options);
       }),
     // Only engines pay for loading the module's bindings into the page.
     bitbase: (endings, options) =>
@@ -86,7 +74,8 @@ export async function open(
   given?: OpenOptions,
 ): Promise<Tablebase> {
   const options = checked(given);
-  const { threads, mirror, trustMirror, budgetBytes, syzygy } = options;
+  const { threads, mirror, trustMirror, budgetBytes, evict, syzygy } = options;
+  const { onWarning = ({ message }) => console.warn(message) } = options;
   const platform = platformFor(options);
   const probers = [new ProbeWorker(platform, 'plain'), new ProbeWorker(platform, 'full')] as const;
   const [prober] = probers;
@@ -96,13 +85,15 @@ export async function open(
   };
   const pool = new BuildPool(platform, threads);
   const opening = backendFor(options).then((backend) =>
-    TableManager.open({ backend, catalogue, pool, mirror, trustMirror, budgetBytes }),
+    TableManager.open({ backend, catalogue, pool, mirror, trustMirror, budgetBytes, evict }),
   );
   try {
     const [tables] = await Promise.all([opening, prober.start().ready]);
     for (const each of probers) each.follow(tables.store);
     tables.store.losses.add(() => pool.retireWorkers());
-    const tablebase = tablebaseOf(new Session(platform, ...probers, pool, tables));
+    const session = new Session(platform, ...probers, pool, tables, onWarning);
+    session.fullProber.onSkipped = session.warn;
+    const tablebase = tablebaseOf(session);
     if (syzygy !== undefined) await tablebase.addSyzygy(syzygy);
     return tablebase;
   } catch (error) {

@@ -1,10 +1,9 @@
 // The methods that ask about one position.
 
-import { hasCode } from '../errors.js';
+import { hasCode, TablebaseError } from '../errors.js';
 import { isOutage } from '../mirror/http.js';
-import type { DistanceMetric, Dtm50MainlineOptions, Dtm50ProbeOptions, Metric, ValueOptions } from '../options.js';
-import type { Answer, Wdl } from '../results.js';
-import type { ProbeSettings } from '../rpc/protocol.js';
+import type { Metric, ValueOptions } from '../options.js';
+import type { Wdl } from '../results.js';
 import { TableLostError } from '../store/table-store.js';
 import type { Tablebase } from '../tablebase.js';
 import { notify } from '../util/async.js';
@@ -12,20 +11,13 @@ import { metricOf } from '../util/table-id.js';
 import * as check from './check.js';
 import type { Call, Session } from './session.js';
 
-export function positionMethods(session: Session) {
-  /**
-   * Checks the FEN, and names the DTZ tables that the call will come to read. WDL is asked for first, but DTZ comes
-   * from the same solve, and would cost a second one later.
-   */
-  function prepare(call: Call, text: string, settings: ProbeSettings): string {
-    const fen = check.fen(text);
-    call.options.along = async () => {
-      const tables = await session.prober.call('tablesToProbe', fen, { ...settings, partial: true });
-      return tables.filter((table) => metricOf(table) === 'dtz');
-    };
-    return fen;
-  }
+/** A table cannot answer for too many men, so the error says what can. */
+function pointToSolve(error: unknown): never {
+  if (!hasCode(error, 'too-many-men')) throw error;
+  throw new TablebaseError(error.code, `${error.message} Use solve, which proves positions with more.`);
+}
 
+export function positionMethods(session: Session) {
   /**
    * Asks a question that gives distances. A mirror without DTM is normal, so a call that can only use what the mirror
    * has is answered without DTM, unless it asked to fetch DTM by name.
@@ -33,7 +25,7 @@ export function positionMethods(session: Session) {
   async function withOrWithoutDtm<T>(call: Call, given: ValueOptions, ask: (metrics: Metric[]) => Promise<T>) {
     const { options } = call;
     const metrics = [...check.probeSettings(given).metrics];
-    options.isDtmOptional ||= options.missing === 'pages' || (options.missing === 'fetch' && !given.metrics);
+    options.isDtmOptional = options.missing === 'pages' || (options.missing === 'fetch' && !given.metrics);
     try {
       return await ask(metrics);
     } catch (error) {
@@ -47,15 +39,15 @@ export function positionMethods(session: Session) {
     }
   }
 
-  const probe = (text: string, given: Dtm50ProbeOptions | undefined, isDtmOptional = false): Promise<Answer> => {
+  const probe: Tablebase['probe'] = (text, given) => {
     let hasVerdict = false;
     return session.run(given, async (call, options) => {
       const asked = check.texts('metrics', options.metrics);
       const stored = asked?.filter((metric) => metric !== 'dtm50');
       const settings = check.probeSettings({ ...options, metrics: stored });
       const onVerdict = check.callback('onVerdict', options.onVerdict);
-      const fen = prepare(call, text, settings);
-      call.options.isDtmOptional = isDtmOptional;
+      const fen = check.fen(text);
+      call.expectDtz(fen, settings);
       if (onVerdict && !hasVerdict) {
         const verdict = await session.prober.call('verdict', fen, { ...settings, metrics: [] }, call.readPages);
         hasVerdict = true;
@@ -70,64 +62,30 @@ export function positionMethods(session: Session) {
     });
   };
 
-  /** The arguments with which the worker follows a best line. */
-  function lineOf(call: Call, text: string, options: Dtm50MainlineOptions) {
-    const metric = check.choice('metric', options.metric as DistanceMetric, check.DISTANCES) ?? 'dtm';
-    const rule50 = check.flag('rule50', options.rule50) ?? true;
-    return [prepare(call, text, { metrics: ['dtz'], rule50 }), { metric, rule50 }, call.readPages] as const;
-  }
-
-  const mainline: Tablebase['mainline'] = (text, given) =>
-    session.run(given, async (call, options) => {
-      if (options.metric !== 'dtm50') return session.prober.call('mainline', ...lineOf(call, text, options));
-      return (await import('./dtm50.js')).mainlineByDtm50(session, call, check.fen(text));
-    });
-
-  const describe: Tablebase['describe'] = (fen) =>
-    session.run({}, () => session.prober.call('describe', check.fen(fen)));
+  // What is written on top of `solve` is loaded when it is first called.
+  const play = () => import('./play.js');
 
   return {
-    probe: (fen, given) => probe(fen, given),
-    mainline,
-    describe,
-    mainlinePgn: (text, given) =>
-      session.run(given, async (call, options) => {
-        if (options.metric !== 'dtm50') return session.prober.call('mainlinePgn', ...lineOf(call, text, options));
-        return (await (await import('./dtm50.js')).lineByDtm50(session, call, check.fen(text))).pgn;
-      }),
-
-    async fetch(resource, given) {
-      const { fetchAsLichess } = await import('./lichess.js');
-      return fetchAsLichess({ probe: (fen, options) => probe(fen, options, true), describe }, resource, given);
-    },
+    probe: (fen, given) => probe(fen, given).catch(pointToSolve),
 
     wdl: (fen, given) =>
-      session.run(given, (call) => session.prober.call('wdl', check.fen(fen), call.readPages) as Promise<Wdl>),
+      session
+        .run(given, (call) => session.prober.call('wdl', check.fen(fen), call.readPages) as Promise<Wdl>)
+        .catch(pointToSolve),
 
-    bestMove: (text, given) =>
-      session.run(given, (call, options) => {
-        const settings = check.defined({
-          style: check.choice('style', options.style, ['perfect', 'testing']),
-          history: check.texts('history', options.history),
-          seed: check.seed(options.seed),
-          metrics: check.metrics(options.metrics),
-          rule50: check.flag('rule50', options.rule50),
-        });
-        const fen = prepare(call, text, check.probeSettings(settings));
-        return withOrWithoutDtm(call, settings, (metrics) =>
-          session.prober.call('bestMove', fen, { ...settings, metrics }, call.readPages),
-        );
-      }),
+    bestMove: (fen, given) =>
+      session.run(given, async (call, options) => (await play()).bestMove(session, call, fen, options)),
+    mainline: (fen, given) =>
+      session.run(given, async (call, options) => (await play()).mainline(session, call, fen, options)),
+    mainlinePgn: (fen, given) =>
+      session.run(given, async (call, options) => (await play()).mainlinePgn(session, call, fen, options)),
+    heatmap: (fen, square, given) =>
+      session.run(given, async (call, options) =>
+        (await import('./heatmap.js')).heatmap(session, call, fen, square, options),
+      ),
+    fetch: async (resource, given) => (await import('./lichess.js')).fetchAsLichess(session, resource, given),
 
-    heatmap: (text, square, given) =>
-      session.run(given, (call, { metrics, rule50 }) => {
-        const settings = check.probeSettings({ metrics, rule50 });
-        const [fen, name] = [prepare(call, text, settings), check.text('A square', square).trim().toLowerCase()];
-        return withOrWithoutDtm(call, { metrics }, (metrics) =>
-          session.prober.call('heatmap', fen, name, { ...settings, metrics }, call.readPages),
-        );
-      }),
-
+    describe: (fen) => session.run({}, () => session.prober.call('describe', check.fen(fen))),
     parseMove: (fen, text) =>
       session.run({}, () => session.prober.call('parseMove', check.fen(fen), check.text('A move', text))),
   } satisfies Partial<Tablebase>;

@@ -1,14 +1,15 @@
-// The full review of games. The crate decides what is worth proving, and this file gives the solver its time.
+// The review of games. The crate decides what is worth proving, and this file gives `solve` its time.
 import type { ReviewOptions } from '../options.js';
-import type { Review, ReviewedGames } from '../results.js';
-import type { GameText, Proof, Question, ReviewSettings } from '../rpc/protocol.js';
-import type { Tablebase } from '../tablebase.js';
+import type { Annotation, GameReview, Review, ReviewedGames } from '../results.js';
+import type { GameText, Inquiry, Proof, ReviewSettings } from '../rpc/protocol.js';
 import * as check from './check.js';
-import { obtainForGames, reviewSettings } from './games.js';
 import { isPlayer, Reviews } from './review-filter.js';
 import type { Call, Session } from './session.js';
-import { solveSeconds } from './solve-options.js';
+import { solve } from './solve/index.js';
+import { solveSeconds } from './solve/options.js';
 
+/** Other calls get their turn between batches. */
+const GAMES_A_BATCH = 32;
 const USUAL_SECONDS = 5;
 /** The solver is not asked with less time than this. */
 const LEAST_SECONDS = 0.01;
@@ -16,72 +17,84 @@ const LEAST_SECONDS = 0.01;
 const MEN_WHEN_SOLVING = 4;
 
 /**
- * The share of a game's remaining time that one question may take. Going backwards nearly always ends at a position
+ * The share of a game's remaining time that one inquiry may take. Going backwards nearly always ends at a position
  * that uses up all that it is given, and some time must be left for what comes after that.
  */
-const SHARES: Record<Question['purpose'], number> = {
+const SHARES: Record<Inquiry['purpose'], number> = {
   result: 0.8,
   'result-after-promotion': 0.4,
   line: 0.25,
   'all-moves': 0.5,
+  distances: 0.5,
 };
 
-interface Reviewer {
-  session: Session;
-  call: Call;
-  solve: Tablebase['solve'];
-  settings: ReviewSettings;
+/** With no `seconds` the reviews are the short ones. The games of other players are left as they are. */
+async function reviewGames(
+  session: Session,
+  call: Call,
+  pgn: string,
+  settings: ReviewSettings,
+  { seconds, player }: { seconds?: number; player?: string },
+): Promise<{ games: Review[]; pgn: string }> {
+  const { fullProber } = session;
+  const { missing, signal } = call.options;
+  const reviewWith = (games: GameText[], proofs: Proof[]) =>
+    fullProber.call('review', games, settings, seconds === undefined ? null : proofs, call.readPages);
+
+  /** Answers the inquiries of a game until it has no more, or the time is spent. */
+  async function finish(game: GameText, [review, inquiry]: [Review, Inquiry | null]): Promise<Review> {
+    const proofs: Proof[] = [];
+    for (const deadline = Date.now() + 1000 * (seconds ?? 0); inquiry; ) {
+      const [left, asked] = [(deadline - Date.now()) / 1000, inquiry];
+      if (left < LEAST_SECONDS) break;
+      const options = { seconds: left * SHARES[asked.purpose], rule50: settings.rule50, missing, signal };
+      const solution = await session.run(options, (call) =>
+        solve(session, call, asked.fen, options, { inquiry: asked }),
+      );
+      proofs.push({ inquiry, solution });
+      [review, inquiry] = (await reviewWith([game], proofs))[0] ?? [review, null];
+    }
+    return review;
+  }
+
+  // Getting all the tables first gives one honest progress bar. With Syzygy files, only asking shows which are needed.
+  if (!fullProber.hasSyzygy && missing !== 'fail' && missing !== 'pages') {
+    await call.obtain(await fullProber.call('tablesToAnnotate', pgn, settings));
+  }
+  const all = await fullProber.call('gameTexts', pgn);
+  const wanted = all.filter(({ players }) => !player || players.some((name) => isPlayer(name, player)));
+  const advance = call.beginAnalysis('');
+  const reviews = new Map<GameText, Review>();
+  while (reviews.size < wanted.length) {
+    const batch = wanted.slice(reviews.size, reviews.size + (seconds ? 1 : GAMES_A_BATCH));
+    for (const [index, begun] of (await reviewWith(batch, [])).entries()) {
+      reviews.set(batch[index] as GameText, await finish(batch[index] as GameText, begun));
+    }
+    advance(reviews.size / wanted.length);
+  }
+  const texts = all.map((game) => reviews.get(game)?.pgn ?? `${(game.before + game.text + game.after).trim()}\n\n`);
+  return { games: [...reviews.values()], pgn: texts.join('') };
 }
 
-/** Answers the review's questions until it has no more, or the time is spent. */
-async function reviewGame(
-  { session, call, solve, settings }: Reviewer,
-  game: GameText,
-  seconds: number,
-): Promise<Review> {
-  const { missing, signal } = call.options;
-  const proofs: Proof[] = [];
-  for (let left = seconds; ; ) {
-    const [review, question] = await session.fullProber.call('review', game, settings, proofs, call.readPages);
-    if (!question || left < LEAST_SECONDS) return review;
-    const start = performance.now();
-    const { least, most, moves, stopped } = await solve(question.fen, {
-      seconds: left * SHARES[question.purpose],
-      moves: question.purpose === 'all-moves' ? 'all' : 'best',
-      rule50: settings.rule50,
-      missing,
-      signal,
-    });
-    proofs.push({ question, least, most, moves, stopped });
-    left -= (performance.now() - start) / 1000;
-  }
+export async function annotate(
+  session: Session,
+  call: Call,
+  text: string,
+  settings: ReviewSettings,
+): Promise<Annotation> {
+  const { games, pgn } = await reviewGames(session, call, text, settings, {});
+  return { games: games as GameReview[], pgn };
 }
 
 export async function review(
   session: Session,
-  solve: Tablebase['solve'],
   call: Call,
-  pgn: string,
+  text: string,
+  given: ReviewSettings,
   options: ReviewOptions,
 ): Promise<ReviewedGames> {
-  const seconds = solveSeconds({ seconds: options.seconds ?? USUAL_SECONDS });
-  const player = check.text('player', options.player ?? '');
-  const settings = { ...(seconds > 0 && { men: MEN_WHEN_SOLVING }), ...reviewSettings(session, options) };
-  await obtainForGames(session, call, pgn, settings);
-
-  const games = await session.fullProber.call('gameTexts', pgn);
-  const advance = call.beginAnalysis('');
-  const reviews: Review[] = [];
-  const texts: string[] = [];
-  for (const game of games) {
-    if (!player || game.players.some((name) => isPlayer(name, player))) {
-      const reviewed = await reviewGame({ session, call, solve, settings }, game, seconds);
-      reviews.push(reviewed);
-      texts.push(reviewed.pgn);
-    } else {
-      texts.push(`${(game.before + game.text + game.after).trim()}\n\n`);
-    }
-    advance(game.number / games.length);
-  }
-  return new Reviews(reviews, texts.join(''));
+  const [seconds, player] = [solveSeconds(options.seconds, USUAL_SECONDS), check.text('player', options.player ?? '')];
+  const settings = { ...(seconds > 0 && { men: MEN_WHEN_SOLVING }), ...given };
+  const { games, pgn } = await reviewGames(session, call, text, settings, { seconds, player });
+  return new Reviews(games, pgn);
 }

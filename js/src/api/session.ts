@@ -1,18 +1,18 @@
 import { TablebaseError } from '../errors.js';
 import { isOutage } from '../mirror/http.js';
 import type { Platform } from '../platform/platform.js';
+import type { BuildPool } from '../pool/build-pool.js';
+import type { WorkerHandle } from '../pool/handle.js';
+import type { ProbeWorker } from '../pool/probe-worker.js';
 import { moved } from '../rpc/peer.js';
-import type { ReadPages } from '../rpc/protocol.js';
+import type { ProbeSettings, ReadPages } from '../rpc/protocol.js';
 import type { TableManager } from '../tables/manager.js';
 import { progressOf } from '../tables/progress.js';
 import type { ObtainOptions } from '../tables/sources.js';
 import { checkAborted, notify, sleep, whenAborted, withSignal } from '../util/async.js';
 import { MIB } from '../util/bytes.js';
 import { RetryableError } from '../util/retry.js';
-import { countMen, type TableId } from '../util/table-id.js';
-import type { BuildPool } from '../workers/build-pool.js';
-import type { WorkerHandle } from '../workers/handle.js';
-import type { ProbeWorker } from '../workers/probe-worker.js';
+import { countMen, metricOf, type TableId } from '../util/table-id.js';
 import * as check from './check.js';
 
 /** What an analysis takes besides its tables. That is mostly decoded rows, whose caches only five men can fill. */
@@ -25,6 +25,7 @@ const PAUSE_MS = 2000;
 export class Session {
   private readonly closing = new AbortController();
   private closed: Promise<void> | undefined;
+  private readonly warned = new Set<string>();
 
   constructor(
     readonly platform: Platform,
@@ -33,7 +34,14 @@ export class Session {
     readonly fullProber: ProbeWorker,
     readonly pool: BuildPool,
     readonly tables: TableManager,
+    private readonly onWarning: (warning: TablebaseError) => void,
   ) {}
+
+  /** Tells of a failure that a call has got round, unless it has been told before. */
+  readonly warn = (warning: TablebaseError): void => {
+    if (!this.warned.has(warning.message)) notify(this.onWarning, warning);
+    this.warned.add(warning.message);
+  };
 
   get prober(): ProbeWorker {
     return this.fullProber.hasSyzygy ? this.fullProber : this.plainProber;
@@ -108,6 +116,14 @@ export class Call {
     const buffers = ranges?.map(({ bytes }) => bytes) ?? [];
     return ranges && moved(ranges, buffers);
   };
+
+  /** WDL is asked for first. But DTZ comes from the same solve, and would cost a second one later, so it is taken along. */
+  expectDtz(fen: string, settings: ProbeSettings = { metrics: ['dtz'] }): void {
+    this.options.along = async () => {
+      const tables = await this.session.prober.call('tablesToProbe', fen, { ...settings, partial: true });
+      return tables.filter((table) => metricOf(table) === 'dtz');
+    };
+  }
 
   obtain(tables: readonly TableId[]): Promise<void> {
     this.hold(tables);

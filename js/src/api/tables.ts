@@ -6,6 +6,7 @@ import { writeArchive } from '../store/archive.js';
 import type { Tablebase } from '../tablebase.js';
 import { pin, type RequestsFor, unpin } from '../tables/pins.js';
 import { onlyFetches } from '../tables/sources.js';
+import { notify } from '../util/async.js';
 import type { Bytes } from '../util/bytes.js';
 import { endingOf, metricOf, type TableId } from '../util/table-id.js';
 import * as check from './check.js';
@@ -124,11 +125,13 @@ export function tableMethods(session: Session) {
         return manager.import('arrayBuffer' in file ? file : new Blob([file as Bytes]), call.options.signal);
       }),
 
-    addSyzygy: (files) =>
-      session.run({}, async () => {
+    addSyzygy: (files, given) =>
+      session.run(given, async (_call, options) => {
+        const onWarning = check.callback('onWarning', options.onWarning) ?? session.warn;
         const isList = Symbol.iterator in Object(files) || 'length' in Object(files);
         if (!isList && !check.isFile(files)) refuse('Syzygy files', 'a list', files);
-        return fullProber.addSyzygy(await platform.syzygyFiles(files));
+        const warn = (warning: TablebaseError) => notify(onWarning, warning);
+        return fullProber.addSyzygy(await platform.syzygyFiles(files, warn), warn);
       }),
 
     setMirror: (url) => manager.setMirror(check.address('mirror', url)),

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { AlternativeKind, StudyMove, StudyOptions, StudyReport } from '../node.js';
 import { columns, plural } from './format.js';
-import { oneOf, wholeNumber } from './options.js';
+import { oneOf, readSeconds, wholeNumber } from './options.js';
 import { encodingOption, PgnFile } from './pgn-file.js';
 import { type Session, withSession } from './session.js';
 
@@ -38,12 +38,19 @@ const KINDS: Record<AlternativeKind, string> = {
   rejoins: 'rejoins the line',
   'wastes-time': 'wastes time',
   undecided: 'not decided',
+  unchecked: 'not checked',
 };
 
 function describeMove({ move, works, alternatives }: StudyMove): string[] {
-  const others = alternatives.map(({ san, kind }) => `${san} (${KINDS[kind]})`).join(', ');
-  if (works) return [`  ${move}`, others ? `also ${others}` : 'the only move'];
-  return [`  ${move}`, others ? `fails; instead ${others}` : 'fails'];
+  const checked = alternatives.filter(({ kind }) => kind !== 'unchecked');
+  const open = alternatives.filter(({ kind }) => kind === 'unchecked').map(({ san }) => san);
+  const others = checked.map(({ san, kind }) => `${san} (${KINDS[kind]})`).join(', ');
+  const verdict = works === null ? 'not proved' : !works ? 'fails' : alternatives.length === 0 && 'the only move';
+  const parts = [verdict, others && `${works ? 'also' : 'instead'} ${others}`];
+  return [
+    `  ${move}`,
+    [...parts, open.length > 0 && `${KINDS.unchecked}: ${open.join(', ')}`].filter(Boolean).join('; '),
+  ];
 }
 
 function describeStudy({ title, fen, summary, moves }: StudyReport): string {
@@ -84,6 +91,7 @@ export function addGameCommands(program: Command): void {
       oneOf(['white', 'black']),
     )
     .option('--mate-in <moves>', 'the aim is mate in so many moves (default: as the PGN says)', wholeNumber(1))
+    .option('--seconds <number>', 'the most time for each study (default: 30)', readSeconds)
     .option('--rule50', 'apply the 50-move rule')
     .option('--game <number>', 'check only this one, counted from 1', wholeNumber(1))
     .addOption(encodingOption())

@@ -32,7 +32,9 @@ const SYSTEM_ERRORS: Record<string, string> = {
 };
 
 export function explain(error: unknown): { code: string; message: string } {
-  if (error instanceof TablebaseError) return { code: error.code, message: error.message };
+  if (error instanceof TablebaseError) {
+    return { code: error.code, message: error.message.replace('Use solve,', 'Use "tablebase solve",') };
+  }
   if (error instanceof UsageError) return { code: 'usage', message: error.message };
   if (!(error instanceof Error)) return { code: 'internal', message: String(error) };
   const { code, path, syscall, message } = error as NodeJS.ErrnoException;
@@ -121,7 +123,8 @@ export function withSession<Args extends unknown[]>(work: (session: Session, ...
     const settings = this.optsWithGlobals<Settings>();
     const { dir, threads, mirror, syzygy } = settings;
     const signal = stopSignal();
-    const tablebase = await openTablebase({ dir, threads, mirror, syzygy });
+    const onWarning = ({ message }: TablebaseError) => console.error(printable(message));
+    const tablebase = await openTablebase({ dir, threads, mirror, syzygy, onWarning });
     const session = new Session(tablebase, settings, signal);
     try {
       await work(session, ...args);

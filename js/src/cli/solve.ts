@@ -2,12 +2,12 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Assumptions, Bound, Progress, Side, Solution, SolvedMove, Stopped } from '../node.js';
 import { forEachFen } from './fens.js';
 import { columns } from './format.js';
-import { oneOf, readSeconds, someOf, wholeNumber } from './options.js';
+import { readSeconds, someOf, wholeNumber } from './options.js';
 import { type Session, withSession } from './session.js';
 
 interface Options extends Assumptions {
   seconds?: number;
-  moves?: 'all' | 'best';
+  moves?: 'all' | 'best' | string[];
   rule50: boolean;
   /** In MiB. */
   memory?: number;
@@ -44,13 +44,15 @@ function verdict(solution: Solution, mover: string, other: string): string {
   return verdicts[solution.least];
 }
 
+const mateIn = (plies: number | null): string => (plies ? `, with mate in ${Math.ceil(plies / 2)} at most` : '');
+
 function describeSolution(solution: Solution): string {
   const { fen, assumed, stopped, moves } = solution;
   const [mover, other] = fen.includes(' w ') ? ['White', 'Black'] : ['Black', 'White'];
   const condition = assumed ? ', if the assumptions hold' : '';
   const reason = stopped ? `${REASONS[stopped]}\n` : '';
-  const head = `${fen}\n${mover} to move. ${verdict(solution, mover, other)}${condition}.\n${reason}`;
-  const rows = moves.map((move) => ['', move.san, range(move)]);
+  const head = `${fen}\n${mover} to move. ${verdict(solution, mover, other)}${mateIn(solution.mateWithin)}${condition}.\n${reason}`;
+  const rows = moves.map((move) => ['', move.san, range(move) + mateIn(move.mateWithin && move.mateWithin + 1)]);
   if (rows.every((row) => row[2] === 'unknown')) return head;
   return `${head}\n${columns('lll', [['', 'Move', assumed ? 'Assumed result' : 'Result'], ...rows])}\n`;
 }
@@ -81,15 +83,20 @@ function readConfinement(text: string, earlier: Assumptions['confine'] = []): As
   throw new InvalidArgumentError("Give the man's square and then the squares that it may go to, as g8:g7,h7,h8.");
 }
 
+function readMoves(text: string): Options['moves'] {
+  const word = text.trim().toLowerCase();
+  return word === 'all' || word === 'best' ? word : text.trim().split(/[\s,]+/);
+}
+
 const readSides = (text: string, earlier: Side[] = []): Side[] => [...earlier, ...someOf(['white', 'black'])(text)];
 
 export function addSolveCommand(program: Command): void {
   program
     .command('solve')
-    .description('prove the result of a position with any number of men, with no table of its own')
+    .description('give the result of a position with any number of men, from tables or by a proof')
     .argument('[fen...]', 'with none, one a line from standard input')
     .option('--seconds <number>', 'the most time for each position (default: 30)', readSeconds)
-    .option('--moves <which>', 'prove all moves, or only the best (default: all)', oneOf(['all', 'best']))
+    .option('--moves <which>', 'prove all moves, the best, or those named, as e4,Kf3 (default: all)', readMoves)
     .option('--no-rule50', 'leave the 50-move rule aside')
     .option('--memory <MiB>', 'the most memory (default: 512)', wholeNumber(1, 3072))
     .option('--confine <man:squares>', 'assume that this man stays on these squares, as g8:g7,h7,h8', readConfinement)

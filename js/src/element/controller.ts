@@ -1,19 +1,19 @@
 import type { Progress, Side } from '../index.js';
-import { CostGate } from './cost-gate.js';
-import { Explore } from './explore.js';
+import { Explore } from './explore/explore.js';
 import type { GameHost } from './game.js';
 import type { Lesson } from './lesson/lesson.js';
 import { innerPgn } from './lesson/source.js';
 import { type Mark, readMarks } from './marks.js';
 import { placementIn } from './men.js';
-import { Practice } from './practice.js';
+import { Practice } from './practice/practice.js';
 import { attributes, type InvalidAttribute, readSettings, type Settings } from './settings.js';
 import { page } from './shared.js';
+import { CostGate } from './solving/cost-gate.js';
 import type { Step } from './step.js';
 import type { Texts } from './texts/english.js';
 import { languageOf, loadTranslation } from './texts/languages.js';
+import { type BoardError, opposite, Wording } from './texts/wording.js';
 import type { BoardEvents, SquareLabel } from './types.js';
-import { type BoardError, opposite, Wording } from './wording.js';
 
 /** Holds the state of one board, which the views draw. It uses the element only to read attributes and send events. */
 export class Controller implements GameHost {
@@ -108,7 +108,10 @@ export class Controller implements GameHost {
       this.#markedPosition = undefined;
       this.restart();
     } else if (exploring && differs('metric', 'showDtz', 'rule50')) game.clearAnswers();
-    else if (differs('mirror', 'acceptCost') && game?.step) game.resume();
+    else if (differs('mirror', 'acceptCost') && game?.step) {
+      if (differs('mirror')) this.gate.reset();
+      game.resume();
+    }
 
     if (exploring && game === this.game && differs('fen', 'assume')) game.assume(settings.assume, settings.fen);
     if (changedAttributes.has('arrows') || changedAttributes.has('squares')) {
@@ -140,10 +143,15 @@ export class Controller implements GameHost {
     const { diagram, mode } = this.settings;
     this.#started = true;
     this.game?.close();
-    this.gate.forgetCancel();
+    this.gate.reset();
     this.game = diagram ? undefined : mode === 'practice' ? new Practice(this) : new Explore(this);
     this.game?.start();
     this.changed();
+  }
+
+  resume(failure?: unknown): void {
+    if (failure) this.game?.failWith(failure);
+    else this.game?.resume();
   }
 
   /** The lesson is kept from one chapter or attempt to the next. One that failed to load is tried again. */

@@ -1,12 +1,13 @@
 import { h, render } from 'preact';
 import type { GameTree } from '../index.js';
 import { Controller } from './controller.js';
-import { Explore } from './explore.js';
+import { Explore } from './explore/explore.js';
 import { bareText } from './lesson/source.js';
 import { placementIn } from './men.js';
-import { Practice } from './practice.js';
+import { Practice } from './practice/practice.js';
 import { attributes, readSettings, type Settings } from './settings.js';
 import { type BoardOptions, boards } from './shared.js';
+import { fullAnswer } from './step.js';
 import { styleSheet } from './styles/sheet.js';
 import type { Texts } from './texts/english.js';
 import type { EndgameBoard, SquareLabel } from './types.js';
@@ -212,7 +213,8 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
     return this.#update().game?.step?.answer;
   }
   get solution() {
-    return this.#update().game?.step?.solution;
+    const step = this.#update().game?.step;
+    return step && !fullAnswer(step) ? step.solution : undefined;
   }
   get assumptions() {
     return this.#update().game?.step?.assume;

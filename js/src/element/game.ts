@@ -1,16 +1,16 @@
-import { type Answer, type Solution, TablebaseError } from '../index.js';
-import { moveAssumptions } from './assumptions.js';
-import type { CostGate } from './cost-gate.js';
+import { TablebaseError } from '../index.js';
 import type { Chapter } from './lesson/chapter.js';
 import type { Lesson } from './lesson/lesson.js';
-import { type Range, rangeOf } from './results.js';
 import type { Settings } from './settings.js';
-import { page, sharedTablebase } from './shared.js';
-import type { Request, Solver } from './solving/solver.js';
-import { type Step, squaresOf } from './step.js';
+import { sharedTablebase } from './shared.js';
+import { moveAssumptions } from './solving/assumptions.js';
+import type { CostGate } from './solving/cost-gate.js';
+import { type Range, rangeOf } from './solving/points.js';
+import { type SolveRequest, Solver } from './solving/solver.js';
+import { fullAnswer, type Step, squaresOf } from './step.js';
+import type { BoardError, Wording } from './texts/wording.js';
 import { childOf } from './tree.js';
 import type { BoardEvents } from './types.js';
-import type { BoardError, Wording } from './wording.js';
 
 export interface GameHost {
   readonly settings: Settings;
@@ -19,6 +19,7 @@ export interface GameHost {
   /** Reads the board's PGN, or gives `undefined` if it has none. */
   loadLesson(): Promise<Lesson | undefined>;
   changed(): void;
+  resume(): void;
   emit<Name extends keyof BoardEvents>(name: Name, detail: BoardEvents[Name]): void;
 }
 
@@ -26,7 +27,7 @@ export interface GameHost {
 const PERMANENT_ERRORS = ['invalid-fen', 'illegal-position', 'invalid-pgn', 'too-many-men'];
 
 /** A line of moves from one starting position: what `explore` and `practice` have in common. */
-export abstract class Game {
+export abstract class BoardGame {
   /** The starting position as the author wrote it. */
   readonly fen: string;
   line: Step[] = [];
@@ -34,7 +35,7 @@ export abstract class Game {
   error: BoardError | undefined;
   lesson: Lesson | undefined;
   chapter: Chapter | undefined;
-  solver: Solver | undefined;
+  readonly solver: Solver;
 
   protected readonly host: GameHost;
   #closed = false;
@@ -47,6 +48,7 @@ export abstract class Game {
   constructor(host: GameHost) {
     this.host = host;
     this.fen = host.settings.fen;
+    this.solver = new Solver(host);
   }
 
   get step(): Step | undefined {
@@ -184,46 +186,36 @@ export abstract class Game {
     if (this.step) this.emit('endgame-position', { fen: this.step.position.fen, ply });
   }
 
-  protected setAnswer(step: Step, answer: Answer, complete: boolean): void {
-    Object.assign(step, { answer, complete });
+  /** Tells the page what the tables say of a step. */
+  protected tellAnswer({ position, answer }: Step, complete: boolean): void {
     this.host.changed();
-    this.emit('endgame-answer', { fen: step.position.fen, answer, complete });
-    this.#checkLesson();
+    if (answer) this.emit('endgame-answer', { fen: position.fen, answer, complete });
   }
 
-  /** What can be proved of any position without asking the visitor. */
+  /** What can be found out about any position without asking the visitor. */
   protected async rate(fen: string, signal: AbortSignal): Promise<Range> {
-    const answer = await this.host.gate.ifCheap({ fen, metrics: [], signal }, (tablebase, options) =>
-      tablebase.probe(fen, { ...options, metrics: [], partial: true }),
-    );
-    if (answer && answer.category !== 'unknown') return rangeOf(answer.category);
-    const solution = this.#isTooHard
-      ? undefined
-      : await (await this.loadSolver())?.glance({ position: { fen } }, signal);
-    this.#isTooHard ||= solution?.stopped === 'time';
+    const solution = await this.solver.glance(fen, undefined, { signal, ...(this.#isTooHard && { seconds: 0 }) });
+    this.#isTooHard ||= solution.stopped === 'time';
     return rangeOf(solution);
   }
 
-  /** Gives no solver if the page allows no work without a click. The board then only offers tables. */
-  protected async loadSolver(): Promise<Solver | undefined> {
-    if (page.askAbove?.seconds === 0) return undefined;
-    const { Solver } = await import('./solving/solver.js');
-    this.solver ??= new Solver(this.host);
-    return this.solver;
-  }
-
-  /** Solves the position shown, unless enough is known. The bounds appear in `step.solution` as they are proved. */
-  protected async solve(step: Step, request: Pick<Request, 'moves' | 'signal' | 'isEnough'>): Promise<void> {
-    if (step.solution && request.isEnough(step.solution)) return;
-    const solver = await this.loadSolver();
-    request.signal.throwIfAborted();
-    const onBounds = (solution: Solution) => {
-      if (JSON.stringify(solution) === JSON.stringify(step.solution)) return;
-      step.solution = solution;
-      this.host.changed();
-      this.emit('endgame-solution', { fen: step.position.fen, solution });
-    };
-    await solver?.solve(step, { ...request, onBounds, resume: () => this.resume() });
+  /** Solves the position shown, unless the tables have said all. What is found appears in the step as it comes. */
+  protected async solve(step: Step, { onBounds, onAnswer, ...request }: SolveRequest): Promise<void> {
+    if (step.complete && fullAnswer(step)) return this.#checkLesson();
+    await this.solver.solve(step, {
+      ...request,
+      onAnswer(answer, complete) {
+        Object.assign(step, { answer, complete });
+        onAnswer?.(answer, complete);
+      },
+      onBounds: (solution) => {
+        if (JSON.stringify(solution) === JSON.stringify(step.solution)) return;
+        step.solution = solution;
+        this.host.changed();
+        if (!fullAnswer(step)) this.emit('endgame-solution', { fen: step.position.fen, solution });
+        onBounds?.(solution);
+      },
+    });
     if (step.solution?.exact) this.#checkLesson();
   }
 
@@ -251,7 +243,7 @@ export abstract class Game {
     this.emit('endgame-error', { code: error.code, message: error.message(this.host.wording) });
   }
 
-  protected failWith(error: unknown): void {
+  failWith(error: unknown): void {
     const code = error instanceof TablebaseError ? error.code : 'unsupported';
     const text = error instanceof Error ? error.message : String(error);
     const retry = PERMANENT_ERRORS.includes(code) ? undefined : () => this.resume();

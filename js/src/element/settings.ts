@@ -1,6 +1,6 @@
 import type { Assumptions, Metric, Side } from '../index.js';
-import { readAssumptions } from './assumptions.js';
 import { readMarks } from './marks.js';
+import { readAssumptions } from './solving/assumptions.js';
 import type { Texts } from './texts/english.js';
 import type { Goal, Mode, Theme } from './types.js';
 

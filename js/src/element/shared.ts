@@ -1,3 +1,4 @@
+import { QUICK } from '../api/solve/cost.js';
 import { type OpenOptions, openTablebase, type Tablebase } from '../index.js';
 import type { Texts } from './texts/english.js';
 
@@ -15,15 +16,13 @@ export interface BoardOptions {
   askAbove?: { seconds?: number; bytes?: number };
 }
 
-export const USUAL_LIMITS = { seconds: 4, bytes: 4e6 };
-
 export const page: BoardOptions = {};
 
 /** Whether a download that is usually small may start unasked. It may not if the page has lowered the limit. */
-export const mayDownload = (): boolean => (page.askAbove?.bytes ?? Infinity) >= USUAL_LIMITS.bytes;
+export const mayDownload = (): boolean => (page.askAbove?.bytes ?? Infinity) >= QUICK.bytes;
 
-/** A mirror that is not trusted can only be read by the page. */
-export const trustsMirror = (): boolean => page.options?.trustMirror ?? true;
+/** A page may allow no work at all without a click. The boards then only offer tables. */
+export const mayProve = (): boolean => page.askAbove?.seconds !== 0;
 
 /** One listener for each board in the document. They are called when the page's options change. */
 export const boards = new Set<(change: BoardOptions) => void>();

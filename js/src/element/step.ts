@@ -1,5 +1,4 @@
-import type { Answer, Assumptions, Description, LegalMove, Solution, Verdict } from '../index.js';
-import { isAssuming } from './assumptions.js';
+import type { Answer, Assumptions, Description, LegalMove, Solution } from '../index.js';
 import type { MoveNode } from './tree.js';
 import type { EndReason } from './types.js';
 
@@ -10,15 +9,11 @@ export interface Step {
   end: EndReason | undefined;
   /** The move that led here. */
   move?: LegalMove;
-  /** The result alone, which may be known before the moves are. */
-  verdict?: Verdict | undefined;
   /** What the tables say. */
   answer?: Answer | undefined;
   /** Whether `answer` has all the distances that the board shows. */
   complete?: boolean;
-  /** Whether `answer` has DTZ while it waits for another distance. That is enough for a move that makes progress. */
-  hasDtz?: boolean;
-  /** What `solve` has proved. It is asked where the tables are not at hand, or there are assumptions. */
+  /** What `solve` has found, from whichever source. */
   solution?: Solution | undefined;
   /** The board's assumptions, with the men named by their squares in this position. */
   assume?: Assumptions | undefined;
@@ -28,8 +23,8 @@ export interface Step {
   kept?: boolean;
 }
 
-/** The answer of the tables, if it settles every move of the position and no assumption changes the question. */
-export const fullAnswer = ({ answer, position, assume }: Step): Answer | undefined =>
-  isAssuming(assume) || (position.uncovered && position.moves.length) ? undefined : answer;
+/** The answer of the tables, if it settles every move of the position. */
+export const fullAnswer = ({ answer }: Step): Answer | undefined =>
+  answer?.moves.every(({ outcome }) => outcome !== 'unknown') ? answer : undefined;
 
 export const squaresOf = (uci: string) => [uci.slice(0, 2), uci.slice(2, 4)] as const;

@@ -85,6 +85,10 @@ export class Mirror {
     return (this.http.notBefore - Date.now()) / 1000;
   }
 
+  noteDown(): void {
+    this.downUntil = Date.now() + DOWN_MS;
+  }
+
   noteSlow(): void {
     this.slowSince = Date.now();
   }
@@ -209,7 +213,7 @@ export class Mirror {
       const current = (await this.manifest(signal, 0)).get(entry.table);
       if (!sameContents(entry, current)) return new TableLostError(entry.table);
     } else if (hasCode(error, 'network') && ++this.failures >= FAILURES_BEFORE_DOWN) {
-      this.downUntil = Date.now() + DOWN_MS;
+      this.noteDown();
     }
     return error;
   }
@@ -267,7 +271,7 @@ export class Mirror {
       this.downUntil = 0;
       return manifest;
     } catch (error) {
-      this.downUntil = Date.now() + DOWN_MS;
+      this.noteDown();
       throw error;
     }
   }

@@ -132,6 +132,9 @@ export function browserPlatform({ urls }: OpenOptions): Platform {
           : refuse('In a browser, Syzygy files', 'File objects', file),
       );
     },
-    engine: async (given) => (await import('../engine/worker.js')).engineWorker(given),
+    engine: async (given) =>
+      given === undefined ? undefined : (await import('../engine/worker.js')).engineWorker(given),
+    engineAdvice:
+      'Copy Stockfish from the npm package stockfish.js to your site, and give its URL as the option engine.',
   };
 }

@@ -88,24 +88,21 @@ async function syzygyPathsIn(folder: string, depth: number): Promise<string[]> {
   return paths;
 }
 
-function unreadableSyzygy(path: string, cause: unknown): never {
-  throw new TablebaseError('missing-table', `Could not read Syzygy files at ${path}: ${messageOf(cause)}`, { cause });
-}
+const unreadableSyzygy = (path: string, cause: unknown): TablebaseError =>
+  new TablebaseError('missing-table', `Could not read Syzygy files at ${path}: ${messageOf(cause)}`, { cause });
 
-/** The paths of the Syzygy files in a folder. The path of a file gives itself. */
-export function syzygyPathsAt(path: string): Promise<string[]> {
-  return stat(path)
+/** The Syzygy files in a folder. The path of a file gives itself. */
+async function syzygyFilesAt(path: string, warn: (warning: TablebaseError) => void): Promise<SyzygyFile[]> {
+  const sources = await stat(path)
     .then((status) => (status.isDirectory() ? syzygyPathsIn(path, SYZYGY_DEPTH) : [path]))
-    .catch((cause) => unreadableSyzygy(path, cause));
-}
-
-async function syzygyFilesAt(path: string): Promise<SyzygyFile[]> {
+    .catch((cause) => Promise.reject(unreadableSyzygy(path, cause)));
+  const message = `${path} holds no Syzygy files (.rtbw or .rtbz), nor do its subfolders.`;
+  if (sources.length === 0) warn(new TablebaseError('missing-table', message));
   const files: SyzygyFile[] = [];
-  for (const source of await syzygyPathsAt(path)) {
-    const { size } = await stat(source).catch((cause) => unreadableSyzygy(source, cause));
-    files.push({ name: basename(source), size, source });
+  for (const source of sources) {
+    const status = await stat(source).catch((cause) => warn(unreadableSyzygy(source, cause)));
+    if (status) files.push({ name: basename(source), size: status.size, source });
   }
-  if (files.length === 0) console.warn(`${path} holds no Syzygy files (.rtbw or .rtbz), nor do its subfolders.`);
   return files;
 }
 
@@ -149,12 +146,13 @@ export function nodePlatform({ urls = {} }: OpenOptions): Platform {
     compile: async (variant) => moduleAt(locate(variant, urls)),
     spawn: async () => spawn(locate('worker', urls)),
     blobOf,
-    async syzygyFiles(files) {
+    async syzygyFiles(files, warn) {
       const paths = Array.from<unknown>(typeof files === 'string' || files instanceof Blob ? [files] : files).map(
         (path) => (typeof path === 'string' ? resolve(path) : refuse('Under Node, Syzygy files', 'paths', path)),
       );
-      return (await Promise.all(paths.map(syzygyFilesAt))).flat();
+      return (await Promise.all(paths.map((path) => syzygyFilesAt(path, warn)))).flat();
     },
+    engineAdvice: 'Install Stockfish, or name another UCI engine with the option engine.',
     async engine(given) {
       const wrong = () => refuse('Under Node, engine', 'a program, or a list of a program and its arguments', given);
       const [command, ...args] = [given ?? 'stockfish'].flat().map((word) => {

@@ -1,4 +1,5 @@
 import type { StartEngine } from '../engine/client.js';
+import type { TablebaseError } from '../errors.js';
 import type { HintOptions, SyzygyFiles } from '../options.js';
 import type { Port } from '../rpc/peer.js';
 import type { SyzygyFile, Variant } from '../rpc/protocol.js';
@@ -20,9 +21,11 @@ export interface Platform {
   spawn(): Promise<Thread>;
   /** Gathers a file that may be too large for memory. */
   blobOf(pieces: AsyncIterable<Bytes>): Promise<Blob>;
-  syzygyFiles(files: SyzygyFiles): Promise<SyzygyFile[]>;
-  /** Checks the option, and starts nothing yet. */
-  engine(given: HintOptions['engine']): Promise<StartEngine>;
+  syzygyFiles(files: SyzygyFiles, warn: (warning: TablebaseError) => void): Promise<SyzygyFile[]>;
+  /** Checks the option, and starts nothing yet. Without the option it gives the usual engine, if there is one. */
+  engine(given: HintOptions['engine']): Promise<StartEngine | undefined>;
+  /** How to get an engine. */
+  readonly engineAdvice: string;
 }
 
 /**

@@ -1,12 +1,12 @@
 // The data that passes between the caller's thread and its workers. The methods are in `worker/`.
-import type { GameText, Question } from '../../wasm/threaded/tablebase.js';
+import type { GameText, Inquiry } from '../../wasm/threaded/tablebase.js';
 import type * as Takes from '../options.js';
 import type { Solution } from '../results.js';
 import type { Bytes } from '../util/bytes.js';
 import type { TableId } from '../util/table-id.js';
 import type { Failure } from './failure.js';
 
-export type { GameText, Question };
+export type { GameText, Inquiry };
 
 /** A worker's first message, which shows that its script has loaded. */
 export const HELLO = 'endgame-tablebase';
@@ -30,6 +30,8 @@ export interface WorkerEvents {
   progress(isCompressing: boolean, fraction: number): void;
   /** An answer read these tables, perhaps from pages that the worker already had. */
   used(tables: TableId[]): void;
+  /** A Syzygy file has turned out to be damaged. */
+  skipped(message: string): void;
   crashed(failure: Failure): void;
 }
 
@@ -64,11 +66,12 @@ export type SyzygyFile = { name: string; size: number; source: Blob | string };
 
 // The options that Rust reads. They have been checked, and Rust has a default for each that is absent.
 export type ProbeSettings = Pick<Takes.ProbeOptions, 'metrics' | 'rule50' | 'partial'>;
-export type MainlineSettings = Pick<Takes.MainlineOptions, 'metric' | 'rule50'>;
-export type BestMoveSettings = Omit<Takes.BestMoveOptions, keyof Takes.RequestOptions>;
+export type ChoiceSettings = Pick<Takes.SolveOptions, 'style' | 'history' | 'seed' | 'metrics' | 'rule50'> & {
+  order?: Takes.DistanceMetric | undefined;
+};
 export type ReviewSettings = Pick<Takes.AnnotateOptions, 'rule50' | 'men'>;
-/** What the solver has answered to a question of a review. */
-export type Proof = Pick<Solution, 'least' | 'most' | 'moves' | 'stopped'> & { question: Question };
+/** What `solve` has answered to an inquiry of a review or a study. */
+export type Proof = { inquiry: Inquiry; solution: Solution };
 export type StudySettings = Pick<Takes.StudyOptions, 'aim' | 'side' | 'mateIn' | 'rule50'>;
 export type VerifySettings = Pick<Takes.VerifyOptions, 'metrics' | 'seed'> & { sample?: number };
 export type SearchFilter = Omit<Takes.SearchOptions, keyof Takes.RequestOptions | 'distance'> & {
@@ -76,9 +79,8 @@ export type SearchFilter = Omit<Takes.SearchOptions, keyof Takes.RequestOptions 
 };
 
 /** Squares are numbered from a1 = 0 and b1 = 1 to h8 = 63. */
-export interface SolveSettings {
-  allMoves: boolean;
-  rule50: boolean;
+export interface ProofSettings {
+  inquiry: Inquiry;
   memoryBytes: number;
   confine: [man: number, squares: number[]][];
   still: number[];

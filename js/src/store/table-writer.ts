@@ -32,6 +32,7 @@ export class TableWriter {
   constructor(
     private readonly store: TableStore,
     private readonly budgetBytes: number | undefined,
+    private readonly mayEvict = true,
   ) {}
 
   /** Tables that arrive during a write go into the next one together, so tiny ones cost little each. */
@@ -170,7 +171,7 @@ export class TableWriter {
         !this.store.usage.isInUse(record) &&
         !newcomers.some(({ table }) => table === record.table),
     );
-    if (totalBytes(spare) < bytes) return false;
+    if (!this.mayEvict || totalBytes(spare) < bytes) return false;
     const now = Date.now();
     spare.sort((a, b) => Number(isWdl(a.table)) - Number(isWdl(b.table)) || worth(a, now) - worth(b, now));
     let freed = 0;

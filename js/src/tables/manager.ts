@@ -24,7 +24,7 @@ import type { Catalogue, ObtainOptions, Sources } from './sources.js';
 
 export interface ManagerOptions
   extends Pick<Sources, 'catalogue' | 'pool'>,
-    Pick<OpenOptions, 'mirror' | 'trustMirror' | 'budgetBytes'> {
+    Pick<OpenOptions, 'mirror' | 'trustMirror' | 'budgetBytes' | 'evict'> {
   backend: Backend;
   httpPolicy?: HttpPolicy;
 }
@@ -37,7 +37,7 @@ export class TableManager implements Sources {
   readonly catalogue: Catalogue;
   readonly pool: Sources['pool'];
   /** The mirror that pages are read from, whether it is trusted or not. */
-  private pageMirror: Mirror | undefined;
+  pageMirror: Mirror | undefined;
   private readonly remote = new RemoteReader(this);
   private readonly closing = new AbortController();
 
@@ -46,7 +46,7 @@ export class TableManager implements Sources {
     this.pool = options.pool;
     // The pages of a mirror that is not trusted neither join those that the store keeps, nor displace them.
     this.store = new TableStore(options.backend, this.trustsMirror ? options.backend.ranges : sideFilesInMemory());
-    this.writer = new TableWriter(this.store, options.budgetBytes);
+    this.writer = new TableWriter(this.store, options.budgetBytes, options.evict ?? true);
     this.queue = new Queue(this.store, (job, signal) => runJob(this, job, signal), this.pool.smallBuildsAtOnce);
   }
 
@@ -67,7 +67,7 @@ export class TableManager implements Sources {
     return this.trustsMirror ? this.pageMirror : undefined;
   }
 
-  private get trustsMirror(): boolean {
+  get trustsMirror(): boolean {
     return this.options.trustMirror ?? true;
   }
 

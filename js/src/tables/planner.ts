@@ -9,7 +9,7 @@ import { checkAborted, notify } from '../util/async.js';
 import { sum, totalBytes } from '../util/bytes.js';
 import { distinct, metricOf, type TableId, twinOf, wdlFirst } from '../util/table-id.js';
 import { waitingForMirror } from './progress.js';
-import type { Task } from './queue.js';
+import type { JobOrder } from './queue.js';
 import { watchMirror } from './slow-mirror.js';
 import { type ObtainOptions, onlyFetches, type Sources } from './sources.js';
 
@@ -57,7 +57,7 @@ export class Planner {
   }
 
   /** A table and its twin are one task if both are to be built. */
-  taskFor(step: Step): Task {
+  taskFor(step: Step): JobOrder {
     const twin = this.twinBuiltWith(step);
     const steps = twin && !this.sources.store.has(twin.table) ? [step, twin] : [step];
     return {

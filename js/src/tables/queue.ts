@@ -11,7 +11,7 @@ const SMALL_SECONDS = 0.02;
 const BACKGROUND_RANK = 2;
 
 /** A download of one table, or a solve whose inputs are stored. */
-export interface Task {
+export interface JobOrder {
   action: QueuedJob['action'];
   tables: TableId[];
   inputs: TableId[];
@@ -44,7 +44,7 @@ export class Job {
   private began = 0;
 
   constructor(
-    readonly task: Task,
+    readonly task: JobOrder,
     private readonly onChange: () => void,
   ) {}
 
@@ -133,7 +133,7 @@ export class Queue {
   }
 
   /** Waits, until `signal` fires, for the job that has this table in hand, or else for a new one that does `task`. */
-  wait(waiter: Waiter, task: Task, signal: AbortSignal): Promise<void> {
+  wait(waiter: Waiter, task: JobOrder, signal: AbortSignal): Promise<void> {
     const job = this.extend(waiter.table, task) ?? this.jobFor(waiter.table) ?? this.add(task);
     const done = new Promise<void>((resolve, reject) => job.waiters.set(waiter, { resolve, reject }));
     this.changed();
@@ -157,7 +157,7 @@ export class Queue {
   }
 
   /** A solve that has not begun can give WDL and DTZ both, whichever of them it was queued for. */
-  private extend(table: TableId, task: Task): Job | undefined {
+  private extend(table: TableId, task: JobOrder): Job | undefined {
     const job = this.jobFor(table) ?? this.jobFor(twinOf(table));
     if (task.action !== 'build' || job?.task.action !== 'build' || job.phase !== 'waiting') return undefined;
     job.task.tables.push(...task.tables.filter((table) => !this.jobFor(table)));
@@ -166,7 +166,7 @@ export class Queue {
     return job;
   }
 
-  private add(task: Task): Job {
+  private add(task: JobOrder): Job {
     const job = new Job({ ...task, tables: task.tables.filter((table) => !this.jobFor(table)) }, () => this.changed());
     this.jobs.add(job);
     return job;
@@ -185,7 +185,7 @@ export class Queue {
     });
   }
 
-  private startJobs(action: Task['action'], places: number): void {
+  private startJobs(action: JobOrder['action'], places: number): void {
     const jobs = [...this.jobs].filter((job) => job.task.action === action);
     const running = jobs.filter((job) => job.turn);
     const waiting = jobs

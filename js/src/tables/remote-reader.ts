@@ -7,7 +7,7 @@ import { abortable, ignore, notify } from '../util/async.js';
 import { sum } from '../util/bytes.js';
 import { distinct } from '../util/table-id.js';
 import { progressOf, waitingForMirror } from './progress.js';
-import { watchMirror } from './slow-mirror.js';
+import { manifestOf, watchMirror } from './slow-mirror.js';
 import type { ObtainOptions, Sources } from './sources.js';
 
 /** A range that is on its way. It goes on if its caller leaves, since others may be waiting for it too. */
@@ -28,7 +28,7 @@ export class RemoteReader {
     const { signal, onProgress } = options;
     const table = wants[0]?.table ?? '';
     const watch = { onWaiting: () => notify(onProgress, waitingForMirror(table)) };
-    const manifest = await watchMirror(mirror, watch, signal, (signal) => mirror.manifest(signal));
+    const manifest = await manifestOf(mirror, table, options);
     const lacking = wants.find((want) => !manifest.has(want.table));
     if (lacking) throw mirror.lacks(lacking.table);
 

@@ -1,6 +1,11 @@
 import { TablebaseError } from '../errors.js';
 import type { Mirror } from '../mirror/mirror.js';
-import { sleep, withSignal } from '../util/async.js';
+import type { Progress } from '../results.js';
+import type { Manifest } from '../store/manifest.js';
+import { notify, sleep, withSignal } from '../util/async.js';
+import type { TableId } from '../util/table-id.js';
+import { waitingForMirror } from './progress.js';
+import type { ObtainOptions } from './sources.js';
 
 const POLL_MS = 100;
 /** After this much silence the user is told that the mirror is being waited for. */
@@ -43,4 +48,35 @@ export function watchMirror<T>(
     }
   };
   return withSignal([parent], (signal) => Promise.race([work(signal, advance), watch(signal)]));
+}
+
+/** The mirror's list of tables. While it is waited for, that is reported as progress on `table`. */
+export function manifestOf(mirror: Mirror, table: TableId, { signal, onProgress }: ObtainOptions): Promise<Manifest> {
+  const onWaiting = () => notify(onProgress, waitingForMirror(table));
+  return watchMirror(mirror, { onWaiting }, signal, (signal) => mirror.manifest(signal));
+}
+
+/** Runs a call for somebody who has another way. If it stays waiting for this mirror, it fails with `network`. */
+export async function unlessSilent<T>(
+  mirror: Mirror | undefined,
+  options: ObtainOptions,
+  call: (options: ObtainOptions) => Promise<T>,
+): Promise<T> {
+  if (!mirror) return call(options);
+  const silence = new AbortController();
+  let since: number | undefined;
+  // A call that waits for a mirror says so several times a second.
+  const onProgress = (progress: Progress): void => {
+    const now = performance.now() / 1000;
+    since = progress.waitingFor === 'mirror' ? (since ?? now - NOTICE_SECONDS) : undefined;
+    if (now - (since ?? now) > GRACE_SECONDS) silence.abort();
+    else options.onProgress?.(progress);
+  };
+  try {
+    return await withSignal([options.signal, silence.signal], (signal) => call({ ...options, signal, onProgress }));
+  } catch (error) {
+    if (!silence.signal.aborted) throw error;
+    mirror.noteDown();
+    throw new TablebaseError('network', `There is no answer from ${mirror.name}.`);
+  }
 }

@@ -1,10 +1,10 @@
 import type { Mirror } from '../mirror/mirror.js';
 import type { RequestOptions } from '../options.js';
+import type { BuildPool } from '../pool/build-pool.js';
 import type { ReadPart, TableFacts } from '../rpc/protocol.js';
 import type { TableStore } from '../store/table-store.js';
 import type { TableWriter } from '../store/table-writer.js';
 import type { TableId } from '../util/table-id.js';
-import type { BuildPool } from '../workers/build-pool.js';
 
 /** What only the Rust core knows about tables. It answers without waiting for a build. */
 export interface Catalogue {

@@ -1,7 +1,7 @@
 // Work on whole tables, one job at a time. The files that a job reads are loaded before it starts.
 import type * as Rust from '../../wasm/threaded/tablebase.js';
 import { moved } from '../rpc/peer.js';
-import type { GameText, Lacking, ScanOrder, SearchFilter, StudySettings, VerifySettings } from '../rpc/protocol.js';
+import type { Lacking, ScanOrder, SearchFilter, VerifySettings } from '../rpc/protocol.js';
 import type { Bytes } from '../util/bytes.js';
 import type { TableId } from '../util/table-id.js';
 import { using, wasm } from './module.js';
@@ -52,7 +52,6 @@ export function buildMethods() {
     },
 
     verify: (ending: string, settings: VerifySettings) => builder().verify(ending, settings),
-    checkStudy: (game: GameText, settings: StudySettings) => builder().checkStudy(game, settings),
     dtm50: (fens: string[]) => unlessLacking(() => dtm50().plies(builder(), fens)),
     dtm50Line: (fen: string) => unlessLacking(() => dtm50().line(builder(), fen)),
     sample: (ending: string, filter: SearchFilter, seed: number) =>
@@ -72,7 +71,6 @@ export function buildMethods() {
 
     // Which tables those jobs read. These need no table themselves, so any worker can say.
     tablesToVerify: (ending: string, settings: VerifySettings) => wasm.tablesToVerify(ending, settings),
-    tablesForStudy: (game: GameText, settings: StudySettings) => wasm.studyNeeds(game, settings),
     tablesToScan: (order: ScanOrder) => using(openScan(order), (opened) => opened.needs()),
   };
 }

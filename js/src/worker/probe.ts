@@ -1,13 +1,12 @@
 // Questions about positions. Rust never waits: it says which pages it lacks, and is asked again when it has them.
-import type { GameReview, ProbeWorker } from '../../wasm/threaded/tablebase.js';
+import type { ProbeWorker, Review } from '../../wasm/threaded/tablebase.js';
+import type { Peer } from '../rpc/peer.js';
 import type * as Rpc from '../rpc/protocol.js';
 import { limiter } from '../util/async.js';
 import { distinct, type TableId } from '../util/table-id.js';
 import { using, wasm } from './module.js';
 
 const CACHED_PAGE_BYTES = 64 * 1024 * 1024;
-/** Other calls get their turn between batches. */
-const GAMES_A_BATCH = 32;
 const LACKING = Symbol();
 
 function attempt<T>(question: () => T): T | typeof LACKING {
@@ -19,7 +18,7 @@ function attempt<T>(question: () => T): T | typeof LACKING {
   }
 }
 
-export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
+export function probeMethods(tell: Peer<Rpc.WorkerEvents>['tell']) {
   let instance: ProbeWorker | undefined;
   const prober = (): ProbeWorker => (instance ??= new wasm.ProbeWorker());
   const supplied = new Set<TableId>();
@@ -38,8 +37,9 @@ export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
       // Bytes that an earlier question wanted and then did without must not make this one fetch or build.
       prober().takeWants();
       const result = attempt(question);
+      for (const fault of prober().takeFaults?.() ?? []) tell('skipped', fault);
       if (result !== LACKING) {
-        onUsed(prober().takeUsed());
+        tell('used', prober().takeUsed());
         prober().trim(CACHED_PAGE_BYTES);
         return { result };
       }
@@ -83,44 +83,35 @@ export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
         () => prober().probe(fen, settings),
         () => prober().wantAhead(fen, settings),
       ),
-    bestMove: (fen: string, settings: Rpc.BestMoveSettings, read: Rpc.ReadPages) =>
-      answer(
-        read,
-        () => prober().bestMove(fen, settings),
-        () => prober().wantAhead(fen, settings),
-      ),
-    heatmap: (fen: string, square: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages) =>
-      answer(read, () => prober().heatmap(fen, square, settings)),
-    mainline: (fen: string, settings: Rpc.MainlineSettings, read: Rpc.ReadPages) =>
-      using(new wasm.Line(fen, settings), (line) => answer(read, () => prober().mainline(line))),
-    mainlinePgn: (fen: string, settings: Rpc.MainlineSettings, read: Rpc.ReadPages) =>
-      using(new wasm.Line(fen, settings), (line) => answer(read, () => prober().mainlinePgn(line))),
 
-    review: (game: Rpc.GameText, settings: Rpc.ReviewSettings, proofs: Rpc.Proof[], read: Rpc.ReadPages) =>
-      answer(read, () => prober().review(game, settings, proofs)),
+    // Without a way to read tables, these three answer by the rules alone.
+    lookUp: (fen: string, settings: Rpc.ChoiceSettings, read: Rpc.ReadPages | null) =>
+      read
+        ? answer(
+            read,
+            () => prober().lookUp(fen, settings, true),
+            () => prober().wantAhead(fen, settings),
+          )
+        : prober().lookUp(fen, settings, false),
+    heatmap(fen: string, square: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages | null) {
+      const question = () => prober().heatmap(fen, square, settings, !!read);
+      return read ? answer(read, question) : question();
+    },
+    study(game: Rpc.GameText, settings: Rpc.StudySettings, proofs: Rpc.Proof[], read: Rpc.ReadPages | null) {
+      const question = () => prober().study(game, settings, proofs, !!read);
+      return read ? answer(read, question) : question();
+    },
 
-    annotate: (
-      pgn: string,
-      settings: Rpc.ReviewSettings,
-      read: Rpc.ReadPages,
-      advance: (fraction: number) => unknown,
-    ) =>
-      using(new wasm.Games(pgn), async (games) => {
-        const count = games.count();
-        const reviews: GameReview[] = [];
-        for (let start = 0; start < count; start += GAMES_A_BATCH) {
-          const batch: (GameReview | typeof LACKING)[] = Array(Math.min(GAMES_A_BATCH, count - start)).fill(LACKING);
-          // Every game of the batch is tried before any pages are read, so that one round serves them all.
-          await answer(read, () => {
-            for (const [index, review] of batch.entries()) {
-              if (review === LACKING) batch[index] = attempt(() => prober().annotate(games, start + index, settings));
-            }
-            return batch.includes(LACKING) ? LACKING : undefined;
-          });
-          await advance(reviews.push(...(batch as GameReview[])) / count);
+    /** Every game is tried before any pages are read, so that one round serves them all. */
+    review(games: Rpc.GameText[], settings: Rpc.ReviewSettings, proofs: Rpc.Proof[] | null, read: Rpc.ReadPages) {
+      const reviews: ([Review, Rpc.Inquiry | null] | typeof LACKING)[] = games.map(() => LACKING);
+      return answer(read, () => {
+        for (const [index, game] of games.entries()) {
+          if (reviews[index] === LACKING) reviews[index] = attempt(() => prober().review(game, settings, proofs));
         }
-        return reviews;
-      }),
+        return reviews.every((review) => review !== LACKING) ? reviews : LACKING;
+      });
+    },
 
     /** These tables are new, or gone, or may be damaged. */
     noteTables(tables: { table: TableId; isStored: boolean }[]): void {
@@ -145,6 +136,8 @@ export function probeMethods(onUsed: Rpc.WorkerEvents['used']) {
       }),
     describe: (fen: string) => wasm.describe(fen),
     parseMove: (fen: string, text: string) => wasm.parseMove(fen, text),
+    writeLine: (fen: string, sans: string[], comment: string, result: string) =>
+      wasm.writeLine(fen, sans, comment, result),
     startPositions: (pgn: string) => using(new wasm.Games(pgn), (games) => games.startPositions()),
     readGames: (pgn: string, fen?: string) => using(new wasm.Games(pgn), (games) => games.trees(fen)),
     pgnWarnings: (pgn: string) => using(new wasm.Games(pgn), (games) => games.warnings()),

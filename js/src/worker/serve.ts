@@ -11,7 +11,7 @@ import { solveMethods } from './solve.js';
 function methodsFor(tell: Peer<WorkerEvents>['tell'], readPath: Host['readPath']) {
   return {
     ...nameMethods,
-    ...probeMethods((tables) => tell('used', tables)),
+    ...probeMethods(tell),
     ...buildMethods(),
     ...solveMethods(),
 

@@ -2,7 +2,7 @@ import type { RequestOptions } from 'endgame-tablebase';
 import { useReducer } from 'preact/hooks';
 import { oneEnding } from '../ui/ending-field';
 import { askForEnding, type Reading } from '../ui/large-tables';
-import { type Task, useQuery } from '../ui/task';
+import { type PageTask, useQuery } from '../ui/task';
 
 const REDRAW_MS = 200;
 
@@ -33,7 +33,7 @@ export interface ScanOrder<T> {
 }
 
 export interface Scan<T> {
-  task: Task<void>;
+  task: PageTask<void>;
   found: (Found<T> & { isCut: boolean }) | undefined;
 }
 

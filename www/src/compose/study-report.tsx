@@ -1,16 +1,22 @@
-import type { AlternativeKind, StudyReport } from 'endgame-tablebase';
+import type { AlternativeKind, StudyMove, StudyReport } from 'endgame-tablebase';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { amend, route } from '../app/route';
 import { Board } from '../ui/board';
+import { plural } from '../ui/format';
 import { Card } from '../ui/page';
 
-const KINDS: Record<AlternativeKind, string> = {
+const KINDS: Partial<Record<AlternativeKind, string>> = {
   cook: 'is a cook',
   dual: 'is a dual',
   rejoins: 'rejoins the line',
   'wastes-time': 'wastes time',
   undecided: 'is not decided',
 };
+
+function Unchecked({ alternatives }: Pick<StudyMove, 'alternatives'>) {
+  const open = alternatives.filter(({ kind }) => kind === 'unchecked');
+  return open.length > 0 ? <span class="tag">{plural(open.length, 'other move')} not checked</span> : null;
+}
 
 export function Report({ report, rule50 }: { report: StudyReport; rule50: boolean }) {
   const chosen = report.moves.find(({ ply }) => `${ply}` === route.value.query.get('ply'));
@@ -32,13 +38,17 @@ export function Report({ report, rule50 }: { report: StudyReport; rule50: boolea
                 <button type="button" aria-current={before === fen} onClick={() => amend({ ply: `${ply}` })}>
                   <strong class="whole">{move}</strong>
                   <span class="row end">
-                    {!works && <span class="tag warning">fails</span>}
+                    {works === false && <span class="tag warning">fails</span>}
+                    {works === null && <span class="tag">not proved</span>}
                     {works && alternatives.length === 0 && <span class="tag good">only move</span>}
-                    {alternatives.map(({ san, kind }) => (
-                      <span key={san} class={`tag ${kind === 'cook' || kind === 'dual' ? 'warning' : ''}`}>
-                        {san} {KINDS[kind]}
-                      </span>
-                    ))}
+                    {alternatives
+                      .filter(({ kind }) => KINDS[kind])
+                      .map(({ san, kind }) => (
+                        <span key={san} class={`tag ${kind === 'cook' || kind === 'dual' ? 'warning' : ''}`}>
+                          {san} {KINDS[kind]}
+                        </span>
+                      ))}
+                    <Unchecked alternatives={alternatives} />
                   </span>
                 </button>
               </li>

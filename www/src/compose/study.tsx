@@ -7,7 +7,6 @@ import { Check, Select, TextField } from '../ui/controls';
 import { EncodingField, PgnWarnings } from '../ui/pgn-encoding';
 import { asPgnSource, PgnInput, type PgnSource } from '../ui/pgn-input';
 import { TaskStatus, useCachedQuery, type Watch } from '../ui/task';
-import { askForStudy } from './study-cost';
 import { Report } from './study-report';
 
 const EXAMPLE = `[Event "Barbier and Saavedra, 1895"]
@@ -17,7 +16,7 @@ const EXAMPLE = `[Event "Barbier and Saavedra, 1895"]
 1. c7 Rd6+ 2. Kb5 Rd5+ 3. Kb4 Rd4+ 4. Kb3 Rd3+ 5. Kc2 Rd4 6. c8=R Ra4 7. Kb3 1-0
 `;
 
-const AIMS = { result: 'From the PGN', win: 'To win', draw: 'To draw' };
+const AIMS = { result: 'From the PGN', win: 'To win', draw: 'To draw', mate: 'Mate in so many moves' };
 
 const SIDES = { position: 'Automatic', white: 'White', black: 'Black' };
 
@@ -26,6 +25,8 @@ const INITIAL = {
   side: 'position' as keyof typeof SIDES,
   encoding: '',
   game: '1',
+  moves: '2',
+  seconds: '30',
   rule50: false,
 };
 
@@ -39,17 +40,18 @@ function queryFor(source: PgnSource): Query {
   return { source: name };
 }
 
-async function check(source: PgnSource, { aim, side, encoding, game, rule50 }: typeof INITIAL, watch: Watch) {
+async function check(source: PgnSource, form: typeof INITIAL, watch: Watch) {
+  const { aim, side, encoding, game, moves, seconds, rule50 } = form;
   const warnings: PgnWarning[] = [];
   const reading = { encoding: encoding || undefined, game: game ? Number(game) : 1 };
-  const agreed = await askForStudy(source, reading, watch.signal);
   const report = await (await tablebase).checkStudy(source, {
     rule50,
-    aim: aim === 'result' ? undefined : aim,
+    aim: aim === 'win' || aim === 'draw' ? aim : undefined,
+    mateIn: aim === 'mate' ? Number(moves) : undefined,
+    seconds: seconds ? Number(seconds) : undefined,
     side: side === 'position' ? undefined : side,
     onWarning: (warning) => warnings.push(warning),
     ...reading,
-    ...agreed,
     ...watch,
   });
   return { report, warnings };
@@ -88,11 +90,13 @@ export function StudyCheck() {
       >
         <div class="fields">
           <Select label="Aim" options={AIMS} {...bind('aim')} />
+          {form.fields.aim === 'mate' && <TextField label="Moves to mate" type="number" {...bind('moves')} />}
           <Select label="Solver" options={SIDES} {...bind('side')} />
           {(draft ?? source) instanceof File && (
             <EncodingField value={form.fields.encoding} onChange={(encoding = '') => form.change({ encoding })} />
           )}
           <TextField label="Number in the file" type="number" {...bind('game')} />
+          <TextField label="Seconds at most" type="number" {...bind('seconds')} />
           <Check label="50-move rule" {...bind('rule50')} />
         </div>
       </PgnInput>

@@ -1,10 +1,10 @@
 import { read } from '@lichess-org/chessground/fen';
-import type { Category, DistanceMetric, HeatmapSquare } from 'endgame-tablebase';
+import type { Category, DistanceMetric, Heatmap, HeatmapSquare } from 'endgame-tablebase';
 import type { SquareLabel } from 'endgame-tablebase/element';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { tablebase } from '../app/tablebase';
 import { Button } from '../ui/controls';
-import { useCostGate } from '../ui/cost-gate';
+import { useDistances } from '../ui/distances';
 import { plural } from '../ui/format';
 import { Card } from '../ui/page';
 import { PieceIcon } from '../ui/pieces';
@@ -33,11 +33,15 @@ const LEGEND: Record<Tone, { sign: string; name: string }> = {
   draw: { sign: '=', name: 'Draws' },
   'blessed-loss': { sign: '=−', name: 'Loses but for the 50-move rule' },
   loss: { sign: '−', name: 'Loses' },
-  plain: { sign: '?', name: 'Not known' },
+  plain: { sign: '?', name: 'Not proved' },
 };
 
 function labelOf(cell: HeatmapSquare, distance: DistanceMetric): SquareLabel {
   const tone = TONES[cell.category];
+  if (tone === 'plain') {
+    const bound = cell.least !== 'loss' ? '≥=' : cell.most !== 'win' ? '≤=' : LEGEND.plain.sign;
+    return { square: cell.square, tone, text: bound };
+  }
   const plies = Math.abs(cell[distance] ?? 0);
   const length = distance === 'dtm' ? Math.ceil(plies / 2) : plies;
   const about = distance === 'dtz' && plies && cell.precise_dtz === null ? '≈' : '';
@@ -50,16 +54,21 @@ export function useHeatMap(fen: string | undefined) {
   const men = [...read(fen ?? '8/8/8/8/8/8/8/8')];
   const square = fen && manOrKing(heat, fen);
 
-  const gate = useCostGate(on ? fen : undefined, metric, 'The heat map');
+  const distances = useDistances(`${fen} ${metric}`, 'Distances need');
+  const inputs = [on, fen, square, metric, rule50];
+  // The squares appear as they are proved.
+  const [shown, setShown] = useState<{ key: string; map: Heatmap }>();
+  const key = inputs.join();
   const task = useQuery(
     async (watch) => {
-      if (!gate.isOpen || !fen || !square) return [];
-      const options = { metrics: [metric], rule50, missing: gate.missing, ...watch };
-      const map = await (await tablebase).heatmap(fen, square, options);
-      return map.squares.flatMap((cell) => (cell ? labelOf(cell, metric) : []));
+      if (!on || !fen || !square) return;
+      const onBounds = (map: Heatmap) => setShown({ key, map });
+      const options = { metrics: [metric], rule50, onBounds, ...distances.options, ...watch };
+      onBounds(await (await tablebase).heatmap(fen, square, options));
     },
-    [gate.isOpen, fen, square, metric, rule50],
+    [...inputs, distances.isAccepted],
   );
+  const map = shown?.key === key ? shown.map : undefined;
 
   return {
     on,
@@ -67,8 +76,9 @@ export function useHeatMap(fen: string | undefined) {
     men,
     square,
     task,
-    gate,
-    labels: useMemo(() => task.value ?? [], [task.value]),
+    distances,
+    stopped: task.running ? null : map?.stopped,
+    labels: useMemo(() => map?.squares.flatMap((cell) => (cell ? labelOf(cell, metric) : [])) ?? [], [map]),
     toggle: () => changeSettings({ heat: on ? undefined : square || 'king' }),
     pick: (picked: string) => on && men.some(([key]) => key === picked) && changeSettings({ heat: picked }),
   };
@@ -93,11 +103,23 @@ export function HeatMapPanel({ heat }: { heat: ReturnType<typeof useHeatMap> }) 
           </Button>
         ))}
       </div>
-      {heat.gate.isOpen ? <TaskStatus task={heat.task} doing="Trying every square" /> : heat.gate.notice}
+      <TaskStatus task={heat.task} doing="Trying every square" />
+      {heat.stopped && (
+        <div class="row apart notice" role="status">
+          Some squares are not proved. ≥= means at least a draw, and ≤= at most a draw.
+          {heat.stopped === 'time' && (
+            <Button kind="small" onClick={heat.task.retry}>
+              Go on solving
+            </Button>
+          )}
+        </div>
+      )}
+      {heat.distances.notice}
       {heat.fen && heat.labels.length > 0 && (
         <div class="legend">
           <p class="hint">
-            Results are for {sideToMove(heat.fen)}, who is to move. Numbers count {unit}.
+            Results are for {sideToMove(heat.fen)}, who is to move.
+            {heat.labels.some(({ text }) => /\d/.test(text)) && ` Numbers count ${unit}.`}
             {isRounded && ' Syzygy files may have rounded those with ≈ down by one.'}
           </p>
           {Object.entries(LEGEND).map(([tone, { sign, name }]) => {

@@ -97,9 +97,7 @@ function AnalysisPage() {
         </div>
         <Examples />
       </div>
-      {sharing && shown && (
-        <ShareDialog shown={shown} isProved={!!board.current?.solution?.exact} onClose={() => setSharing(false)} />
-      )}
+      {sharing && shown && <ShareDialog shown={shown} onClose={() => setSharing(false)} />}
     </>
   );
 }

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { absolute } from '../app/route';
 import { Button, Copyable, download } from '../ui/controls';
-import { useCostGate } from '../ui/cost-gate';
+import { useDistances } from '../ui/distances';
 import { TaskStatus, useQuery } from '../ui/task';
 import { analysis, linkTo, settings } from './address';
-import { lineFromProof, lineFromTables } from './best-line';
+import { bestLine } from './best-line';
 import { EmbedForm } from './embed-form';
 import { pgnOf } from './pgn';
 import type { Shown } from './use-board';
@@ -21,22 +21,17 @@ function Pgn({ label, file, text }: { label: string; file: string; text: string 
 
 interface Props {
   shown: Shown;
-  /** Whether the solver has proved the position, so that it can give a line without tables. */
-  isProved: boolean;
   onClose: () => void;
 }
 
-export function ShareDialog({ shown: { fen, tree }, isProved, onClose }: Props) {
+export function ShareDialog({ shown: { fen, tree }, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const { metric, rule50 } = settings.value;
-  const gate = useCostGate(fen, metric, 'The quickest line');
+  const distances = useDistances(fen, 'The quickest line needs');
   const line = useQuery(
-    async (watch) => {
-      if (gate.isOpen) return lineFromTables(fen, { metric, rule50, missing: gate.missing, ...watch });
-      return gate.isKnown && isProved ? lineFromProof(fen, { rule50, signal: watch.signal }) : undefined;
-    },
-    [fen, gate.isOpen, gate.isKnown],
+    (watch) => bestLine(fen, { metric, rule50, ...distances.options, ...watch }),
+    [fen, distances.isAccepted],
   );
   const ownMoves = tree.moves.length ? pgnOf(tree) : undefined;
 
@@ -54,7 +49,7 @@ export function ShareDialog({ shown: { fen, tree }, isProved, onClose }: Props) 
         {ownMoves && <Pgn label="Your moves as PGN" file="analysis.pgn" text={ownMoves} />}
         <TaskStatus task={line} doing="Following the best line" />
         {line.value && <Pgn label="Best line as PGN" file="best-line.pgn" text={line.value} />}
-        {gate.notice}
+        {distances.notice}
         <EmbedForm fen={fen} drafts={{ 'your moves': ownMoves, 'the best line': line.value }} />
       </div>
     </dialog>

@@ -50,10 +50,11 @@ const syzygyFiles = signal<ReadonlySet<string>>(new Set());
 
 function addSyzygy(files: File[]) {
   request('Add Syzygy files', async () => {
-    const added = await (await tablebase).addSyzygy(files);
-    if (added.length === 0) throw new Error('None of those is a .rtbw or .rtbz file.');
+    const skipped: string[] = [];
+    const added = await (await tablebase).addSyzygy(files, { onWarning: ({ message }) => skipped.push(message) });
+    if (added.length === 0) throw new Error(skipped.join(' ') || 'None of those is a .rtbw or .rtbz file.');
     syzygyFiles.value = new Set([...syzygyFiles.value, ...added]);
-    return `Added ${plural(added.length, 'Syzygy file')}.`;
+    return [`Added ${plural(added.length, 'Syzygy file')}.`, ...skipped].join(' ');
   });
 }
 

@@ -25,7 +25,7 @@ export class NeedsAgreement extends Error {
  * Throws `NeedsAgreement` if the plan has a large table that the visitor has not agreed to get. Otherwise it gives the
  * options for the work, under which a download that was agreed to pauses in an outage and does not become a build.
  */
-export function askIfLarge(what: string, plan: Plan): { waitForNetwork: boolean } {
+function askIfLarge(what: string, plan: Plan): { waitForNetwork: boolean } {
   if (!plan.missing.some(({ table }) => FIVE_MEN_OR_MORE.test(table))) return { waitForNetwork: false };
   if (!stepsOf(plan).every((step) => agreed.has(step))) throw new NeedsAgreement(what, plan);
   return { waitForNetwork: plan.downloadBytes > 0 };

@@ -25,7 +25,7 @@ interface TaskState<T> {
   progress?: Progress;
 }
 
-export interface Task<T> extends TaskState<T> {
+export interface PageTask<T> extends TaskState<T> {
   /** Cancels the run before it, whose results are then never shown. */
   run: (work: Work<T>) => void;
   retry: () => void;
@@ -39,7 +39,7 @@ function endedBy(error: unknown) {
 }
 
 /** One piece of slow work, cancelled when its component leaves the page. */
-export function useTask<T>(): Task<T> {
+export function useTask<T>(): PageTask<T> {
   const [state, setState] = useState<TaskState<T>>({ running: false });
   const latest = useRef<{ work: Work<T>; controller: AbortController }>(null);
   useEffect(() => () => latest.current?.controller.abort(), []);
@@ -74,7 +74,7 @@ export function useTask<T>(): Task<T> {
 }
 
 /** A task that starts by itself, and again whenever one of `inputs` changes. */
-export function useQuery<T>(work: Work<T>, inputs: unknown[]): Task<T> {
+export function useQuery<T>(work: Work<T>, inputs: unknown[]): PageTask<T> {
   const task = useTask<T>();
   const started = useRef<unknown[]>(null);
   useEffect(() => {
@@ -88,7 +88,7 @@ export function useQuery<T>(work: Work<T>, inputs: unknown[]): Task<T> {
 }
 
 /** A query whose answers are kept in `cache`, so that a page is whole at once when the visitor comes back to it. */
-export function useCachedQuery<T>(cache: Map<string, T>, key: string, work: Work<T>): Task<T> {
+export function useCachedQuery<T>(cache: Map<string, T>, key: string, work: Work<T>): PageTask<T> {
   const task = useQuery(
     async (watch) => {
       const value = cache.get(key) ?? (await work(watch));
@@ -102,7 +102,7 @@ export function useCachedQuery<T>(cache: Map<string, T>, key: string, work: Work
 }
 
 /** A task's progress with a way to stop it, or its error. Nothing once it has succeeded. */
-export function TaskStatus<T>({ task, doing }: { task: Task<T>; doing: string }) {
+export function TaskStatus<T>({ task, doing }: { task: PageTask<T>; doing: string }) {
   const { question } = task;
   if (question || task.cancelled) {
     const goOn = () => {

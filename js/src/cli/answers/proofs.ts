@@ -1,14 +1,15 @@
 import { LRUCache } from 'lru-cache';
-import { doubt } from '../../api/bounds.js';
+import type { Solved } from '../../api/solve/as-answer.js';
+import { doubt } from '../../api/solve/bounds.js';
 import type { Solution, Tablebase } from '../../node.js';
-import { isAbort, limiter, withSignal } from '../../util/async.js';
+import { isAbort, limiter } from '../../util/async.js';
 import type { Deadline } from './deadline.js';
 
 const KEPT_PROOFS = 2000;
 /** The time that a position gets in the background. */
 const BACKGROUND_SECONDS = 30;
 
-/** Solves positions and remembers what was proved. `solve` takes one at a time, so background work gives way. */
+/** Remembers what was proved, and proves more in the background. That gives way whenever an answer is waited for. */
 export class Proofs {
   private readonly best = new LRUCache<string, Solution>({ max: KEPT_PROOFS });
   /** Positions for which more time will not be spent. */
@@ -26,16 +27,15 @@ export class Proofs {
     return this.finished.has(fen);
   }
 
-  /** What has been proved by the deadline. The FEN must be as `describe` gives it. */
-  async now(fen: string, moves: 'all' | 'best', deadline: Deadline): Promise<Solution | undefined> {
-    if (this.best.has(fen) && this.isFinished(fen)) return this.best.get(fen);
-    this.background?.abort();
-    const { secondsLeft } = deadline;
-    const solving = withSignal([], (signal) => deadline.wait(this.solve(fen, moves, secondsLeft, signal)));
+  /** Runs a `solve` that somebody waits for. The FEN must be as `describe` gives it. */
+  async now(fen: string, deadline: Deadline, solve: (without: 'proof'[]) => Promise<Solved>): Promise<Solved> {
+    const isFinished = this.best.has(fen) && this.isFinished(fen);
+    if (!isFinished) this.background?.abort();
+    const solving = solve(isFinished ? ['proof'] : []);
     this.foreground.add(solving);
-    const solution = await solving.finally(() => this.foreground.delete(solving));
-    if (solution && moves === 'all' && deadline.secondsLeft > 0.05) this.finished.set(fen, true);
-    return this.best.get(fen);
+    const { solution, answer } = await solving.finally(() => this.foreground.delete(solving));
+    if (deadline.secondsLeft > 0.05) this.finished.set(fen, true);
+    return { solution: this.keep(solution), answer };
   }
 
   /** Goes on with a position whenever no answer is being waited for. */
@@ -45,7 +45,9 @@ export class Proofs {
         while (this.foreground.size > 0) await Promise.allSettled(this.foreground);
         const [began, turn] = [performance.now(), new AbortController()];
         this.background = turn;
-        const solution = await this.solve(fen, 'all', seconds, turn.signal).catch((error) => {
+        const { memoryBytes, keep: onBounds } = this;
+        const options = { seconds, memoryBytes, onBounds, signal: turn.signal, missing: 'fail' } as const;
+        const solution = await this.tablebase.solve(fen, options).catch((error) => {
           if (!(isAbort(error) && turn.signal.aborted)) throw error;
         });
         seconds -= (performance.now() - began) / 1000;
@@ -54,14 +56,11 @@ export class Proofs {
     });
   }
 
-  private async solve(fen: string, moves: 'all' | 'best', seconds: number, signal: AbortSignal): Promise<Solution> {
-    const keep = (solution: Solution): Solution => {
-      const earlier = this.best.get(fen);
-      if (!earlier || doubt(solution) <= doubt(earlier)) this.best.set(fen, solution);
-      return solution;
-    };
-    const options = { seconds, moves, signal, memoryBytes: this.memoryBytes, onBounds: keep };
-    // Tables are got by jobs, which keep to the budget.
-    return keep(await this.tablebase.solve(fen, { ...options, missing: 'fail' }));
-  }
+  /** Gives the best that is known of the solution's position. */
+  private readonly keep = (solution: Solution): Solution => {
+    const earlier = this.best.get(solution.fen);
+    if (earlier && doubt(earlier) < doubt(solution)) return earlier;
+    this.best.set(solution.fen, solution);
+    return solution;
+  };
 }

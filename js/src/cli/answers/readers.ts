@@ -4,7 +4,7 @@ import type { Deadline } from './deadline.js';
 /** A worker that has its next questions already does not wait for the main thread between them. */
 const QUESTIONS_A_READER = 4;
 
-/** There was no time for a question, or its table is on its way. Asking again later may succeed. */
+/** There was no time for a question. Asking again later may succeed. */
 export class NotReadyError extends Error {}
 
 /**

@@ -3,8 +3,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { cors } from 'hono/cors';
-import { answerAsLichess } from '../../api/lichess.js';
-import { hasCode } from '../../errors.js';
+import { answerAsLichess, type LichessSource } from '../../api/lichess.js';
 import type { Metric } from '../../node.js';
 import { ignore } from '../../util/async.js';
 import type { Answers } from '../answers/answers.js';
@@ -77,11 +76,12 @@ export function createApp(answers: Answers, { folder, seconds, metrics, allowed,
 
   function lichess(context: Context<Env>): Promise<Response> {
     return inTime(context, (asker) => {
-      const methods = {
-        probe: (fen: string, withDtc: boolean) => asker.answer(fen, withDtc ? [...metrics, 'dtc'] : metrics, true),
-        mainline: (fen: string) => asker.mainline(fen),
+      const source: LichessSource = {
+        answer: (fen, withDtc) => asker.answer(fen, withDtc ? [...metrics, 'dtc'] : metrics, true),
+        solve: (fen, history) => asker.solve(fen, history),
+        describe: (fen) => answers.tablebase.describe(fen),
       };
-      return answerAsLichess(methods, context.req.url, context.req.header('accept'));
+      return answerAsLichess(source, context.req.url, context.req.header('accept'));
     });
   }
 
@@ -118,7 +118,6 @@ export function createApp(answers: Answers, { folder, seconds, metrics, allowed,
       }
       if (error instanceof TooManyError) return context.text(error.message, 429, RETRY_SOON);
       if (error instanceof NotReadyError) return context.text(error.message, 503, RETRY_SOON);
-      if (hasCode(error, 'missing-table')) return context.text(error.message, 404);
       // The message may name a path, which is not for a client to see.
       note(explain(error).message);
       return context.text('The server failed. Its log says why.', 500);

@@ -1,7 +1,8 @@
-import { hasCode, TablebaseError, unlessMissing } from '../../errors.js';
-import type { Answer, Mainline, Metric } from '../../node.js';
+import { isDecided, type Solved } from '../../api/solve/as-answer.js';
+import { hasCode, TablebaseError } from '../../errors.js';
+import type { Answer, Metric } from '../../node.js';
 import { ignore } from '../../util/async.js';
-import { type Answers, isDecided } from '../answers/answers.js';
+import { type Answers, ONLY_STORED } from '../answers/answers.js';
 import type { Deadline } from '../answers/deadline.js';
 import { ForbiddenError } from './access.js';
 
@@ -22,25 +23,30 @@ export class Asker {
       const stored = await this.about(fen, answers.fromStore(fen, metrics, deadline));
       return stored && stored.category !== 'unknown' ? stored : this.refuse();
     }
-    const question = { fen, metrics, deadline, client: learns ? client : undefined };
-    const { answer } = await this.about(fen, answers.answer(question));
+    const answer = await this.about(fen, answers.answer(fen, metrics, deadline, learns ? client : undefined));
     if (learns && !isDecided(answer)) answers.queue(fen, client).catch(ignore);
     return answer;
   }
 
   async queue(fen: string): Promise<'queued' | 'trivial' | 'full'> {
     const { answers, client, deadline } = this;
-    if (this.refusal !== undefined)
-      return isDecided(await this.answer(fen, ['dtz'], false)) ? 'trivial' : this.refuse();
-    const probed = await this.about(fen, answers.fromTables({ fen, metrics: ['dtz'], deadline, client: undefined }));
-    if (probed && isDecided(probed)) return 'trivial';
+    const stored = await this.about(fen, answers.fromStore(fen, ['dtz'], deadline));
+    if (stored && isDecided(stored)) return 'trivial';
+    if (this.refusal !== undefined) this.refuse();
     return (await answers.queue(fen, client)) ? 'queued' : 'full';
   }
 
-  async mainline(fen: string): Promise<Mainline> {
+  /** For one position of a main line. */
+  async solve(fen: string, history: string[] | undefined): Promise<Solved> {
     const { answers, client, deadline } = this;
-    if (this.refusal === undefined) return this.about(fen, answers.mainline(fen, deadline, client));
-    return (await this.about(fen, answers.mainlineFromStore(fen, deadline)).catch(unlessMissing)) ?? this.refuse();
+    const options = {
+      metrics: ['dtz'],
+      moves: 'best',
+      history,
+      ...(this.refusal !== undefined && ONLY_STORED),
+    } as const;
+    const solved = await this.about(fen, answers.solve(fen, deadline, client, options));
+    return this.refusal === undefined || solved.answer ? solved : this.refuse();
   }
 
   private refuse(): never {

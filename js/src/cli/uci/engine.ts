@@ -1,6 +1,7 @@
 // The UCI protocol, from the engine's side. Commands take turns, except those that must be heard during a search.
 import { once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
+import { INITIAL_FEN } from 'chessops/fen';
 import { messageOf } from '../../errors.js';
 import { ignore, isAbort } from '../../util/async.js';
 import { Deadline } from '../answers/deadline.js';
@@ -16,7 +17,6 @@ import { Tables } from './tables.js';
 
 declare const PACKAGE_VERSION: string;
 
-const BARE_KINGS = '4k3/8/8/8/8/8/8/4K3 w';
 /** `readyok` waits this long at most, since GUIs ask for it while the clock runs, and give up on a silent engine. */
 const READY_SECONDS = 5;
 
@@ -143,7 +143,7 @@ class Engine {
   private async warmUp(): Promise<void> {
     const [tables, other] = [this.currentTables(), this.currentOther()];
     const options = { seconds: 0, memoryBytes: tables.settings.memoryBytes, missing: 'fail' } as const;
-    const solving = tables.open().then(({ tablebase }) => tablebase.solve(BARE_KINGS, options));
+    const solving = tables.open().then(({ tablebase }) => tablebase.solve(INITIAL_FEN, options));
     await Promise.all([solving.catch((error) => isAbort(error) || note(messageOf(error))), other?.ready()]);
   }
 

@@ -9,7 +9,7 @@ import type { Side } from '../../node.js';
 const PROMOTIONS = ['queen', 'rook', 'bishop', 'knight'] as const;
 const E_FILE = 4;
 
-export interface Game {
+export interface UciGame {
   /** What follows `position` for another engine. */
   command: string;
   isChess960: boolean;
@@ -29,7 +29,7 @@ export async function readGame(
   words: string[],
   isChess960: boolean,
   readFen: (text: string) => Promise<string>,
-): Promise<Game> {
+): Promise<UciGame> {
   const split = words.includes('moves') ? words.indexOf('moves') : words.length;
   const [given, moves] = [words.slice(0, split), words.slice(split + 1)];
   const fen = given[0] === 'startpos' ? INITIAL_FEN : given.slice(given[0] === 'fen' ? 1 : 0).join(' ');
@@ -48,7 +48,7 @@ export async function readGame(
 }
 
 /** What follows `position` for an engine that knows no Chess960. Any move that it finds there is legal in the game. */
-export const withoutCastling = ({ fen }: Game): string => `fen ${fen.replace(/(?<= [wb] )\S+/, '-')}`;
+export const withoutCastling = ({ fen }: UciGame): string => `fen ${fen.replace(/(?<= [wb] )\S+/, '-')}`;
 
 const positionOf = (fen: string) => parseFen(fen).chain((setup) => Chess.fromSetup(setup));
 
@@ -62,7 +62,7 @@ function withStandardCastling(position: Chess): Chess {
   return Chess.fromSetup({ ...position.toSetup(), castlingRights }).unwrap();
 }
 
-function play(position: Chess, moves: string[], isChess960: boolean): Game {
+function play(position: Chess, moves: string[], isChess960: boolean): UciGame {
   const start = makeFen(position.toSetup());
   let recent = [start];
   for (const word of moves) {

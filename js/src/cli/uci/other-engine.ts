@@ -4,7 +4,7 @@ import type { EngineLine } from '../../engine/info.js';
 import { engineProcess } from '../../engine/process.js';
 import { messageOf, TablebaseError } from '../../errors.js';
 import type { Clock } from './clock.js';
-import { type Game, withoutCastling } from './game.js';
+import { type UciGame, withoutCastling } from './game.js';
 import { note, send } from './output.js';
 
 export class OtherEngine {
@@ -40,7 +40,7 @@ export class OtherEngine {
   }
 
   /** Its line, which starts with one of `moves`. If it fails, that is the last line it reported, or `undefined`. */
-  async search(game: Game, moves: string[], clock: Clock): Promise<string[] | undefined> {
+  async search(game: UciGame, moves: string[], clock: Clock): Promise<string[] | undefined> {
     await clock.wait(this.ready(), clock.own);
     const { client } = this;
     if (!client) {

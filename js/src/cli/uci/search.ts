@@ -1,25 +1,25 @@
-// One `go`. The move comes from tables or a proof, or else from another engine, or else it is any legal one.
+// One `go`. The move comes from `solve`, or else from another engine, or else it is any legal one.
+import { isPlayable, movesInPlay } from '../../api/solve/bounds.js';
 import { writeInfo } from '../../engine/info.js';
-import type { Metric } from '../../node.js';
+import type { Metric, Solution, SolvedMove } from '../../node.js';
 import { ignore } from '../../util/async.js';
-import { isDecided } from '../answers/answers.js';
+import { ONLY_STORED } from '../answers/answers.js';
+import type { Deadline } from '../answers/deadline.js';
 import { explain } from '../session.js';
-import { type Choice, choose, inPlay, isProvedBest, lineOf } from './choice.js';
 import type { Clock } from './clock.js';
-import type { Game } from './game.js';
+import type { UciGame } from './game.js';
 import type { OtherEngine } from './other-engine.js';
 import { note, send } from './output.js';
-import { type Lookups, Repetitions } from './repetition.js';
+import { scoreOf } from './score.js';
 import type { Tables } from './tables.js';
 
 const METRICS: readonly Metric[] = ['dtz', 'dtm'];
 /** Where another engine may have to search afterwards, a proof gets this share of the time, and this much at most. */
 const BEFORE_ENGINE = { share: 0.3, seconds: 3 };
-/** The most time for steering round repetitions, and for the lines that are only shown. */
-const REPETITION_SECONDS = 1;
+/** The most time for the lines that are only shown. */
 const LINE_SECONDS = 1;
-/** Each try does without one more thing that failed, such as a damaged file. */
-const MOST_TRIES = 16;
+/** Each try does without one more thing that failed, such as the folder. */
+const MOST_TRIES = 6;
 
 export interface SearchSettings {
   tables: Tables;
@@ -29,15 +29,14 @@ export interface SearchSettings {
   searchmoves: string[];
 }
 
-/** What the tables and `solve` say of a position. */
-interface Finding {
-  choices: Choice[];
+/** What `solve` says of the moves to choose from. */
+interface Appraisal {
+  /** Best first. */
+  moves: SolvedMove[];
+  /** Whether no other can be better than the first. */
   isProved: boolean;
-  /** The moves that are not proved worse than another. */
-  candidates: string[];
   /** Whether it was the time that ended the proof. */
   canProveMore: boolean;
-  lookups: Lookups;
 }
 
 export class Search {
@@ -47,7 +46,7 @@ export class Search {
   private hasEnded = false;
 
   constructor(
-    private readonly game: Game,
+    private readonly game: UciGame,
     private readonly clock: Clock,
     private readonly settings: SearchSettings,
   ) {
@@ -76,18 +75,19 @@ export class Search {
     let line: string[] | undefined;
     // An endless search reports what it has after one second, then after two more, and so on.
     for (let seconds = 1; ; seconds *= 2) {
-      const finding = await this.findInTime(isEndless ? seconds : Infinity);
-      const asked = finding?.isProved ? undefined : this.other;
-      const handed = await asked?.search(this.game, finding?.candidates ?? this.allowed, this.clock);
-      if (handed || !finding) return handed ?? line;
+      const appraisal = await this.findInTime(isEndless ? seconds : Infinity);
+      const asked = appraisal?.isProved ? undefined : this.other;
+      const candidates = appraisal ? movesInPlay(appraisal.moves).map(({ uci }) => uci) : this.allowed;
+      const handed = await asked?.search(this.game, candidates, this.clock);
+      if (handed || !appraisal) return handed ?? line;
       this.other = undefined;
-      line = await this.report(finding);
+      line = await this.report(appraisal);
       // The time that was kept for an engine that failed goes to the proof.
-      if (!(isEndless || asked) || !finding.canProveMore || own.secondsLeft === 0) return line;
+      if (!(isEndless || asked) || !appraisal.canProveMore || own.secondsLeft === 0) return line;
     }
   }
 
-  private async findInTime(mostSeconds: number): Promise<Finding | undefined> {
+  private async findInTime(mostSeconds: number): Promise<Appraisal | undefined> {
     if (!this.game.isStandard) {
       note('The tables do not cover Chess960 while a side may castle.');
       return undefined;
@@ -97,7 +97,7 @@ export class Search {
     return result === 'failed' ? undefined : result;
   }
 
-  private async findWithWhatWorks(mostSeconds: number): Promise<Finding | 'failed'> {
+  private async findWithWhatWorks(mostSeconds: number): Promise<Appraisal | 'failed'> {
     const failures = new Set<string>();
     for (let tries = 0; tries < MOST_TRIES; tries++) {
       try {
@@ -115,42 +115,42 @@ export class Search {
     return 'failed';
   }
 
-  private async find(mostSeconds: number): Promise<Finding> {
+  private async find(mostSeconds: number): Promise<Appraisal> {
     const { fen, recent, moves: legal } = this.game;
     const { tables, multiPv } = this.settings;
     const { own } = this.clock;
     const answers = await tables.open();
-    const lookups: Lookups = {
-      describe: answers.tablebase.describe,
-      probe: (fen) => answers.fromTables({ fen, metrics: METRICS, deadline: own.part(0.2, 1), client: undefined }),
-    };
-    const repetitions = await Repetitions.of(recent, lookups);
-    const needsAll = multiPv > 1 || this.allowed.length < legal.length || repetitions.isPossible;
     const deadline = this.other ? own.part(BEFORE_ENGINE.share, BEFORE_ENGINE.seconds) : own.part(0.85, mostSeconds);
-    const question = { fen, metrics: METRICS, deadline, client: 'uci', moves: needsAll ? 'all' : 'best' } as const;
-    const known = await answers.answer(question);
-    const canProveMore = deadline.secondsLeft < 0.05 && !isDecided(known.answer);
-    const moves = known.answer.moves.filter(({ uci }) => this.allowed.includes(uci));
-    const choices = await choose(moves, multiPv, repetitions, own.part(0.5, REPETITION_SECONDS));
-    const isProved = choices[0] !== undefined && isProvedBest(choices[0], moves, known);
-    return {
-      choices,
-      isProved,
-      candidates: inPlay(moves, known.solution).map(({ uci }) => uci),
-      canProveMore,
-      lookups,
-    };
+    const asked = this.allowed.length < legal.length ? this.allowed : multiPv > 1 ? 'all' : 'best';
+    const { solution } = await answers.solve(fen, deadline, 'uci', { metrics: METRICS, history: recent, moves: asked });
+    const moves = solution.moves.filter(({ uci }) => this.allowed.includes(uci));
+    const [best] = moves;
+    const isProved = !!best && !!scoreOf(best) && (best.least === solution.most || movesInPlay(moves).every(scoreOf));
+    return { moves, isProved, canProveMore: deadline.secondsLeft < 0.05 && !moves.every(isPlayable) };
   }
 
-  private async report({ choices, isProved, lookups }: Finding): Promise<string[] | undefined> {
+  /** Best play from a move on, as far as the stored tables give it before the deadline. */
+  private async lineOf(first: SolvedMove, deadline: Deadline): Promise<string[]> {
+    const { tablebase } = await this.settings.tables.open();
+    const [line, history] = [[first.uci], [...this.game.recent]];
+    for (let move: SolvedMove | undefined = first; move?.dtz && /^(win|loss)$/.test(move.outcome); ) {
+      // A table that fails further down the line only shortens it. The move that needs that table deals with it.
+      const options = { metrics: METRICS, history, ...ONLY_STORED };
+      const next: Solution | undefined = await deadline.wait(tablebase.solve(move.fen, options).catch(ignore));
+      history.push(move.fen);
+      move = next?.exact && deadline.secondsLeft > 0 ? next.moves[0] : undefined;
+      if (move) line.push(move.uci);
+    }
+    return line;
+  }
+
+  private async report({ moves, isProved }: Appraisal): Promise<string[] | undefined> {
     if (!isProved) note('The result is not proved, so this may not be the best move.');
     const due = this.clock.own.part(0.3, LINE_SECONDS);
-    // A table that fails further down the line only shortens it. The move that needs that table deals with it.
-    const probe: Lookups['probe'] = (fen) => lookups.probe(fen).catch(ignore);
     const lines: string[][] = [];
-    for (const choice of choices) {
-      const pv = await lineOf(choice, probe, due);
-      const [multipv, { score }] = [lines.push(pv), choice];
+    for (const move of moves.slice(0, this.settings.multiPv)) {
+      const pv = await this.lineOf(move, due);
+      const [multipv, score] = [lines.push(pv), scoreOf(move)];
       const text = score
         ? writeInfo({ multipv, depth: pv.length, score, pv })
         : `info depth 1 multipv ${multipv} pv ${pv[0]}`;

@@ -1,9 +1,8 @@
 // The engine's folder and Syzygy files. Whatever part of them fails is left out, so that the rest goes on working.
-import { basename } from 'node:path';
 import { open } from '../../api/open.js';
 import { hasCode, messageOf } from '../../errors.js';
 import type { OpenOptions, Tablebase } from '../../node.js';
-import { nodePlatform, syzygyPathsAt } from '../../platform/node.js';
+import { nodePlatform } from '../../platform/node.js';
 import { MemoryBackend } from '../../store/memory.js';
 import { ignore } from '../../util/async.js';
 import { MIB } from '../../util/bytes.js';
@@ -18,8 +17,7 @@ export type TableSettings = Omit<AnswerSettings, 'note' | 'readers'>;
 export class Tables {
   private opening: Promise<Answers> | undefined;
   private usesFolder = true;
-  /** The Syzygy files in use, once they have been looked for. */
-  private syzygy: string[] | undefined;
+  private usesSyzygy = true;
   /** Whether a failure during a search made it do without a whole source. */
   hasShrunk = false;
 
@@ -42,17 +40,10 @@ export class Tables {
    * one as things stand, since a damaged table is dropped and a dead worker is replaced without our help.
    */
   recoverFrom(error: unknown, isRepeated: boolean): boolean {
-    if (hasCode(error, 'invalid-fen', 'illegal-position', 'too-many-men')) return false;
-    const files = this.syzygy ?? [];
-    const message = messageOf(error).toLowerCase();
-    const damaged = files.findLast((path) => message.includes(` ${basename(path).toLowerCase()} `));
-    if (damaged) {
-      this.syzygy = files.filter((path) => path !== damaged);
-      note(`${damaged} is left out.`);
-    } else if (!isRepeated) {
-      return true;
-    } else if (files.length > 0 && (hasCode(error, 'internal') || !this.usesFolder)) {
-      this.syzygy = [];
+    if (hasCode(error, 'invalid-fen', 'illegal-position')) return false;
+    if (!isRepeated) return true;
+    if (this.usesSyzygy && this.settings.syzygy && (hasCode(error, 'internal') || !this.usesFolder)) {
+      this.usesSyzygy = false;
       this.hasShrunk = true;
       note('The Syzygy files are left out for this game.');
     } else if (this.usesFolder) {
@@ -73,7 +64,7 @@ export class Tables {
   }
 
   private async openStore(): Promise<Answers> {
-    const settings = { ...this.settings, syzygy: undefined, readers: 1, note };
+    const settings = { ...this.settings, syzygy: undefined, readers: 0, note };
     if (this.usesFolder) {
       try {
         return await Answers.open(settings);
@@ -88,28 +79,11 @@ export class Tables {
     return Answers.open({ ...settings, dir: undefined, budgetBytes }, inMemory);
   }
 
-  /** The files are added one by one, so that each bad one is named and costs no other. */
+  /** The folders are added one by one, so that one that is absent costs no other. */
   private async addSyzygy(answers: Answers): Promise<Answers> {
-    const added: string[] = [];
-    for (const path of this.syzygy ?? (await this.findSyzygy())) {
-      try {
-        await answers.addSyzygy(path);
-        added.push(path);
-      } catch (error) {
-        note(`${messageOf(error)} It is left out.`);
-      }
+    for (const folder of (this.usesSyzygy && this.settings.syzygy) || []) {
+      await answers.tablebase.addSyzygy(folder).catch((error) => note(messageOf(error)));
     }
-    this.syzygy = added;
     return answers;
-  }
-
-  private async findSyzygy(): Promise<string[]> {
-    const found = new Set<string>();
-    for (const folder of this.settings.syzygy ?? []) {
-      const paths = await syzygyPathsAt(folder).catch((error) => note(messageOf(error)));
-      if (paths?.length === 0) note(`${folder} holds no Syzygy files.`);
-      for (const path of paths ?? []) found.add(path);
-    }
-    return [...found];
   }
 }

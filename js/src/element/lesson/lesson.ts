@@ -1,10 +1,10 @@
 // A lesson is a PGN with comments and variations. This part of the board is loaded when a board first has one.
 import { TablebaseError } from '../../index.js';
-import { type Range, reversed } from '../results.js';
 import type { Settings } from '../settings.js';
 import { sharedTablebase } from '../shared.js';
+import { type Range, reversed } from '../solving/points.js';
+import { type BoardError, numbered } from '../texts/wording.js';
 import { descendantsOf, type MoveNode } from '../tree.js';
-import { type BoardError, numbered } from '../wording.js';
 import { type Chapter, chapterOf } from './chapter.js';
 import * as views from './views.js';
 

@@ -1,5 +1,5 @@
 import type { Step } from '../step.js';
-import type { Wording } from '../wording.js';
+import type { Wording } from '../texts/wording.js';
 import type { Chapter } from './chapter.js';
 
 interface ChaptersProps {

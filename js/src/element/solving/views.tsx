@@ -1,10 +1,10 @@
 import type { Side, Solution, SolvedMove } from '../../index.js';
-import { POINTS, rangeOf } from '../results.js';
 import type { Step } from '../step.js';
 import type { TextName } from '../texts/english.js';
+import { opposite, type Summary, type Wording } from '../texts/wording.js';
 import { GROUPS, type MoveRow } from '../view/moves.js';
 import { Button } from '../view/notices.js';
-import { opposite, type Summary, type Wording } from '../wording.js';
+import { POINTS, rangeOf } from './points.js';
 
 /** Either the solve of the position shown is running, or it has stopped short and may go on. */
 export type SolveStatus = { step: Step } & (
@@ -56,7 +56,7 @@ export const statusText = (status: SolveStatus, wording: Wording): string =>
   wording.say('stop' in status ? 'proving' : STOPS[status.stopped]);
 
 /** Says that the solver is at work, or why it has stopped. */
-export function Notice({ status, wording }: { status: SolveStatus; wording: Wording }) {
+export function SolveNotice({ status, wording }: { status: SolveStatus; wording: Wording }) {
   const button =
     'stop' in status
       ? { label: wording.say('stopSolving'), action: status.stop }

@@ -165,5 +165,4 @@ export default {
 
   roundedDtz: 'Syzygy-Dateien runden eventuell um eins ab',
   waitingForMirror: 'wartet auf den Server',
-  noHint: 'Jeder Gewinnzug erlaubt eine Stellungswiederholung. Nimm einen Zug zurück.',
 } satisfies Translation;

@@ -171,7 +171,6 @@ const solverTexts = {
 const noticeTexts = {
   roundedDtz: 'Syzygy files may round it down by one',
   waitingForMirror: 'waiting for the mirror',
-  noHint: 'Every move that wins allows a repetition. Take a move back.',
 };
 
 export const english = { ...basicTexts, ...lessonTexts, ...solverTexts, ...noticeTexts };

@@ -165,5 +165,4 @@ export default {
 
   roundedDtz: 'Los archivos Syzygy pueden redondearlo a uno menos',
   waitingForMirror: 'esperando al servidor',
-  noHint: 'Toda jugada ganadora permite una repetición. Deshaz una jugada.',
 } satisfies Translation;

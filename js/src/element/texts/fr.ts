@@ -165,5 +165,4 @@ export default {
 
   roundedDtz: 'Les fichiers Syzygy peuvent l’arrondir d’un demi-coup vers le bas',
   waitingForMirror: 'en attente du serveur',
-  noHint: 'Chaque coup gagnant permet une répétition. Reprenez un coup.',
 } satisfies Translation;

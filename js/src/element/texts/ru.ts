@@ -165,7 +165,6 @@ export default {
 
   roundedDtz: 'В файлах Syzygy значение может быть меньше на единицу',
   waitingForMirror: 'ожидание сервера',
-  noHint: 'Любой выигрывающий ход допускает повторение. Верните ход назад.',
 } satisfies Translation;
 
 /** Russian has three forms of "move", which depend on the number. */

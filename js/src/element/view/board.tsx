@@ -4,8 +4,8 @@ import { h } from 'preact';
 import type { Side } from '../../index.js';
 import type { Controller } from '../controller.js';
 import { placementIn } from '../men.js';
+import type { Wording } from '../texts/wording.js';
 import type { SquareLabel } from '../types.js';
-import type { Wording } from '../wording.js';
 
 const PROMOTIONS = { q: 'queen', r: 'rook', b: 'bishop', n: 'knight' } as const;
 

@@ -1,14 +1,16 @@
 import type { Controller } from '../controller.js';
-import { Explore } from '../explore.js';
+import { Explore } from '../explore/explore.js';
+import { ExplorePanel, exploreMarks, exploreVerdict } from '../explore/panel.js';
 import type { Mark } from '../marks.js';
 import { placementIn } from '../men.js';
-import { Practice } from '../practice.js';
-import type { Summary } from '../wording.js';
-import { opposite } from '../wording.js';
+import { feedback, PracticePanel, practiceMarks, practiceVerdict } from '../practice/panel.js';
+import { Practice } from '../practice/practice.js';
+import { mayProve } from '../shared.js';
+import { SolveNotice, statusText } from '../solving/views.js';
+import type { Summary } from '../texts/wording.js';
+import { opposite } from '../texts/wording.js';
 import { describeBoard, Labels, Promotion } from './board.js';
-import { ExplorePanel, exploreMarks, exploreVerdict } from './explore-panel.js';
 import { CostNotice, ErrorNotice, Heading } from './notices.js';
-import { feedback, PracticePanel, practiceMarks, practiceVerdict } from './practice-panel.js';
 
 /** The arrows and rings to draw. The arrows for the best moves give way to the author's marks and to labels. */
 export function marksOf({ game, pointed, labels, authorMarks }: Controller): Mark[] {
@@ -29,7 +31,7 @@ function verdictOf({ game, settings, wording }: Controller): Summary | undefined
 function needsOnlyDistances({ game }: Controller): boolean {
   const { step, solver } = game ?? {};
   const hasGivenUp = !!solver?.status && 'stopped' in solver.status;
-  return !!(step?.answer || step?.solution?.exact || (solver && !hasGivenUp));
+  return !!(step?.answer || step?.solution?.exact || (mayProve() && !hasGivenUp));
 }
 
 /** What a screen reader says as things change. */
@@ -46,7 +48,7 @@ function announcement(controller: Controller, verdict: Summary | undefined): str
   if (gate.status && 'offer' in gate.status)
     parts.push(wording.say(needsOnlyDistances(controller) ? 'needsDistances' : 'needsTables'));
   const { solver } = game;
-  if (solver?.status && 'stopped' in solver.status) parts.push(solver.views.statusText(solver.status, wording));
+  if (solver.status && 'stopped' in solver.status) parts.push(statusText(solver.status, wording));
   return parts.filter(Boolean).join(' ');
 }
 
@@ -114,7 +116,7 @@ function Panel({ controller, hasCaption }: Props) {
     <>
       <Warnings controller={controller} />
       {game?.error && <ErrorNotice error={game.error} fen={step ? undefined : settings.fen} wording={wording} />}
-      {solver?.status && <solver.views.Notice status={solver.status} wording={wording} />}
+      {solver?.status && <SolveNotice status={solver.status} wording={wording} />}
       {gate.status && <CostNotice status={gate.status} answered={needsOnlyDistances(controller)} wording={wording} />}
     </>
   );
@@ -138,7 +140,6 @@ function Panel({ controller, hasCaption }: Props) {
           game={game}
           settings={settings}
           wording={wording}
-          waiting={!!gate.status || !!game.error}
           flip={() => controller.flip()}
           point={(uci) => controller.point(uci)}
         >

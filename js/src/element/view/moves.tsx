@@ -1,8 +1,8 @@
 import type { Category, MoveAnswer } from '../../index.js';
-import { POINTS, points, rangeOf } from '../results.js';
+import { POINTS, points, rangeOf } from '../solving/points.js';
 import type { Step } from '../step.js';
 import type { TextName } from '../texts/english.js';
-import { type Distances, numbered, signOf, type Wording } from '../wording.js';
+import { type Distances, numbered, signOf, type Wording } from '../texts/wording.js';
 
 export const GROUPS: Record<Category, TextName> = {
   win: 'winningMoves',
@@ -48,7 +48,9 @@ export interface MoveRow extends Pick<MoveAnswer, 'uci' | 'san' | 'outcome' | 'n
   dtz?: string | undefined;
 }
 
-export function answerRows(moves: MoveAnswer[], { metric, showDtz }: Distances, wording: Wording): MoveRow[] {
+export function answerRows(given: MoveAnswer[], { metric, showDtz }: Distances, wording: Wording): MoveRow[] {
+  // Where no distances are shown, they set no move apart.
+  const moves = given.map((move) => (metric === 'wdl' && move.note === '*' ? { ...move, note: '!' as const } : move));
   const isMissing = metric !== 'wdl' && moves.every((move) => !move[metric]);
   const hasColumn = showDtz && !isMissing && metric !== 'dtz' && metric !== 'wdl' && moves.some(({ dtz }) => dtz);
   return moves.map((move) => ({

@@ -1,5 +1,5 @@
-import type { Status } from '../cost-gate.js';
-import type { BoardError, Summary, Wording } from '../wording.js';
+import type { CostStatus } from '../solving/cost-gate.js';
+import type { BoardError, Summary, Wording } from '../texts/wording.js';
 
 /** With `isLive`, a screen reader says each new verdict. That is otherwise left to the board. */
 export function Heading({ verdict, isLive }: { verdict: Summary; isLive: boolean }) {
@@ -57,7 +57,7 @@ export function ErrorNotice({
 }
 
 /** What tables would cost, or how far they have come. `answered` if only distances are missing. */
-export function CostNotice({ status, answered, wording }: { status: Status; answered: boolean; wording: Wording }) {
+export function CostNotice({ status, answered, wording }: { status: CostStatus; answered: boolean; wording: Wording }) {
   if ('offer' in status) {
     return (
       <div class="notice" part="cost">

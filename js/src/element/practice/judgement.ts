@@ -1,14 +1,14 @@
 // Judges a pupil's moves by what is proved. A move that is proved neither good nor bad is never called a mistake.
-import type { Category, LegalMove, Solution } from '../index.js';
-import { POINTS, type Range, rangeOf, reversed } from './results.js';
-import { fullAnswer, type Step } from './step.js';
+import type { Category, LegalMove, Solution } from '../../index.js';
+import { POINTS, type Range, rangeOf, reversed } from '../solving/points.js';
+import type { Step } from '../step.js';
+import type { Goal } from '../types.js';
 import type { Task } from './tasks.js';
-import type { Goal } from './types.js';
 
-/** What is proved of a step for the side to move, by the rules, the tables or the solver. */
+/** What is proved of a step for the side to move. */
 export function worthOf(step: Step): Range {
   if (step.end) return rangeOf(step.end === 'checkmate' ? 'loss' : 'draw');
-  return rangeOf(fullAnswer(step)?.category ?? step.solution);
+  return rangeOf(step.solution);
 }
 
 /** Whether the first move of a solution is proved to be worth as much as the position is. */
@@ -18,11 +18,7 @@ export const hasMove = ({ least, moves }: Solution): boolean => moves[0]?.least 
 export const requiredAt = (step: Step, goal: Goal): number => Math.min(POINTS[goal], worthOf(step).least);
 
 /** The legal moves of a step, best first, with what each is proved to be worth. */
-function ratedMoves(step: Step): (LegalMove & Range & { outcome: Category; dtm?: number | null })[] {
-  const answer = fullAnswer(step);
-  if (answer) return answer.moves.map((move) => ({ ...move, ...rangeOf(move.outcome) }));
-  return step.solution?.moves.map((move) => ({ ...move, ...rangeOf(move) })) ?? [];
-}
+const ratedMoves = ({ solution }: Step) => solution?.moves.map((move) => ({ ...move, ...rangeOf(move) })) ?? [];
 
 /** The moves at the end of the line that keep the result and, if any can, leave enough moves for the task. */
 export function goodMoves(line: Step[], goal: Goal, task: Task | undefined): LegalMove[] {
@@ -40,11 +36,11 @@ export interface Judgement {
 }
 
 /** Judges the last move of the line, by what is proved of the move itself and of the position that it leads to. */
-export function judge(line: Step[], goal: Goal, task: Task | undefined, allowsRepetition: boolean): Judgement {
+export function judge(line: Step[], goal: Goal, task: Task | undefined): Judgement {
   const [step, next] = line.slice(-2) as [Step, Step];
   const isPlayed = ({ uci }: LegalMove) => uci === next.move?.uci;
   const rated = ratedMoves(step).find(isPlayed) ?? { ...rangeOf('unknown'), outcome: 'unknown' as const };
-  let { least, most } = allowsRepetition ? rangeOf('draw') : rated;
+  let { least, most } = rated;
   if (least < most) {
     const after = reversed(worthOf(next));
     [least, most] = [Math.max(least, after.least), Math.min(most, after.most)];
@@ -52,10 +48,10 @@ export function judge(line: Step[], goal: Goal, task: Task | undefined, allowsRe
 
   const required = requiredAt(step, goal);
   const good = goodMoves(line.slice(0, -1), goal, task);
-  const isTooSlow = !!task?.isInTime && !allowsRepetition && !good.some(isPlayed);
+  const isTooSlow = !!task?.isInTime && !good.some(isPlayed);
   const judgement = { keepsGoal: least >= POINTS[goal], isUndecided: least < required && most >= required };
   if (most >= required && !isTooSlow) return judgement;
   const proved = least < most ? 'unknown' : most === POINTS.loss ? 'loss' : 'draw';
-  const outcome = allowsRepetition || rated.outcome === 'unknown' ? proved : rated.outcome;
+  const outcome = rated.outcome === 'unknown' ? proved : rated.outcome;
   return { ...judgement, mistake: { outcome, better: good.filter((move) => !isPlayed(move)) } };
 }

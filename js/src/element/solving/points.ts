@@ -1,12 +1,11 @@
 // Compares results as they count over the board, where a cursed win and a blessed loss are draws.
-import type { Category } from '../index.js';
+import type { Category } from '../../index.js';
 
 export const POINTS = { win: 2, draw: 1, loss: 0 };
 
-export function points(outcome: Category): number {
-  if (outcome === 'win' || outcome === 'syzygy-win') return POINTS.win;
-  return outcome === 'loss' || outcome === 'syzygy-loss' ? POINTS.loss : POINTS.draw;
-}
+/** A result that Syzygy files leave in doubt counts as the draw that is sure. */
+export const points = (outcome: Category): number =>
+  outcome === 'win' || outcome === 'loss' ? POINTS[outcome] : POINTS.draw;
 
 /** What is proved of a position or a move: it is worth between `least` and `most` points. */
 export interface Range {

@@ -3,17 +3,16 @@ import type { Key } from '@lichess-org/chessground/types';
 import type { ComponentChildren } from 'preact';
 import type { Category } from '../../index.js';
 import type { Mark } from '../marks.js';
-import type { Practice } from '../practice.js';
 import type { Settings } from '../settings.js';
 import type { TextName } from '../texts/english.js';
-import { opposite, type Summary, type Wording } from '../wording.js';
-import { Line } from './moves.js';
-import { Button } from './notices.js';
+import { opposite, type Summary, type Wording } from '../texts/wording.js';
+import { Line } from '../view/moves.js';
+import { Button } from '../view/notices.js';
+import type { Practice } from './practice.js';
 
 const MISTAKES: Partial<Record<Category, TextName>> = {
   win: 'mistakeSlow',
   'cursed-win': 'mistakeFifty',
-  'syzygy-loss': 'mistakeLoses',
   loss: 'mistakeLoses',
 };
 
@@ -68,8 +67,7 @@ export function feedback(game: Practice, wording: Wording): Feedback {
     return { tone: result.success ? 'good' : 'bad', text: wording.say(result.success ? praise : 'failed'), more };
   }
   if (game.undecided) return { tone: '', text: wording.say('undecided', { move: wording.san(step?.move?.san ?? '') }) };
-  if (game.solver && game.pupilToMove && !game.movable) return { tone: '', text: wording.say('proving') };
-  if (step && game.unhintable === step) return { tone: '', text: wording.say('noHint') };
+  if (game.solver.status && game.pupilToMove && !game.movable) return { tone: '', text: wording.say('proving') };
   if (hinted?.step === 2) return { tone: '', text: wording.say('hintMove', { move: wording.san(hinted.san) }) };
   if (hinted && step) {
     const square = hinted.uci.slice(0, 2) as Key;

@@ -39,7 +39,12 @@ export type CallWorker = <Name extends keyof WorkerMethods>(
  */
 export class WorkerHandle {
   readonly ready: Promise<Peer<WorkerMethods>>;
-  readonly events: WorkerEvents = { progress: ignore, used: ignore, crashed: (failure) => this.end(toError(failure)) };
+  readonly events: WorkerEvents = {
+    progress: ignore,
+    used: ignore,
+    skipped: ignore,
+    crashed: (failure) => this.end(toError(failure)),
+  };
   private readonly life = new AbortController();
   /** What `worker/stop.ts` watches. */
   private stopSign: StopSign | undefined;

@@ -1,7 +1,7 @@
-import type { Category, DistanceMetric, Metric, MoveAnswer, Plan, Side, Verdict } from '../index.js';
-import { menOf } from './men.js';
-import { english, type TextName, type Texts, type TextValues } from './texts/english.js';
-import type { EndReason } from './types.js';
+import type { Category, DistanceMetric, Metric, MoveAnswer, Plan, Side, Verdict } from '../../index.js';
+import { menOf } from '../men.js';
+import type { EndReason } from '../types.js';
+import { english, type TextName, type Texts, type TextValues } from './english.js';
 
 /** The heading of the panel. `side` is the side that the result favours, or `both` in a draw. */
 export interface Summary {

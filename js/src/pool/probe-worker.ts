@@ -1,3 +1,4 @@
+import { hasCode, TablebaseError } from '../errors.js';
 import type { Platform } from '../platform/platform.js';
 import type { SyzygyFile, Variant } from '../rpc/protocol.js';
 import type { TableStore } from '../store/table-store.js';
@@ -7,6 +8,8 @@ import { type CallWorker, WorkerHandle } from './handle.js';
 
 /** The small worker that answers questions about positions. The first call starts it, and so does one after a crash. */
 export class ProbeWorker {
+  /** Hears of a Syzygy file that has turned out to be damaged. */
+  onSkipped: (warning: TablebaseError) => void = ignore;
   private readonly syzygy = new Map<string, SyzygyFile>();
   private store: TableStore | undefined;
   private handle: WorkerHandle | undefined;
@@ -34,19 +37,22 @@ export class ProbeWorker {
     if (this.handle && !this.handle.hasEnded) return this.handle;
     this.handle = new WorkerHandle(this.platform, this.variant);
     this.handle.events.used = (tables) => this.store?.usage.noteRead(tables);
+    this.handle.events.skipped = (message) => this.onSkipped(new TablebaseError('corrupt-table', message));
     this.noteTables([...(this.store?.index.tables.keys() ?? [])]);
     for (const file of this.syzygy.values()) this.handle.call('addSyzygy', file).catch(ignore);
     return this.handle;
   }
 
-  /** Adds every sound file before it reports a damaged one. */
-  async addSyzygy(files: readonly SyzygyFile[]): Promise<string[]> {
+  /** Names the files that were added. A bad one is skipped. */
+  async addSyzygy(files: readonly SyzygyFile[], onSkipped: (warning: TablebaseError) => void): Promise<string[]> {
     const adding = files.map(async (file) => {
-      if (!(await this.call('addSyzygy', file))) return [];
-      this.syzygy.set(file.name, file);
-      return [file.name];
+      const isAdded = await this.call('addSyzygy', file).catch((error) => {
+        if (!hasCode(error, 'corrupt-table')) throw error;
+        onSkipped(new TablebaseError(error.code, `${error.message} It is skipped.`));
+      });
+      if (isAdded) this.syzygy.set(file.name, file);
+      return isAdded ? [file.name] : [];
     });
-    await Promise.allSettled(adding);
     return (await Promise.all(adding)).flat();
   }
 

@@ -1,7 +1,7 @@
 // Assumptions name men by their squares, so the names have to follow the men from one position to the next.
 import { read } from '@lichess-org/chessground/fen';
 import type { Key } from '@lichess-org/chessground/types';
-import type { Assumptions } from '../index.js';
+import type { Assumptions } from '../../index.js';
 
 /** Gives `undefined` unless the JSON has the shape of `Assumptions`. The library checks the squares. */
 export function readAssumptions(json: string): Assumptions | undefined {

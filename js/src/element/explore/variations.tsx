@@ -1,8 +1,8 @@
 // This part of the board is loaded when its moves first have a variation or a comment.
 import type { ComponentChildren } from 'preact';
+import { numbered, type Wording } from '../texts/wording.js';
 import type { MoveNode } from '../tree.js';
-import { numbered, type Wording } from '../wording.js';
-import { moveFocus, reveal } from './moves.js';
+import { moveFocus, reveal } from '../view/moves.js';
 
 interface Props {
   root: MoveNode;

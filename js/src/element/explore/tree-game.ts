@@ -1,11 +1,11 @@
-import type { GameTree } from '../index.js';
-import { Game } from './game.js';
-import type { Step } from './step.js';
-import { addMove, descendantsOf, gameOf, type MoveNode, promote } from './tree.js';
-import type { Variations } from './view/variations.js';
+import type { GameTree } from '../../index.js';
+import { BoardGame } from '../game.js';
+import type { Step } from '../step.js';
+import { addMove, descendantsOf, gameOf, type MoveNode, promote } from '../tree.js';
+import type { Variations } from './variations.js';
 
 /** A game that keeps every move played, in a tree. Its `line` is one way through the tree, from the root to an end. */
-export abstract class TreeGame extends Game {
+export abstract class TreeGame extends BoardGame {
   /** Draws the tree. It is loaded once the tree is more than a plain line. */
   Variations: typeof Variations | undefined;
 
@@ -25,7 +25,7 @@ export abstract class TreeGame extends Game {
   }
 
   async #withNewTree(first: Step, source: GameTree | undefined): Promise<Step> {
-    const read = source && (await import('./lesson/notes.js')).treeOf(source);
+    const read = source && (await import('../lesson/notes.js')).treeOf(source);
     this.#source = source;
     return { ...first, node: Object.assign(read ?? { children: [] }, { fen: first.position.fen }) };
   }
@@ -45,7 +45,7 @@ export abstract class TreeGame extends Game {
     }
     const root = line[0]?.node as MoveNode;
     if (root.written || descendantsOf(root).length >= line.length) {
-      this.Variations ??= (await import('./view/variations.js')).Variations;
+      this.Variations ??= (await import('./variations.js')).Variations;
     }
     return line;
   }

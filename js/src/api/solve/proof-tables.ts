@@ -1,36 +1,31 @@
-// The tables that `solve` leans on. They only save work, since the prover solves whatever it has no table for.
+// The tables that a proof leans on. They only save work, since the prover solves whatever it has no table for.
 
-import { sameContents } from '../store/parts.js';
-import type { TableRecord } from '../store/store-index.js';
-import type { TableManager } from '../tables/manager.js';
-import type { ObtainOptions } from '../tables/sources.js';
-import { ignore, sleep, withSignal } from '../util/async.js';
-import { MIB } from '../util/bytes.js';
-import type { TableId } from '../util/table-id.js';
-import type { WorkerHandle } from '../workers/handle.js';
+import type { WorkerHandle } from '../../pool/handle.js';
+import { sameContents } from '../../store/parts.js';
+import type { TableRecord } from '../../store/store-index.js';
+import type { TableManager } from '../../tables/manager.js';
+import type { ObtainOptions } from '../../tables/sources.js';
+import { ignore } from '../../util/async.js';
+import { MIB } from '../../util/bytes.js';
+import type { TableId } from '../../util/table-id.js';
 
-/** The longest that an answer waits for a mirror. */
-const MILLISECONDS_FOR_THE_MIRROR = 300;
 /** What the prover sets aside for decoded rows, as soon as it has any table. */
 const DECODED_ROWS_BYTES = 32 * MIB;
 
-export class SolveTables {
+export class ProofTables {
   private readonly fetching = new Set<TableId>();
   private readonly loaded = new WeakMap<WorkerHandle, Map<TableId, TableRecord>>();
 
   constructor(private readonly manager: TableManager) {}
 
-  /** Gets the useful tables of up to four men, as far as `missing` allows and until the signal fires. */
-  async obtain(worker: WorkerHandle, fen: string, options: ObtainOptions): Promise<void> {
+  /** Builds the useful tables of up to four men if `missing` asks for that, or else starts to fetch them. */
+  async obtain(worker: WorkerHandle, fen: string, options: ObtainOptions, mayFetch: boolean): Promise<void> {
     const { store, mirror } = this.manager;
     await store.refresh();
-    const { missing = 'auto' } = options;
-    const mayFetch = missing !== 'build' && missing !== 'fail' && mirror?.seemsDown === false;
-    if (!mayFetch && missing !== 'build') return;
+    if (!(mayFetch && mirror) && options.missing !== 'build') return;
     const lacking = (await worker.call('usefulSmallTables', fen)).filter((table) => !store.has(table));
-    if (missing === 'build') return this.manager.obtain(lacking, options);
-    const fetched = this.fetch(lacking.filter((table) => !this.fetching.has(table)));
-    await withSignal([options.signal], (signal) => Promise.race([fetched, sleep(MILLISECONDS_FOR_THE_MIRROR, signal)]));
+    if (options.missing === 'build') return this.manager.obtain(lacking, options);
+    void this.fetch(lacking.filter((table) => !this.fetching.has(table)));
   }
 
   /** Gives the worker the most useful of the stored tables. Those that it holds already stay while there is room. */
@@ -61,7 +56,7 @@ export class SolveTables {
     await worker.call('solveWithLoaded');
   }
 
-  /** The download outlives the call, for the sake of later ones. If it fails, the prover does without. */
+  /** The download is for the sake of later calls. If it fails, the prover does without. */
   private async fetch(tables: TableId[]): Promise<void> {
     if (tables.length === 0) return;
     for (const table of tables) this.fetching.add(table);

@@ -1,13 +1,13 @@
 // A task ends an exercise before the game is over. This part of the board is loaded when a board first has one.
 import type { Role } from '@lichess-org/chessground/types';
-import type { Description, DistanceMetric, Side } from '../index.js';
-import { menOf, placementIn } from './men.js';
-import { POINTS, type Range, reversed } from './results.js';
-import { sharedTablebase } from './shared.js';
-import type { Step } from './step.js';
-import type { TextName, TextValues } from './texts/english.js';
-import type { Goal } from './types.js';
-import { opposite, type Wording } from './wording.js';
+import type { Description, DistanceMetric, Side } from '../../index.js';
+import { menOf, placementIn } from '../men.js';
+import { sharedTablebase } from '../shared.js';
+import { POINTS, type Range, reversed } from '../solving/points.js';
+import type { Step } from '../step.js';
+import type { TextName, TextValues } from '../texts/english.js';
+import { opposite, type Wording } from '../texts/wording.js';
+import type { Goal } from '../types.js';
 
 /** Why a task cannot be met, as a text of the board. */
 export type Obstacle = [name: TextName, values?: TextValues];

@@ -1,0 +1,97 @@
+// `solve`: the best that can be told of a position in so many seconds. Every other feature is written on top of it.
+import { refuse } from '../../errors.js';
+import type { DistanceMetric, SolveOptions } from '../../options.js';
+import type { Description, Solution } from '../../results.js';
+import type { Inquiry } from '../../rpc/protocol.js';
+import { notify } from '../../util/async.js';
+import * as check from '../check.js';
+import type { Call, Session } from '../session.js';
+import { doubt, hasBestMove, isPlayable } from './bounds.js';
+import { assumptions, sourceSettings } from './options.js';
+import { onNews, Question, type Subject } from './question.js';
+import { askSources } from './sources.js';
+
+/** What the package's own features may ask besides. */
+export interface Particulars {
+  /** A review's or a study's question, in place of `moves`. */
+  inquiry?: Inquiry;
+  /** The one distance that orders the moves. */
+  order?: DistanceMetric;
+  /** The tables for the distances are got, whatever they cost. */
+  waitsForTables?: boolean;
+}
+
+function isSettled(solution: Solution, { purpose, moves: named }: Inquiry): boolean {
+  if (named) return solution.moves.every((move) => !named.includes(move.uci) || isPlayable(move));
+  return purpose === 'all-moves' ? solution.moves.every(isPlayable) : hasBestMove(solution);
+}
+
+async function inquiryOf({ prober }: Session, { fen }: Description, moves: SolveOptions['moves']): Promise<Inquiry> {
+  const read = async (text: string) =>
+    (await prober.call('parseMove', fen, check.text('A move', text)))?.uci ??
+    refuse('Each of moves', 'a legal move', text);
+  const named = Array.isArray(moves) ? await Promise.all(moves.map(read)) : null;
+  const which = named ? 'all' : check.choice('moves', moves as 'all' | 'best' | undefined, ['all', 'best']);
+  const purpose = which === 'best' ? 'result' : 'all-moves';
+  return { fen, purpose, moves: named, within: { least: 'loss', most: 'win' }, avoid: [] };
+}
+
+const boundsOf = ({ least, most, assumed, dtz, dtm, moves }: Solution): string =>
+  [least, most, assumed, dtz, dtm, ...moves.map((move) => `${move.uci} ${move.least} ${move.most}`).sort()].join();
+
+export async function solve(
+  session: Session,
+  call: Call,
+  text: string,
+  options: SolveOptions,
+  { order, ...particulars }: Particulars = {},
+): Promise<Solution> {
+  const assume = assumptions(options.assume);
+  const isAssuming = Object.values(assume).some((list) => list.some((item) => item !== false));
+  // No table knows of assumptions, or of positions to avoid.
+  const needsProof = isAssuming || !!particulars.inquiry?.avoid.length;
+  const settings = { ...sourceSettings(options), needsProof, waitsForTables: !!particulars.waitsForTables };
+  const onAnswer = check.callback('onAnswer', options.onAnswer);
+  const choice = check.defined({
+    style: check.choice('style', options.style, ['perfect', 'testing']),
+    history: check.texts('history', options.history),
+    seed: check.seed(options.seed),
+    rule50: settings.rule50,
+    order,
+  });
+  const report = onNews(check.callback('onBounds', options.onBounds), boundsOf);
+  const position = await session.prober.call('describe', check.fen(text));
+  const inquiry = particulars.inquiry ?? (await inquiryOf(session, position, options.moves));
+  let hasStarted = false;
+
+  const subject: Subject<Solution> = {
+    report,
+    isSettled: (solution) => isSettled(solution, inquiry),
+    // A repetition may spoil any one win, so with a history the prover sets out to prove every move.
+    isEnough: (solution) => !!choice.history?.length && solution.least === 'win' && isSettled(solution, inquiry),
+    async lookUp(metrics, read) {
+      const [solution, answer] = await session.prober.call('lookUp', position.fen, { ...choice, metrics }, read);
+      if (read && !call.options.signal.aborted)
+        notify(() => onAnswer?.(answer, metrics.length === settings.metrics.length), null);
+      return solution;
+    },
+    async startProof(worker, memoryBytes, known) {
+      const isUsable = !needsProof && (session.tables.trustsMirror || !session.tables.pageMirror);
+      await worker.call('startSolving', { inquiry, memoryBytes, ...assume }, choice, isUsable ? known : null);
+      const earlier = hasStarted ? known : undefined;
+      hasStarted = true;
+      return async () => {
+        const solution = await worker.call('solution');
+        // After a new start, the bounds from before it stand until the proof has caught up with them.
+        return earlier && doubt(solution) > doubt(earlier) ? { ...earlier, stopped: solution.stopped } : solution;
+      };
+    },
+  };
+  const question = new Question(session, call, settings, position, subject, await subject.lookUp([], null));
+  await askSources(question);
+  const { known } = question;
+  const isAnswered = known.exact || subject.isSettled(known);
+  const solution = { ...known, stopped: isAnswered ? null : (known.stopped ?? 'too-complex') };
+  report(solution);
+  return solution;
+}
