@@ -123,8 +123,11 @@ export interface AnswerOptions extends RequestOptions {
   rule50?: boolean | undefined;
   /** The most that a proof, its kept slices and its tables take together: 512 MiB by default. */
   memoryBytes?: number | undefined;
-  /** Says whether these whole tables may be built or fetched for their distances. By default it is `isQuick`. */
-  mayGet?: ((plan: Plan) => boolean | Promise<boolean>) | undefined;
+  /**
+   * Says whether these whole tables may be built or fetched for their distances. By default `isQuick` decides. A plan
+   * for DTZ alone may come before the complete one.
+   */
+  mayGet?: ((plan: Plan, isComplete: boolean) => boolean | Promise<boolean>) | undefined;
   /** Sources to leave out. Without `mirror`, nothing is downloaded unless `mayGet` agrees. */
   without?: readonly ('mirror' | 'proof')[] | undefined;
 }

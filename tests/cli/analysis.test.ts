@@ -51,10 +51,12 @@ test('study follows a long detour, and says so where it cannot decide', async ()
   const detour = game('8/6k1/8/8/2P2K2/8/8/8 b - - 0 1', '1... Kf6 2. c5 Ke7 3. Ke5 Kd7 4. Kd5 Kc7 1/2-1/2');
   expect(jsonLines(await tablebase(['study', '--json', '--dir', dir, '-'], detour))).toMatchObject([{ sound: true }]);
 
-  const late = game('8/k1P5/2K5/8/8/8/8/8 w - - 97 1', '1. c8=R 1-0');
-  const flags = ['study', '--dir', dir, '--mate-in', '9', '--rule50'];
-  expect(jsonLines(await tablebase([...flags, '--json', '-'], late))).toMatchObject([{ sound: null, holds: true }]);
-  expect((await tablebase([...flags, '-'], late)).stdout).toMatch(/Not decided: .*Kd7 \(not decided\)/s);
+  const hard = game('8/5pk1/r5p1/8/8/6P1/1R3PK1/8 w - - 0 1', '1. Rb7 1/2-1/2');
+  const flags = ['study', '--dir', dir, '--seconds', '0'];
+  expect(jsonLines(await tablebase([...flags, '--json', '-'], hard))).toMatchObject([{ sound: null, holds: null }]);
+  expect((await tablebase([...flags, '-'], hard)).stdout).toMatch(
+    /Not decided: .*Rb7 +not proved; not checked: .*Rb8/s,
+  );
 });
 
 test('study goes on past one that it cannot check, and takes the side and the length of a mate', async () => {

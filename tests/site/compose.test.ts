@@ -54,12 +54,19 @@ test('an encoding that is chosen for one study is not applied to the next file',
 
 test('the study check gives no verdict where it cannot decide a move', async () => {
   const { page } = await visit('#/compose');
-  await page
-    .getByLabel('A study as PGN')
-    .fill('[Stipulation "#9"] [FEN "8/k1P5/2K5/8/8/8/8/8 w - - 97 1"] 1. c8=R 1-0');
-  await page.getByLabel('50-move rule').check();
+  await page.getByLabel('A study as PGN').fill('[FEN "8/5pk1/r5p1/8/8/6P1/1R3PK1/8 w"] 1. Rb7 1/2-1/2');
+  await page.getByLabel('Seconds at most').fill('0');
   await button(page, 'Check the study').click();
-  await shows(page.locator('main'), /Not decided: .*Kd7 is not decided/);
+  await shows(page.locator('main'), /Not decided: .*1\. Rb7not proved\d+ other moves not checked/);
+});
+
+test('the aim of a study may be a mate in so many moves', async () => {
+  const { page } = await visit('#/compose');
+  await page.getByLabel('A study as PGN').fill('[FEN "kbK5/pp6/1P6/8/8/8/8/R7 w"] 1. Ra6 bxa6 2. b7# 1-0');
+  await page.getByLabel('Aim').selectOption('mate');
+  await page.getByLabel('Moves to mate').fill('2');
+  await button(page, 'Check the study').click();
+  await shows(page.locator('main'), /Sound: White can mate in 2.*1\. Ra6only move/);
 });
 
 test('finds are still there, at the same place, after Back, a reload or a visit to another page', async () => {

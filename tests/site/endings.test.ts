@@ -67,9 +67,10 @@ test('no link starts on the tables of five men before the visitor has seen their
     await shows(page.locator('main'), cost);
   }
   const study = '[FEN "1K1k4/1P6/8/8/8/8/r6P/2R5 b - - 0 1"] 1... Rxh2 2. Rd1+ 1-0';
-  await page.goto(`${server.url}#/compose/study?pgn=${encodeURIComponent(study)}`);
-  await shows(page.locator('main'), /This needs whole tables\. \d+ tables to get: about/);
+  await page.goto(`${server.url}#/compose/study?seconds=2&pgn=${encodeURIComponent(study)}`);
+  await shows(page.locator('main'), /Sound|Unsound|Not decided/);
   expect(await link(page, /^Building/).count()).toBe(0);
+  await page.goto(`${server.url}#/endings/KRPvKR`);
   await button(page, 'Get the tables').click();
   await page.getByRole('button', { name: /^Cancel/ }).click();
   await button(page, 'Start again').waitFor();

@@ -1,12 +1,14 @@
 // The Lichess tablebase server's paths, statuses and formats, over our own answers.
 import { refuse, TablebaseError } from '../errors.js';
 import type { FetchOptions, Metric, SolveOptions } from '../options.js';
-import type { Answer, Priority } from '../results.js';
+import type { Answer, Plan, Priority } from '../results.js';
+import { metricOf } from '../util/table-id.js';
 import * as check from './check.js';
 import { lichessAnswer, lichessMove } from './lichess-moves.js';
 import { askerOf, followLine, type LineSource } from './play.js';
 import type { Session } from './session.js';
 import { asAnswer } from './solve/as-answer.js';
+import { isQuick } from './solve/cost.js';
 import { solveSeconds } from './solve/options.js';
 
 /** Clients of a server do not expect to wait long. */
@@ -96,8 +98,14 @@ export function fetchAsLichess(
   const accept = new Headers(headers ?? request?.headers).get('accept') ?? '';
   return session.run(options, (call) => {
     const seconds = solveSeconds(options.seconds, USUAL_SECONDS);
+    // A mirror without DTM is normal, and its answers are not held up by building that.
+    const lacksDtm = ({ missing }: Plan) =>
+      session.tables.mirror?.seemsDown === false &&
+      missing.some(({ action, table }) => action === 'build' && metricOf(table) === 'dtm');
+    const { mayGet = options.missing === 'pages' ? undefined : (plan: Plan) => isQuick(plan) && !lacksDtm(plan) } =
+      options;
     const asker = (metrics: readonly Metric[], moves: 'all' | 'best') =>
-      askerOf(session, call, { ...options, seconds, metrics, moves }, { waitsForTables: false });
+      askerOf(session, call, { ...options, seconds, mayGet, metrics, moves }, {});
     const line = asker(['dtz'], 'best');
     const answer = async (fen: string, withDtc: boolean) => {
       const metrics = [...check.probeSettings(options).metrics, ...(withDtc ? (['dtc'] as const) : [])];

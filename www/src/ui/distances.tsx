@@ -10,8 +10,8 @@ import { costInWords } from './cost';
 export function useDistances(subject: string, purpose: string) {
   const [offer, setOffer] = useState<{ subject: string; plan: Plan; isAccepted: boolean }>();
   const current = offer?.subject === subject ? offer : undefined;
-  const mayGet = (plan: Plan) => {
-    if (!isQuick(plan)) setOffer({ subject, plan, isAccepted: false });
+  const mayGet = (plan: Plan, isComplete: boolean) => {
+    if (isComplete && !isQuick(plan)) setOffer({ subject, plan, isAccepted: false });
     return isQuick(plan);
   };
   const options: AnswerOptions = current?.isAccepted ? {} : { mayGet };

@@ -68,7 +68,13 @@ async function getTables(question: Question<Known>, isWanted: (plan: Plan) => bo
   for (const metrics of [all.filter((metric) => metric === 'dtz'), all]) {
     const attempt = async (): Promise<boolean> => {
       const plan = question.lacks(metrics) && (await question.plan(metrics));
-      if (!plan || !isWanted(plan) || !(await mayGet(plan)) || plan.seconds > question.secondsForTables) return false;
+      if (
+        !plan ||
+        !isWanted(plan) ||
+        !(await mayGet(plan, metrics.length === all.length)) ||
+        plan.seconds > question.secondsForTables
+      )
+        return false;
       try {
         await question.get(plan, metrics, isQuick(plan));
         // A draw may need no further table.

@@ -4,6 +4,7 @@ import type { ComponentChildren } from 'preact';
 import type { Category } from '../../index.js';
 import type { Mark } from '../marks.js';
 import type { Settings } from '../settings.js';
+import { fullAnswer } from '../step.js';
 import type { TextName } from '../texts/english.js';
 import { opposite, type Summary, type Wording } from '../texts/wording.js';
 import { Line } from '../view/moves.js';
@@ -67,7 +68,9 @@ export function feedback(game: Practice, wording: Wording): Feedback {
     return { tone: result.success ? 'good' : 'bad', text: wording.say(result.success ? praise : 'failed'), more };
   }
   if (game.undecided) return { tone: '', text: wording.say('undecided', { move: wording.san(step?.move?.san ?? '') }) };
-  if (game.solver.status && game.pupilToMove && !game.movable) return { tone: '', text: wording.say('proving') };
+  // Tables answer too soon for that to be worth saying.
+  const isInTables = game.line.slice(-2).some(fullAnswer);
+  if (game.pupilToMove && !game.movable && !isInTables) return { tone: '', text: wording.say('proving') };
   if (hinted?.step === 2) return { tone: '', text: wording.say('hintMove', { move: wording.san(hinted.san) }) };
   if (hinted && step) {
     const square = hinted.uci.slice(0, 2) as Key;

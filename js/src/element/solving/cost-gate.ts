@@ -56,7 +56,7 @@ export class CostGate {
   }
 
   /** The options under which `solve` starts nothing that needs a click. `onCostly` hears of what would. */
-  limits(onCostly?: (plan: Plan) => void): SolveOptions {
+  limits(onCostly?: (plan: Plan, isComplete: boolean) => void): SolveOptions {
     return {
       // A mirror that is not trusted is read only under this policy.
       missing: page.options?.trustMirror === false ? 'pages' : 'auto',
@@ -64,7 +64,11 @@ export class CostGate {
         ...(mayProve() ? [] : ['proof' as const]),
         ...(mayDownload() && !this.#isCancelled ? [] : ['mirror' as const]),
       ],
-      mayGet: (plan) => (!this.#isCancelled && isQuick(plan, page.askAbove)) || !!onCostly?.(plan),
+      mayGet: (plan, isComplete) => {
+        if (!this.#isCancelled && isQuick(plan, page.askAbove)) return true;
+        onCostly?.(plan, isComplete);
+        return false;
+      },
     };
   }
 

@@ -79,10 +79,11 @@ export class Solver {
       if (isEnough?.(solution) && !fullAnswer(step)) stop();
     };
     let costly: Plan | undefined;
-    const limits = gate.limits((plan) => {
+    const limits = gate.limits((plan, isComplete) => {
       costly = plan;
-      // Under `accept-cost` a long build would slow the proof down, so it waits for that.
-      if ((wantsDistances && !settings.acceptCost) || gate.isAccepted(plan)) void gate.offer(plan, signal);
+      // One offer covers all. Under `accept-cost` a long build would slow the proof down, so it waits for that.
+      if ((isComplete && wantsDistances && !settings.acceptCost) || gate.isAccepted(plan))
+        void gate.offer(plan, signal);
     });
     const options: SolveOptions = {
       ...limits,
