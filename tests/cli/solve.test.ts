@@ -26,6 +26,12 @@ test('gives open bounds in plain words, and says why it stopped', async () => {
   expect(status).toBe(0);
 });
 
+test('proves the moves that are named, and probe points to it where there are too many men', async () => {
+  const fine70 = '8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w';
+  expect((await solve(['--moves', 'Kb1, a1b2', fine70])).stdout).toMatch(/White wins\..*Kb1 +win\n.*Kb2 +draw/s);
+  expect((await tablebase(['probe', '--dir', emptyFolder(), fine70])).stderr).toContain('Use "tablebase solve"');
+});
+
 test('marks a result that rests on assumptions', async () => {
   const { stdout } = await solve(['--confine', 'h8:g8', '--keep', 'h2', '--memory', '64', '7k/8/8/8/8/8/7P/7K w']);
   expect(stdout).toMatch(/White wins, if the assumptions hold\.\n\n +Move +Assumed result\n/);

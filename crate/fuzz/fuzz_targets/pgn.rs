@@ -2,12 +2,12 @@
 #![no_main]
 
 use endgame_tablebase::Prober;
-use endgame_tablebase::analysis::{GameReview, ReviewOptions, Stipulation, Study, StudyOptions};
+use endgame_tablebase::analysis::{Review, ReviewOptions, Stipulation, Study, StudyOptions};
 use endgame_tablebase::notation::Pgn;
 use endgame_tablebase_fuzz::THREE_MEN;
 
 /// `None` if a game reaches a table with castling rights, which is not at hand.
-fn annotate(pgn: &Pgn) -> Option<Vec<GameReview>> {
+fn annotate(pgn: &Pgn) -> Option<Vec<Review>> {
     let options = ReviewOptions { men: Some(3), ..ReviewOptions::default() };
     let mut prober = Prober::over(&THREE_MEN);
     (0..pgn.len()).map(|index| pgn.annotate(index, &mut prober, &options).ok()).collect()
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Some(games) = annotate(&pgn) else { return };
     let written: String = games.iter().map(|game| game.pgn.as_str()).collect();
     let again = Pgn::new(&written).ok().and_then(|pgn| annotate(&pgn)).unwrap_or_default();
-    let play = |games: &[GameReview]| -> Vec<_> {
+    let play = |games: &[Review]| -> Vec<_> {
         games.iter().filter(|game| !game.positions.is_empty()).map(|game| game.positions.clone()).collect()
     };
     assert!(play(&games) == play(&again), "{written}");

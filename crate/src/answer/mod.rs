@@ -51,4 +51,4 @@ pub(crate) use repetition::History;
 pub(crate) use rules::uci;
 pub use rules::{Description, GameOver, LegalMove, Side, describe};
 pub use solution::{KnownDistances, Solution, SolvedMove};
-pub use verdict::{ProbeOptions, Verdict, move_category, verdict, wdl};
+pub use verdict::{ProbeOptions, Verdict, verdict, wdl};

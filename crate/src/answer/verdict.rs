@@ -1,10 +1,9 @@
 //! The value of one position: its result under the clock, and the distances that were asked for.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Position};
 
 use super::{Category, Distance, Values, category::FIFTY_MOVES};
-use crate::chess::after;
 use crate::probe::{covered, gather};
 use crate::{Ending, Metric, Result, Wdl};
 
@@ -64,12 +63,6 @@ pub fn wdl(values: &mut dyn Values, position: &Chess) -> Result<Category> {
         Some(wdl) if Ending::of(position).is_ok() => Ok(wdl.into()),
         _ => values.wdl(position).map(Category::from),
     }
-}
-
-/// The result of a legal move for the side that plays it: `MoveAnswer::outcome` without the other moves.
-pub fn move_category(values: &mut dyn Values, position: &Chess, play: Move, rule50: bool) -> Result<Category> {
-    let options = ProbeOptions { metrics: Vec::new(), rule50, partial: true };
-    Ok(-Value::of(values, &after(position, play), position.halfmoves(), &options)?.category)
 }
 
 /// The result where the game is over, which needs no table.

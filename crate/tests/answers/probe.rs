@@ -1,5 +1,4 @@
-use endgame_tablebase::answer::{Category, ProbeOptions, move_category, probe, tables_touched, verdict, wdl};
-use endgame_tablebase::notation::read_move;
+use endgame_tablebase::answer::{Category, ProbeOptions, probe, tables_touched, verdict, wdl};
 use endgame_tablebase::{ErrorCode, Metric};
 use serde_json::json;
 
@@ -62,8 +61,6 @@ fn a_capture_comes_too_late_once_a_draw_can_be_claimed() {
         let capture = by_san(&answer, "Qxd1");
         assert_eq!((capture.outcome, capture.verdict.category), (outcome, -outcome));
         assert_eq!((answer.moves[0].san.as_str(), by_san(&answer, "Qc7+").outcome), ("Qxd1", Category::CursedWin));
-        let play = read_move(&position(&fen), "Qxd1").unwrap();
-        assert_eq!(move_category(&mut tables, &position(&fen), play, true), Ok(outcome));
     }
 }
 

@@ -43,9 +43,15 @@ pub struct Truth {
 impl Truth {
     pub fn of(&mut self, position: &Chess, rule50: bool) -> Known {
         let options = ProbeOptions { metrics: Vec::new(), rule50, partial: false };
-        let own = exactly(answer::verdict(self, position, &options).unwrap().category);
-        let of_move = |played| (played, exactly(answer::move_category(self, position, played, rule50).unwrap()));
-        Known { position: own, moves: position.legal_moves().into_iter().map(of_move).collect() }
+        let answer = answer::probe(self, position, &options).unwrap();
+        let of_move = |played: shakmaty::Move| {
+            let uci = played.to_uci(shakmaty::CastlingMode::Standard).to_string();
+            (played, exactly(answer.moves.iter().find(|other| other.uci == uci).unwrap().outcome))
+        };
+        Known {
+            position: exactly(answer.verdict.category),
+            moves: position.legal_moves().into_iter().map(of_move).collect(),
+        }
     }
 
     /// The plies to the next capture, pawn move or mate.

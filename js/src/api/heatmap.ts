@@ -57,8 +57,5 @@ export async function heatmap(
       };
     },
   };
-  const question = new Question(session, call, settings, position, subject, await subject.lookUp([], null));
-  await askSources(question);
-  const { known } = question;
-  return { ...known, stopped: subject.isSettled(known) ? null : (known.stopped ?? 'too-complex') };
+  return askSources(new Question(session, call, settings, position, subject, await subject.lookUp([], null)));
 }

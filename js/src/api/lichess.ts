@@ -1,5 +1,5 @@
 // The Lichess tablebase server's paths, statuses and formats, over our own answers.
-import { refuse, TablebaseError } from '../errors.js';
+import { hasCode, messageOf, refuse } from '../errors.js';
 import type { FetchOptions, Metric, SolveOptions } from '../options.js';
 import type { Answer, Plan, Priority } from '../results.js';
 import { metricOf } from '../util/table-id.js';
@@ -13,11 +13,6 @@ import { solveSeconds } from './solve/options.js';
 
 /** Clients of a server do not expect to wait long. */
 const USUAL_SECONDS = 5;
-
-const STATUSES: Partial<Record<TablebaseError['code'], number>> = {
-  'invalid-fen': 400,
-  'illegal-position': 400,
-};
 
 const PRIORITIES: Record<string, Priority> = { high: 'foreground', auto: 'foreground', low: 'background' };
 
@@ -74,11 +69,10 @@ export async function answerAsLichess(source: LichessSource, url: string | URL, 
     if (path[1]) return await mainline(source, fen, accept);
     return await respond(lichessAnswer(await source.answer(fen, dtc === 'always')), accept);
   } catch (error) {
-    if (!(error instanceof TablebaseError)) throw error;
-    // Such a FEN shares its code with a bad option, which is the caller's fault and not the request's.
-    const status = error.message.includes('Chess960') ? 400 : STATUSES[error.code];
-    if (!status) throw error;
-    return new Response(error.message, { status });
+    // A FEN of Chess960 shares its code with a bad option, which is the caller's fault and not the request's.
+    const isChess960 = hasCode(error, 'unsupported') && error.message.includes('Chess960');
+    if (!isChess960 && !hasCode(error, 'invalid-fen', 'illegal-position')) throw error;
+    return new Response(messageOf(error), { status: 400 });
   }
 }
 
@@ -102,8 +96,8 @@ export function fetchAsLichess(
     const lacksDtm = ({ missing }: Plan) =>
       session.tables.mirror?.seemsDown === false &&
       missing.some(({ action, table }) => action === 'build' && metricOf(table) === 'dtm');
-    const { mayGet = options.missing === 'pages' ? undefined : (plan: Plan) => isQuick(plan) && !lacksDtm(plan) } =
-      options;
+    const usual = (plan: Plan) => options.missing !== 'pages' && isQuick(plan) && !lacksDtm(plan);
+    const mayGet = options.mayGet ?? usual;
     const asker = (metrics: readonly Metric[], moves: 'all' | 'best') =>
       askerOf(session, call, { ...options, seconds, mayGet, metrics, moves }, {});
     const line = asker(['dtz'], 'best');

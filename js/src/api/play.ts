@@ -78,13 +78,8 @@ export async function followLine(
     ({ solution, answer } = await source.solve(fen, history));
   }
   const isMate = solution.moves.length === 0 && solution.category === 'loss';
-  return {
-    mainline,
-    winner: isMate ? (solution.fen.includes(' w ') ? 'b' : 'w') : null,
-    dtz,
-    precise_dtz,
-    stopped: null,
-  };
+  const winner = isMate ? (solution.fen.includes(' w ') ? 'b' : 'w') : null;
+  return { mainline, winner, dtz, precise_dtz, stopped: null };
 }
 
 export async function mainline(session: Session, call: Call, fen: string, given: Dtm50MainlineOptions) {

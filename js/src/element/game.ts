@@ -1,25 +1,19 @@
 import { TablebaseError } from '../index.js';
 import type { Chapter } from './lesson/chapter.js';
 import type { Lesson } from './lesson/lesson.js';
-import type { Settings } from './settings.js';
 import { sharedTablebase } from './shared.js';
 import { moveAssumptions } from './solving/assumptions.js';
-import type { CostGate } from './solving/cost-gate.js';
 import { type Range, rangeOf } from './solving/points.js';
-import { type SolveRequest, Solver } from './solving/solver.js';
+import { type SolveRequest, Solver, type SolverHost } from './solving/solver.js';
 import { fullAnswer, type Step, squaresOf } from './step.js';
 import type { BoardError, Wording } from './texts/wording.js';
 import { childOf } from './tree.js';
 import type { BoardEvents } from './types.js';
 
-export interface GameHost {
-  readonly settings: Settings;
+export interface GameHost extends SolverHost {
   readonly wording: Wording;
-  readonly gate: CostGate;
   /** Reads the board's PGN, or gives `undefined` if it has none. */
   loadLesson(): Promise<Lesson | undefined>;
-  changed(): void;
-  resume(): void;
   emit<Name extends keyof BoardEvents>(name: Name, detail: BoardEvents[Name]): void;
 }
 

@@ -131,7 +131,7 @@ export class Planner {
       if (!canBuild || (waitForNetwork && isOutage(error))) throw error;
       return undefined;
     });
-    const lacking = tables.find((table) => manifest && !manifest.has(table) && (!canBuild || isOptional(table)));
+    const lacking = tables.find((table) => manifest && !manifest.has(table) && !canBuild);
     if (lacking) throw mirror.lacks(lacking);
     return manifest;
   }

@@ -64,6 +64,17 @@ export function unref(timer: Timer): Timer {
   return timer;
 }
 
+/** Runs `work` with a signal that fires with `parent`, and at a `Date.now()` of `deadline`. The work decides how to end. */
+export function until<T>(deadline: number, parent: AbortSignal, work: (due: AbortSignal) => Promise<T>): Promise<T> {
+  const due = new AbortController();
+  const timer = startTimer(deadline - Date.now(), () => due.abort());
+  const stopListening = whenAborted(parent, () => due.abort());
+  return work(due.signal).finally(() => {
+    clearTimeout(timer);
+    stopListening();
+  });
+}
+
 export function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
   let timer: Timer;
   const elapsed = new Promise<void>((resolve) => {

@@ -1,9 +1,7 @@
 // A link or a tile can start work that reads whole tables. With five men that can take minutes, so it first asks.
-import type { Metric, Plan } from 'endgame-tablebase';
+import { isQuick, type Metric, type Plan } from 'endgame-tablebase';
 import { tablebase } from '../app/tablebase';
 import { costInWords } from './cost';
-
-const FIVE_MEN_OR_MORE = /^[A-Zv]{6}/;
 
 /** The steps that the visitor has agreed to. To agree to a download is not to agree to a build. */
 const agreed = new Set<string>();
@@ -21,16 +19,6 @@ export class NeedsAgreement extends Error {
   }
 }
 
-/**
- * Throws `NeedsAgreement` if the plan has a large table that the visitor has not agreed to get. Otherwise it gives the
- * options for the work, under which a download that was agreed to pauses in an outage and does not become a build.
- */
-function askIfLarge(what: string, plan: Plan): { waitForNetwork: boolean } {
-  if (!plan.missing.some(({ table }) => FIVE_MEN_OR_MORE.test(table))) return { waitForNetwork: false };
-  if (!stepsOf(plan).every((step) => agreed.has(step))) throw new NeedsAgreement(what, plan);
-  return { waitForNetwork: plan.downloadBytes > 0 };
-}
-
 /** What a pass over a whole ending reads. */
 export interface Reading {
   metric: Metric;
@@ -38,9 +26,14 @@ export interface Reading {
   withMoves?: boolean;
 }
 
-/** `askIfLarge` for a pass over a whole ending. */
+/**
+ * Throws `NeedsAgreement` if the tables for a pass are not quick, and the visitor has not agreed to them. Otherwise it
+ * gives the options for the work, under which a download that was agreed to pauses in an outage and does not become a build.
+ */
 export async function askForEnding(ending: string, { metric, withMoves }: Reading, signal: AbortSignal) {
   const tables = [`${ending}.${metric}`, ...(withMoves ? [ending] : [])];
   const plan = await (await tablebase).plan(tables, { metrics: [], signal });
-  return askIfLarge(`the whole of ${ending}`, plan);
+  const isAgreed = stepsOf(plan).every((step) => agreed.has(step));
+  if (!isAgreed && !isQuick(plan)) throw new NeedsAgreement(`the whole of ${ending}`, plan);
+  return { waitForNetwork: isAgreed && plan.downloadBytes > 0 };
 }

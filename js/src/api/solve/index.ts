@@ -88,10 +88,8 @@ export async function solve(
     },
   };
   const question = new Question(session, call, settings, position, subject, await subject.lookUp([], null));
-  await askSources(question);
-  const { known } = question;
-  const isAnswered = known.exact || subject.isSettled(known);
-  const solution = { ...known, stopped: isAnswered ? null : (known.stopped ?? 'too-complex') };
+  const known = await askSources(question);
+  const solution = known.exact ? { ...known, stopped: null } : known;
   report(solution);
   return solution;
 }

@@ -58,28 +58,17 @@ export function solveSeconds(seconds: number | undefined, usual = USUAL_SECONDS)
 }
 
 /** What the sources need to know of a call. */
-export interface SourceSettings extends Pick<SolveOptions, 'mayGet' | 'onWork'> {
-  /** A value of `Date.now()`, which is the one clock that all threads share. */
-  start: number;
-  seconds: number;
-  waitForTurn: boolean;
-  metrics: readonly Metric[];
-  rule50: boolean;
-  memoryBytes: number;
-  without: NonNullable<SolveOptions['without']>;
-  /** Tables cannot answer the question. */
-  needsProof: boolean;
-  /** Tables are got whatever they cost, and a failure to get them is an error. */
-  waitsForTables: boolean;
-}
+export type SourceSettings = ReturnType<typeof sourceSettings>;
 
-export function sourceSettings(options: SolveOptions): SourceSettings {
+export function sourceSettings(options: SolveOptions) {
   const memoryBytes = check.size('memoryBytes', options.memoryBytes) ?? USUAL_MEMORY_BYTES;
   const { metrics, rule50 } = check.probeSettings({ metrics: options.metrics, rule50: options.rule50 });
   const without = check.texts('without', options.without) ?? [];
   for (const source of without) check.choice('Each of without', source, ['mirror', 'proof']);
+  const usual: SolveOptions['mayGet'] = (plan) => isQuick(plan);
   const getsTables = !!options.metrics && options.missing !== 'pages';
   return {
+    /** By the one clock that all threads share. */
     start: Date.now(),
     seconds: solveSeconds(options.seconds),
     waitForTurn: check.flag('waitForTurn', options.waitForTurn) ?? false,
@@ -87,9 +76,11 @@ export function sourceSettings(options: SolveOptions): SourceSettings {
     rule50,
     memoryBytes: Math.floor(Math.min(memoryBytes, MOST_MEMORY_BYTES)),
     without,
-    mayGet: check.callback('mayGet', options.mayGet) ?? (getsTables ? (plan) => isQuick(plan) : undefined),
+    mayGet: check.callback('mayGet', options.mayGet) ?? (getsTables ? usual : undefined),
     onWork: check.callback('onWork', options.onWork),
+    /** Tables cannot answer the question. */
     needsProof: false,
+    /** Tables are got whatever they cost, and a failure to get them is an error. */
     waitsForTables: false,
   };
 }

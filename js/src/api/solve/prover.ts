@@ -2,17 +2,7 @@
 import { hasCode, TablebaseError } from '../../errors.js';
 import type { WorkerHandle } from '../../pool/handle.js';
 import { progressOf } from '../../tables/progress.js';
-import {
-  abortable,
-  checkAborted,
-  ignore,
-  isAbort,
-  notify,
-  startTimer,
-  type Timer,
-  unref,
-  whenAborted,
-} from '../../util/async.js';
+import { abortable, checkAborted, ignore, isAbort, notify, until, whenAborted } from '../../util/async.js';
 import { MIB } from '../../util/bytes.js';
 import type { Session } from '../session.js';
 import { ProofTables } from './proof-tables.js';
@@ -33,17 +23,6 @@ export function proverOf(session: Session): Prover {
   return prover;
 }
 
-/** Runs `work` with a signal that fires at the deadline, and when the call is cancelled. */
-function until(deadline: number, parent: AbortSignal, work: (signal: AbortSignal) => Promise<unknown>) {
-  const due = new AbortController();
-  const timer = startTimer(deadline - Date.now(), () => due.abort());
-  const stopListening = whenAborted(parent, () => due.abort());
-  return work(due.signal).finally(() => {
-    clearTimeout(timer);
-    stopListening();
-  });
-}
-
 /** Proves the questions of one tablebase one at a time, since each takes every thread and much memory. */
 class Prover {
   private readonly tables: ProofTables;
@@ -57,15 +36,11 @@ class Prover {
     const { start, seconds, waitForTurn } = question.settings;
     const { signal } = question.call.options;
     const earlier = this.lastTurn;
-    const proving = until(waitForTurn ? Infinity : start + 1000 * seconds, signal, (due) =>
-      abortable(earlier, due),
-    ).then(
-      () => {
-        // A damaged table is dropped, whatever the policy, since the prover can do without it.
-        const repair = { signal, onDamaged: (table: string) => this.session.warn(damaged(table)) };
-        const began = waitForTurn ? Date.now() : start;
-        return this.session.tables.withRepair(repair, () => this.proveInPool(question, began));
-      },
+    const turn = until(waitForTurn ? Infinity : start + 1000 * seconds, signal, (due) => abortable(earlier, due));
+    // A damaged table is dropped, whatever the policy, since the prover can do without it.
+    const repair = { signal, onDamaged: (table: string) => this.session.warn(damaged(table)) };
+    const proving = turn.then(
+      () => this.session.tables.withRepair(repair, () => this.proveInPool(question, waitForTurn ? Date.now() : start)),
       () => question.learn({ ...question.known, stopped: 'time' }),
     );
     this.lastTurn = Promise.allSettled([earlier, proving]).then(ignore);
@@ -75,9 +50,9 @@ class Prover {
   /** The pool ends a worker whose job fails or is cancelled. So the job hides from it whatever leaves the worker sound. */
   private async proveInPool(question: Question<Known>, start: number): Promise<void> {
     const ending = new AbortController();
-    let timer: Timer | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
     const stopListening = whenAborted(question.call.options.signal, () => {
-      timer = unref(startTimer(MILLISECONDS_TO_STOP, () => ending.abort()));
+      timer = setTimeout(() => ending.abort(), MILLISECONDS_TO_STOP);
     });
     const bytes = question.settings.memoryBytes * (1 + SHARE_FOR_GAPS) + LEAST_WORKER_BYTES;
     const load = (table: string) => this.session.tables.readFile(table);

@@ -5,7 +5,7 @@ import type { WorkerHandle } from '../../pool/handle.js';
 import type { Description, Plan, Stopped } from '../../results.js';
 import type { ReadPages } from '../../rpc/protocol.js';
 import { manifestOf, unlessSilent } from '../../tables/slow-mirror.js';
-import { checkAborted, isAbort, notify, startTimer, withSignal } from '../../util/async.js';
+import { checkAborted, isAbort, notify, until } from '../../util/async.js';
 import { endingOf, type TableId } from '../../util/table-id.js';
 import type { Call, Session } from '../session.js';
 import type { SourceSettings } from './options.js';
@@ -75,8 +75,8 @@ export class Question<T extends Known> {
     const { tables } = this.session;
     const { without, metrics } = this.settings;
     const mirror = this.missing === 'pages' ? tables.pageMirror : tables.mirror;
-    if (!mirror || mirror.seemsDown || !this.usesMirror || without.includes('mirror') || !this.lacks(metrics))
-      return false;
+    const isWanted = this.usesMirror && !without.includes('mirror') && this.lacks(metrics);
+    if (!mirror || mirror.seemsDown || !isWanted) return false;
     await this.inTime(() => this.ask('pages', true, ({ options }) => manifestOf(mirror, this.lacking ?? '', options)));
     return this.usesMirror;
   }
@@ -149,14 +149,12 @@ export class Question<T extends Known> {
   private async ask<R>(missing: Missing, isHurried: boolean, work: (call: Call) => Promise<R>): Promise<R> {
     const { session, settings } = this;
     const { options } = this.call;
-    if (missing === 'fail' || (settings.waitsForTables && !isHurried))
-      return session.run({ ...options, missing }, work);
-    const due = new AbortController();
-    const timer = startTimer(1000 * this.secondsForTables, () => due.abort());
+    const isUntimed = missing === 'fail' || (settings.waitsForTables && !isHurried);
+    if (isUntimed) return session.run({ ...options, missing }, work);
     const mirror = isHurried ? session.tables.pageMirror : undefined;
-    return withSignal([options.signal, due.signal], (signal) =>
+    return until(this.tablesDue, options.signal, (signal) =>
       unlessSilent(mirror, { ...options, missing, signal, waitForNetwork: false }, (given) => session.run(given, work)),
-    ).finally(() => clearTimeout(timer));
+    );
   }
 }
 

@@ -1,6 +1,5 @@
 // The sources of an answer, in the order in which they are asked. Nothing else in the package knows that order.
 import { hasCode, TablebaseError } from '../../errors.js';
-import type { Metric } from '../../options.js';
 import type { Plan } from '../../results.js';
 import { metricOf } from '../../util/table-id.js';
 import { isQuick } from './cost.js';
@@ -14,8 +13,10 @@ const SMALL_DOWNLOAD_BYTES = 200_000;
 /** The rules of chess have spoken before any of these. Each adds to what is known, and does nothing if it cannot. */
 const SOURCES: Source[] = [storedTables, smallDownloads, mirrorPages, newTables, proof];
 
-export async function askSources<T extends Known>(question: Question<T>): Promise<void> {
+export async function askSources<T extends Known>(question: Question<T>): Promise<T> {
   for (const source of SOURCES) await source(question);
+  const { known, subject } = question;
+  return { ...known, stopped: subject.isSettled(known) ? null : (known.stopped ?? 'too-complex') };
 }
 
 /** The tables on this device, and the user's Syzygy files. */
@@ -53,10 +54,11 @@ async function lookUpWhatThereIs(question: Question<Known>, missing: 'fail' | 'p
     } catch (error) {
       if (!hasCode(error, 'missing-table', 'corrupt-table') || error.table === undefined) throw error;
       if (error.code === 'corrupt-table') question.session.warn(error);
-      const metric = metricOf(error.table) as Metric;
-      question.lacking = error.table;
-      if (!metrics.includes(metric)) return;
-      metrics = metrics.filter((other) => other !== metric);
+      const lacking = error.table;
+      const others = metrics.filter((metric) => metric !== metricOf(lacking));
+      question.lacking = lacking;
+      if (others.length === metrics.length) return;
+      metrics = others;
     }
   }
 }

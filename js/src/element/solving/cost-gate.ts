@@ -11,7 +11,7 @@ const PROGRESS_DELAY_MS = 400;
 
 export type CostStatus = { offer: Plan; accept(): void } | { progress: Progress; cancel(): void };
 
-interface CostHost {
+export interface CostHost {
   readonly settings: Settings;
   changed(): void;
   progressed(progress: Progress): void;
@@ -31,6 +31,8 @@ export class CostGate {
   readonly #host: CostHost;
   /** Work that the visitor has agreed to, so that the next move does not ask again. */
   readonly #accepted = new Set<string>();
+  /** Work that is done. If it is needed again, the store cannot hold it all, so it does not start by itself. */
+  readonly #done = new Set<string>();
   #offer: CostStatus | undefined;
   #progress: CostStatus | undefined;
   /** The tables that are being got after a click, and the signal of the position that wants them. */
@@ -57,13 +59,11 @@ export class CostGate {
 
   /** The options under which `solve` starts nothing that needs a click. `onCostly` hears of what would. */
   limits(onCostly?: (plan: Plan, isComplete: boolean) => void): SolveOptions {
+    const isAllowed = { proof: mayProve(), mirror: mayDownload() && !this.#isCancelled };
     return {
       // A mirror that is not trusted is read only under this policy.
       missing: page.options?.trustMirror === false ? 'pages' : 'auto',
-      without: [
-        ...(mayProve() ? [] : ['proof' as const]),
-        ...(mayDownload() && !this.#isCancelled ? [] : ['mirror' as const]),
-      ],
+      without: (['proof', 'mirror'] as const).filter((source) => !isAllowed[source]),
       mayGet: (plan, isComplete) => {
         if (!this.#isCancelled && isQuick(plan, page.askAbove)) return true;
         onCostly?.(plan, isComplete);
@@ -85,7 +85,8 @@ export class CostGate {
       this.#isCancelled = false;
       for (const planned of plan.missing) this.#accepted.add(jobOf(planned));
     };
-    if (!this.#isCancelled && (this.#host.settings.acceptCost || isQuick(plan, page.askAbove))) agree();
+    const isFree = this.#host.settings.acceptCost || isQuick(plan, page.askAbove);
+    if (isFree && !this.#isCancelled && !plan.missing.map(jobOf).every((job) => this.#done.has(job))) agree();
     if (this.isAccepted(plan)) return this.#get(plan, wanted);
     const accept = () => {
       agree();
@@ -149,6 +150,7 @@ export class CostGate {
           await tablebase.ensure(tablesOf(plan, missing), { metrics: [], missing, signal: work.signal, onProgress });
         }
       });
+      for (const job of plan.missing.map(jobOf)) if (this.#accepted.delete(job)) this.#done.add(job);
       for (const host of new Set([...offering, ...(wanted.aborted ? [] : [this.#host])])) host.resume();
     } catch (error) {
       if (wanted.aborted) return;

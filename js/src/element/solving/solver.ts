@@ -2,11 +2,10 @@
 import { doubt, hasBestMove } from '../../api/solve/bounds.js';
 import type { Plan, Solution, SolveOptions } from '../../index.js';
 import { whenAborted } from '../../util/async.js';
-import type { Settings } from '../settings.js';
 import { mayProve, page } from '../shared.js';
 import { fullAnswer, type Step } from '../step.js';
 import { isAssuming } from './assumptions.js';
-import type { CostGate } from './cost-gate.js';
+import type { CostGate, CostHost } from './cost-gate.js';
 import type { SolveStatus } from './views.js';
 
 /** How long a position is proved before the visitor has asked for anything, unless the page has set a limit. */
@@ -18,11 +17,9 @@ const BACKGROUND_SECONDS = 2;
 /** A solve is shown only after this time, so that the notice does not flicker for quick work. */
 const NOTICE_DELAY_MS = 400;
 
-interface SolverHost {
-  readonly settings: Settings;
+/** The board, as far as solving needs it. */
+export interface SolverHost extends CostHost {
   readonly gate: CostGate;
-  changed(): void;
-  resume(): void;
 }
 
 export interface SolveRequest
@@ -50,13 +47,8 @@ export class Solver {
 
   async #call(fen: string, assume: Step['assume'], options: SolveOptions): Promise<Solution> {
     const { gate, settings } = this.#host;
-    const assumed = mayProve() && isAssuming(assume) ? assume : undefined;
-    return (await gate.tablebase()).solve(fen, {
-      rule50: settings.rule50,
-      assume: assumed,
-      waitForTurn: true,
-      ...options,
-    });
+    const terms = { rule50: settings.rule50, assume: mayProve() && isAssuming(assume) ? assume : undefined };
+    return (await gate.tablebase()).solve(fen, { ...terms, waitForTurn: true, ...options });
   }
 
   /** Solves a position for a moment, and shows nothing. */
@@ -82,8 +74,8 @@ export class Solver {
     const limits = gate.limits((plan, isComplete) => {
       costly = plan;
       // One offer covers all. Under `accept-cost` a long build would slow the proof down, so it waits for that.
-      if ((isComplete && wantsDistances && !settings.acceptCost) || gate.isAccepted(plan))
-        void gate.offer(plan, signal);
+      const isOffered = isComplete && wantsDistances && !settings.acceptCost;
+      if (isOffered || gate.isAccepted(plan)) void gate.offer(plan, signal);
     });
     const options: SolveOptions = {
       ...limits,

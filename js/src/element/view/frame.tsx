@@ -7,6 +7,7 @@ import { feedback, PracticePanel, practiceMarks, practiceVerdict } from '../prac
 import { Practice } from '../practice/practice.js';
 import { mayProve } from '../shared.js';
 import { SolveNotice, statusText } from '../solving/views.js';
+import { fullAnswer } from '../step.js';
 import type { Summary } from '../texts/wording.js';
 import { opposite } from '../texts/wording.js';
 import { describeBoard, Labels, Promotion } from './board.js';
@@ -116,7 +117,7 @@ function Panel({ controller, hasCaption }: Props) {
     <>
       <Warnings controller={controller} />
       {game?.error && <ErrorNotice error={game.error} fen={step ? undefined : settings.fen} wording={wording} />}
-      {solver?.status && <SolveNotice status={solver.status} wording={wording} />}
+      {solver?.status && step && !fullAnswer(step) && <SolveNotice status={solver.status} wording={wording} />}
       {gate.status && <CostNotice status={gate.status} answered={needsOnlyDistances(controller)} wording={wording} />}
     </>
   );
