@@ -85,36 +85,29 @@ const PROVED_MAPS = [
 
 /** Each time is taken in a new tablebase whose workers have started, so that no slice is kept from the one before. */
 export async function provedHeatMap(lab: Lab): Promise<void> {
-  const row = table(
-    'Position',
-    'King',
-    'solve, ms',
-    "With moves: 'best', ms",
-    'Map, ms',
-    'Map to solve',
-    "Map to 'best'",
-  );
-  const time = (page: Page, fen: string, what: string) =>
+  const row = table('Position', 'King', 'solve, ms', 'Map, ms', 'Ratio', 'Squares open after 5 s');
+  const time = (page: Page, fen: string, king?: string) =>
     page.evaluate(
-      async ({ fen, what, threads }) => {
+      async ({ fen, king, threads }) => {
         await tb.close();
         globalThis.tb = await library.openTablebase({ threads });
         await tb.heatmap('8/8/8/8/8/8/P1k5/K7 w', 'a1', { missing: 'fail' });
         const start = performance.now();
-        const { stopped } = await (what === 'all' || what === 'best'
-          ? tb.solve(fen, { moves: what })
-          : tb.heatmap(fen, what));
-        return stopped ? Number.NaN : performance.now() - start;
+        const result = await (king ? tb.heatmap(fen, king, { seconds: 5 }) : tb.solve(fen));
+        const squares = 'squares' in result ? result.squares : [];
+        return {
+          ms: performance.now() - start,
+          open: squares.filter((square) => square?.category === 'unknown').length,
+        };
       },
-      { fen, what, threads: lab.settings.threads },
+      { fen, king, threads: lab.settings.threads },
     );
   await lab.visit({}, async (page) => {
     for (const [fen, ...kings] of PROVED_MAPS) {
-      const measure = async (what: string) => median(await repeat(5, () => time(page, fen, what)));
-      const [all, best] = [await measure('all'), await measure('best')];
       for (const king of kings) {
-        const map = await measure(king);
-        row(fen, king, all, best, map, map / all, map / best);
+        const rounds = await repeat(9, async () => ({ one: await time(page, fen), map: await time(page, fen, king) }));
+        const [one, map] = [median(rounds.map(({ one }) => one.ms)), median(rounds.map(({ map }) => map.ms))];
+        row(fen, king, one, map, map / one, median(rounds.map(({ map }) => map.open)));
       }
     }
   });

@@ -26,7 +26,7 @@ export async function heatmap(
   { onBounds, ...options }: HeatmapOptions,
 ): Promise<Heatmap> {
   const given = sourceSettings({ ...options, metrics: options.metrics ?? ['dtz', 'dtm'] });
-  const settings = { ...given, waitsForTables: waitsForTables(options, options.metrics) };
+  const settings = { ...given, waitsForTables: waitsForTables(options, options.metrics), isWatched: !!onBounds };
   const { rule50 } = settings;
   const report = onNews(check.callback('onBounds', onBounds), ({ squares }) => JSON.stringify(squares));
   const name = check.text('A square', squareName).trim().toLowerCase();
@@ -57,5 +57,5 @@ export async function heatmap(
       };
     },
   };
-  return askSources(new Question(session, call, settings, position, subject, await subject.lookUp([], null)));
+  return askSources(new Question(session, call, settings, position, subject));
 }

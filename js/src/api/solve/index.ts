@@ -87,8 +87,7 @@ export async function solve(
       };
     },
   };
-  const question = new Question(session, call, settings, position, subject, await subject.lookUp([], null));
-  const known = await askSources(question);
+  const known = await askSources(new Question(session, call, settings, position, subject));
   const solution = known.exact ? { ...known, stopped: null } : known;
   report(solution);
   return solution;

@@ -77,6 +77,8 @@ export function sourceSettings(options: SolveOptions) {
     memoryBytes: Math.floor(Math.min(memoryBytes, MOST_MEMORY_BYTES)),
     without,
     mayGet: check.callback('mayGet', options.mayGet) ?? (getsTables ? usual : undefined),
+    /** Whether a bound that tightens matters at once. */
+    isWatched: !!(options.onBounds || options.history),
     onWork: check.callback('onWork', options.onWork),
     /** Tables cannot answer the question. */
     needsProof: false,

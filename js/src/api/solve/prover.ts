@@ -96,7 +96,7 @@ class Prover {
       const fraction = isEndless ? 0 : 1 - (secondsLeft / settings.seconds || 0);
       notify(onProgress, { ...progressOf('', 'analysing'), fraction, secondsLeft: isEndless ? 0 : secondsLeft });
       if (!hasMore || subject.isEnough?.(question.known)) break;
-      [hasMore, hasNews] = await worker.interruptible(worker.call('goOnSolving', deadline), signal);
+      [hasMore, hasNews] = await worker.interruptible(worker.call('goOnSolving', deadline, settings.isWatched), signal);
     }
     if (settings.onWork) notify(settings.onWork, await worker.call('workDone'));
   }

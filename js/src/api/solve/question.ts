@@ -33,6 +33,8 @@ export interface Subject<T extends Known> {
 }
 
 export class Question<T extends Known> {
+  /** The first sources set it, before anything reads it. */
+  declare known: T;
   /** The table for want of which the last look-up failed. */
   lacking: TableId | undefined;
   /** The distances of the best look-up so far. */
@@ -46,7 +48,6 @@ export class Question<T extends Known> {
     readonly settings: SourceSettings,
     readonly position: Description,
     readonly subject: Subject<T>,
-    public known: T,
   ) {
     const { start, seconds, waitForTurn, without } = settings;
     this.tablesDue = waitForTurn

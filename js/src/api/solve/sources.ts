@@ -10,8 +10,8 @@ type Source = (question: Question<Known>) => Promise<void>;
 /** Up to this size tables are downloaded whole. That takes fewer round trips than pages do, and serves every move. */
 const SMALL_DOWNLOAD_BYTES = 200_000;
 
-/** The rules of chess have spoken before any of these. Each adds to what is known, and does nothing if it cannot. */
-const SOURCES: Source[] = [storedTables, smallDownloads, mirrorPages, newTables, proof];
+/** Each adds to what is known, and does nothing if it cannot. */
+const SOURCES: Source[] = [storedTables, rules, smallDownloads, mirrorPages, newTables, proof];
 
 export async function askSources<T extends Known>(question: Question<T>): Promise<T> {
   for (const source of SOURCES) await source(question);
@@ -22,6 +22,11 @@ export async function askSources<T extends Known>(question: Question<T>): Promis
 /** The tables on this device, and the user's Syzygy files. */
 async function storedTables(question: Question<Known>): Promise<void> {
   await lookUpWhatThereIs(question, 'fail');
+}
+
+/** The rules of chess are a part of every look-up. They are asked alone if none has succeeded. */
+async function rules(question: Question<Known>): Promise<void> {
+  question.known ??= await question.subject.lookUp([], null);
 }
 
 async function smallDownloads(question: Question<Known>): Promise<void> {
