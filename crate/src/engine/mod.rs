@@ -1,7 +1,20 @@
 //! For chess engines: probes the folder that `tablebase build` has written. It needs the feature `engine`, and it is
 //! the only part of the crate that reads files.
 //!
-//! ```no_run
+//! ```
+//! # // This stands in for `tablebase build --dir tables KPvK`.
+//! # let tables: Vec<_> = endgame_tablebase::Ending::all(3).into_iter().flat_map(|ending| {
+//! #     [endgame_tablebase::Metric::Wdl, endgame_tablebase::Metric::Dtz].map(|metric| ending.table(metric))
+//! # }).collect();
+//! # let (mut files, home) = (endgame_tablebase::TableFiles::default(), std::env::temp_dir().join("tablebase-example"));
+//! # files.ensure(&tables)?;
+//! # std::fs::create_dir_all(home.join("tables/parts")).and_then(|()| std::env::set_current_dir(&home)).unwrap();
+//! # let entries = tables.iter().enumerate().map(|(number, &table)| {
+//! #     let (hash, file) = (format!("{number:064}"), files.file(table).unwrap());
+//! #     std::fs::write(format!("tables/parts/{hash}.bin"), &file[..]).unwrap();
+//! #     format!(r#"{{"table":"{table}","parts":[{{"hash":"{hash}","bytes":{}}}]}}"#, file.len())
+//! # }).collect::<Vec<_>>().join(",");
+//! # std::fs::write("tables/manifest.json", format!(r#"{{"format":"endgame-tablebase","version":1,"tables":[{entries}]}}"#)).unwrap();
 //! use endgame_tablebase::{Wdl, answer::read_fen, engine::Tablebase};
 //!
 //! let tablebase = Tablebase::open("tables")?;

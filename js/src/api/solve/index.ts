@@ -51,6 +51,9 @@ export async function solve(
   // No table knows of assumptions, or of positions to avoid.
   const needsProof = isAssuming || !!particulars.inquiry?.avoid.length;
   const settings = { ...sourceSettings(options), needsProof, waitsForTables: !!particulars.waitsForTables };
+  // An analysis needs distances only for its lines and mates.
+  const purpose = particulars.inquiry?.purpose;
+  if (purpose && purpose !== 'line' && purpose !== 'distances') settings.metrics = [];
   const onAnswer = check.callback('onAnswer', options.onAnswer);
   const choice = check.defined({
     style: check.choice('style', options.style, ['perfect', 'testing']),
