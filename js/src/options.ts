@@ -128,6 +128,8 @@ export interface AnswerOptions extends RequestOptions {
    * for DTZ alone may come before the complete one.
    */
   mayGet?: ((plan: Plan, isComplete: boolean) => boolean | Promise<boolean>) | undefined;
+  /** With `true`, `seconds` count only the proof, and not the wait for tables or for the proofs of other calls. */
+  waitForTurn?: boolean | undefined;
   /** Sources to leave out. Without `mirror`, nothing is downloaded unless `mayGet` agrees. */
   without?: readonly ('mirror' | 'proof')[] | undefined;
 }
@@ -145,8 +147,6 @@ export interface SolveOptions extends BestMoveOptions {
   metrics?: readonly Metric[] | undefined;
   /** `all` by default. With `best` it stops at the result and one move that keeps it. A list names moves in SAN or UCI. */
   moves?: 'all' | 'best' | readonly string[] | undefined;
-  /** With `true`, `seconds` count only the proof, and not the wait for tables or for the proofs of other calls. */
-  waitForTurn?: boolean | undefined;
   assume?: Assumptions | undefined;
   /** Called with the first state, and again whenever a bound of the position or of a move tightens. */
   onBounds?: ((solution: Solution) => void) | undefined;

@@ -15,6 +15,9 @@ import { sideToMove } from './setup';
 
 type Tone = SquareLabel['tone'];
 
+/** The board waits for the prover while the map has it, so the map has it only for a while, and offers to go on. */
+const SECONDS_A_TURN = 5;
+
 const TONES: Record<Category, Tone> = {
   win: 'win',
   'syzygy-win': 'win',
@@ -63,7 +66,8 @@ export function useHeatMap(fen: string | undefined) {
     async (watch) => {
       if (!on || !fen || !square) return;
       const onBounds = (map: Heatmap) => setShown({ key, map });
-      const options = { metrics: [metric], rule50, onBounds, ...distances.options, ...watch };
+      const limit = distances.isAccepted ? {} : { seconds: SECONDS_A_TURN, waitForTurn: true };
+      const options = { metrics: [metric], rule50, onBounds, ...limit, ...distances.options, ...watch };
       onBounds(await (await tablebase).heatmap(fen, square, options));
     },
     [...inputs, distances.isAccepted],
