@@ -79,17 +79,18 @@ impl SolveWorker {
     }
 
     /// Works for a moment, and says whether there is more to do and whether anything has changed. The `deadline` is a
-    /// value of `Date.now()`, which is the one clock that all threads share.
+    /// value of `Date.now()`, which is the one clock that all threads share. If it `is_watched`, it returns as soon as
+    /// there is news.
     #[wasm_bindgen(unchecked_return_type = "[hasMore: boolean, hasNews: boolean]")]
-    pub fn work(&mut self, deadline: f64) -> Result<JsValue> {
+    pub fn work(&mut self, deadline: f64, is_watched: bool) -> Result<JsValue> {
         let pause = Date::now() + MILLISECONDS_A_CALL;
         let is_time_up = || Date::now() >= deadline || host::is_stopped();
         let state = |prover: &Prover| (prover.moves(), prover.each_bounds());
         let before = state(&self.prover);
         while self.prover.step(&is_time_up)? {
-            let has_news = state(&self.prover) != before;
-            if has_news || Date::now() >= pause {
-                return Ok(to_js(&(true, has_news)));
+            let has_news = || state(&self.prover) != before;
+            if Date::now() >= pause || (is_watched && has_news()) {
+                return Ok(to_js(&(true, has_news())));
             }
         }
         Ok(to_js(&(false, true)))

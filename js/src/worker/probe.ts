@@ -68,6 +68,11 @@ export function probeMethods(tell: Peer<Rpc.WorkerEvents>['tell']) {
     }
   }
 
+  /** Without a way to read tables, the rules alone answer. */
+  function answerOrRules<T>(read: Rpc.ReadPages | null, question: (withTables: boolean) => T, wantAhead?: () => void) {
+    return read ? answer(read, () => question(true), wantAhead) : question(false);
+  }
+
   return {
     wdl: (fen: string, read: Rpc.ReadPages) => answer(read, () => prober().wdl(fen)),
     stats: (table: TableId, read: Rpc.ReadPages) => answer(read, () => prober().stats(table)),
@@ -84,23 +89,16 @@ export function probeMethods(tell: Peer<Rpc.WorkerEvents>['tell']) {
         () => prober().wantAhead(fen, settings),
       ),
 
-    // Without a way to read tables, these three answer by the rules alone.
     lookUp: (fen: string, settings: Rpc.ChoiceSettings, read: Rpc.ReadPages | null) =>
-      read
-        ? answer(
-            read,
-            () => prober().lookUp(fen, settings, true),
-            () => prober().wantAhead(fen, settings),
-          )
-        : prober().lookUp(fen, settings, false),
-    heatmap(fen: string, square: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages | null) {
-      const question = () => prober().heatmap(fen, square, settings, !!read);
-      return read ? answer(read, question) : question();
-    },
-    study(game: Rpc.GameText, settings: Rpc.StudySettings, proofs: Rpc.Proof[], read: Rpc.ReadPages | null) {
-      const question = () => prober().study(game, settings, proofs, !!read);
-      return read ? answer(read, question) : question();
-    },
+      answerOrRules(
+        read,
+        (withTables) => prober().lookUp(fen, settings, withTables),
+        () => prober().wantAhead(fen, settings),
+      ),
+    heatmap: (fen: string, square: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages | null) =>
+      answerOrRules(read, (withTables) => prober().heatmap(fen, square, settings, withTables)),
+    study: (game: Rpc.GameText, settings: Rpc.StudySettings, proofs: Rpc.Proof[], read: Rpc.ReadPages | null) =>
+      answerOrRules(read, (withTables) => prober().study(game, settings, proofs, withTables)),
 
     /** Every game is tried before any pages are read, so that one round serves them all. */
     review(games: Rpc.GameText[], settings: Rpc.ReviewSettings, proofs: Rpc.Proof[] | null, read: Rpc.ReadPages) {

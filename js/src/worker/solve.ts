@@ -6,8 +6,6 @@ import type { TableId } from '../util/table-id.js';
 import { builder } from './build.js';
 import { wasm } from './module.js';
 
-const MILLISECONDS_A_CALL = 50;
-
 export function solveMethods() {
   let instance: Rust.SolveWorker | undefined;
   const prover = (): Rust.SolveWorker => (instance ??= wasm.SolveWorker.create());
@@ -22,15 +20,7 @@ export function solveMethods() {
     startSolvingEach: (fens: string[], rule50: boolean, memoryBytes: number) =>
       prover().startEach(fens, rule50, memoryBytes),
 
-    /** Works for some milliseconds, or on one large slice. If somebody watches, it also returns as soon as there is news. */
-    goOnSolving(deadline: number, isWatched: boolean): [hasMore: boolean, hasNews: boolean] {
-      const pause = Date.now() + MILLISECONDS_A_CALL;
-      for (let hasAnyNews = false; ; ) {
-        const [hasMore, hasNews] = prover().work(deadline);
-        hasAnyNews ||= hasNews;
-        if (isWatched || !hasMore || Date.now() >= pause) return [hasMore, hasAnyNews];
-      }
-    },
+    goOnSolving: (deadline: number, isWatched: boolean) => prover().work(deadline, isWatched),
     solution: () => prover().solution(),
     eachBounds: () => prover().eachBounds(),
     workDone: () => prover().workDone(),
