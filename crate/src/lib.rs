@@ -50,6 +50,8 @@ mod build;
 // Single positions.
 mod probe;
 
+mod search;
+
 pub mod prove;
 
 mod verify;

@@ -8,14 +8,16 @@ use shakmaty::{Chess, Move, Position};
 use super::category::FIFTY_MOVES;
 use super::order::best_first;
 use super::repetition::{History, Source, Steering, Win};
-use super::{ProbeOptions, Values, read_fen, traps};
-use crate::prove::Bounds;
+use super::{ProbeOptions, Values, judgement, read_fen, traps};
+use crate::probe::NoTables;
+use crate::prove::{Bounds, Finish};
+use crate::search::Score;
 use crate::{Metric, Result, Wdl};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Style {
-    /// The winner hurries, and the loser holds out.
+    /// The winner hurries, the loser holds out, and in a draw each side keeps its men and its chances.
     #[default]
     Perfect,
     /// Keeps the result too, and among such moves sets the hardest problems.
@@ -35,12 +37,14 @@ pub struct BestMoveOptions {
     /// The one of the `metrics` that both sides play for, once the result is safe. Without it, the order is a probe's.
     pub order: Option<Metric>,
     pub rule50: bool,
+    /// With [`Finish::Verdict`] the distances alone choose the move. From [`Finish::Play`] on, the replies are looked up.
+    pub finish: Finish,
 }
 
 impl Default for BestMoveOptions {
     fn default() -> BestMoveOptions {
         let ProbeOptions { metrics, rule50, .. } = ProbeOptions::default();
-        BestMoveOptions { style: Style::default(), history: Vec::new(), seed: 0, metrics, order: None, rule50 }
+        BestMoveOptions { style: Style::default(), history: Vec::new(), seed: 0, metrics, order: None, rule50, finish: Finish::Bound }
     }
 }
 
@@ -60,6 +64,12 @@ pub(super) struct Rated {
     pub plies: Option<u16>,
     /// Among moves with the same bounds, higher is better.
     pub pace: i32,
+    /// The most plies to mate, this move included, if the pace is that of this mate.
+    pub mate: Option<u16>,
+    /// Whether that is the true distance.
+    pub is_shortest: bool,
+    /// What a longer search thinks of it.
+    pub score: Option<Score>,
     /// Whether a repetition may change its result or delay its mate.
     pub is_steered: bool,
 }
@@ -68,7 +78,13 @@ impl Rated {
     pub fn new(played: Move, after: Chess, bounds: Bounds, plies: Option<u16>) -> Rated {
         let pace =
             if bounds.least > Wdl::Draw { -i32::from(plies.unwrap_or(u16::MAX)) } else { plies.unwrap_or(0).into() };
-        Rated { played, after, bounds, plies, pace, is_steered: false }
+        Rated { played, after, bounds, plies, pace, mate: None, is_shortest: false, score: None, is_steered: false }
+    }
+
+    /// The same, but with the pace of its mate. Any mate is quicker than none.
+    pub fn mating_in(self, plies: u16, is_shortest: bool) -> Rated {
+        let pace = if self.bounds.least > Wdl::Draw { i32::from(u16::MAX - plies) } else { plies.into() };
+        Rated { pace, mate: Some(plies), is_shortest, ..self }
     }
 
     /// What is left of it in a game in which some positions have occurred twice.
@@ -79,6 +95,7 @@ impl Rated {
             let plies = self.plies.filter(|_| bounds == self.bounds);
             return Ok(Rated {
                 is_steered: bounds != self.bounds,
+                score: self.score,
                 ..Rated::new(self.played, self.after, bounds, plies)
             });
         }
@@ -95,7 +112,7 @@ impl Rated {
             Win::Unknown => (Bounds { least: Wdl::Draw, ..winners }, None),
         };
         let bounds = if wins { winners } else { winners.opposite() };
-        Ok(Rated { is_steered: true, ..Rated::new(self.played, self.after, bounds, plies) })
+        Ok(Rated { is_steered: true, score: self.score, ..Rated::new(self.played, self.after, bounds, plies) })
     }
 }
 
@@ -130,43 +147,68 @@ impl<'a> Choice<'a> {
     /// Puts the moves in the order of their bounds and their pace, and then the one that is chosen first.
     pub fn order(&self, moves: Vec<Rated>, style: Style, values: &mut dyn Values) -> Result<Vec<Rated>> {
         let mut moves = best_first(moves, |rated| (Reverse(rated.bounds.rank()), rated.pace));
-        let (Style::Testing, Some(first)) = (style, moves.first()) else { return Ok(moves) };
-        let mut rng = fastrand::Rng::with_seed(self.options.seed ^ u64::from(self.position.board().occupied()));
+        let Some(first) = moves.first() else { return Ok(moves) };
         let keeping = &moves[..moves.iter().take_while(|rated| rated.bounds == first.bounds).count()];
-        let chosen = if first.bounds.least > Wdl::Draw {
+        let uses_judgement =
+            self.options.finish > Finish::Verdict && self.options.order.is_none_or(|metric| metric == Metric::Dtm);
+        let mut rng = fastrand::Rng::with_seed(self.options.seed ^ u64::from(self.position.board().occupied()));
+        let chosen = match (first.bounds.least > Wdl::Draw, style) {
+            _ if keeping.len() == 1 => 0,
+            (true, _) if uses_judgement && !first.is_shortest => judgement::winning_move(self.position, &self.history, keeping),
             // The loser cannot go wrong, so the test is to be beaten as fast as possible.
-            rng.usize(..keeping.iter().take_while(|rated| rated.pace == first.pace).count())
-        } else {
-            self.most_testing(values, keeping, &mut rng)?
+            (true, Style::Testing) => rng.usize(..keeping.iter().take_while(|rated| rated.pace == first.pace).count()),
+            (true, Style::Perfect) => 0,
+            (false, Style::Perfect) if !uses_judgement || first.is_shortest => 0,
+            (false, _) if !first.bounds.is_exact() && first.bounds.most >= Wdl::Draw => self.most_promising(keeping),
+            (false, _) => self.most_testing(values, keeping, (style == Style::Testing).then_some(&mut rng))?,
         };
         moves[..=chosen].rotate_right(1);
         Ok(moves)
     }
 
-    /// In a draw or a loss: the move after which the other side is most likely to give something back.
-    fn most_testing(&self, values: &mut dyn Values, keeping: &[Rated], rng: &mut fastrand::Rng) -> Result<usize> {
-        let (best, history) = (&keeping[0], &self.history);
+    /// Where the result is open: the move that the search likes best.
+    fn most_promising(&self, moves: &[Rated]) -> usize {
+        let all: Vec<_> = moves.iter().collect();
+        // The prover's search has gone deeper, but knows nothing of the game's past.
+        let is_new = |rated: &Rated| self.history.occurrences(&rated.after) == 0;
+        let by_prover = moves.iter().map(|rated| rated.score.map(|score| if is_new(rated) { score } else { 0 }));
+        let scores = match moves.iter().any(|rated| rated.score.is_some()) {
+            true => by_prover.collect::<Vec<_>>(),
+            false => judgement::scores(self.position, &self.history, &all).into_iter().map(Some).collect(),
+        };
+        (0..moves.len()).rev().max_by_key(|&index| scores[index]).unwrap_or(0)
+    }
+
+    /// In a draw or a loss: a sound move after which the other side is likely to give something back. With `chance`,
+    /// the trap matters most and ties are broken at random. Without it, the length of the defence does.
+    fn most_testing(&self, values: &mut dyn Values, keeping: &[Rated], mut chance: Option<&mut fastrand::Rng>) -> Result<usize> {
+        let (best, history, is_testing) = (&keeping[0], &self.history, chance.is_some());
         let is_pressing =
             best.bounds.least == Wdl::Draw && !self.position.has_insufficient_material(self.position.turn());
         if !is_pressing && let Some(draws) = keeping.iter().position(|rated| history.is_barred(&rated.after)) {
             return Ok(draws);
         }
 
-        let leanings: Vec<f32> = keeping
-            .iter()
-            .map(|rated| {
-                let repeats = if is_pressing { history.occurrences(&rated.after) } else { 0 };
-                let ends_the_game = is_pressing && history.leaves(&rated.after) != Bounds::WIDEST;
-                // Paces differ by plies. A trap is worth shortening the defence for, but not by much.
-                let plies_given_up = (best.pace - rated.pace) as f32;
-                0.02 * rng.f32()
-                    - 0.25 * repeats as f32
-                    - f32::from(u8::from(ends_the_game))
-                    - 0.1 * f32::from(u8::from(rated.played.is_capture()))
-                    - 0.04 * plies_given_up
-            })
-            .collect();
+        // A trap is worth shortening the defence for, but not by much.
+        let for_a_ply = if is_testing || best.mate.is_none() { 0.04 } else { 0.1 };
+        let by_search = match best.is_shortest {
+            true => vec![0.0; keeping.len()],
+            false => judgement::leanings(self.position, history, &keeping.iter().collect::<Vec<_>>()),
+        };
+        let mut leaning = |(rated, by_search): (&Rated, f32)| {
+            let repeats = if is_pressing { history.occurrences(&rated.after) } else { 0 };
+            let ends_the_game = is_pressing && history.leaves(&rated.after) != Bounds::WIDEST;
+            by_search + 0.02 * chance.as_mut().map_or(0.0, |rng| rng.f32())
+                - 0.25 * repeats as f32
+                - f32::from(u8::from(ends_the_game))
+                - 0.1 * f32::from(u8::from(is_pressing && rated.played.is_capture()))
+                - for_a_ply * (best.pace - rated.pace) as f32
+        };
+        let leanings: Vec<f32> = keeping.iter().zip(by_search).map(&mut leaning).collect();
         let positions: Vec<&Chess> = keeping.iter().map(|rated| &rated.after).collect();
-        traps::hardest(values, &positions, &leanings)
+        match is_testing || self.options.finish >= Finish::Play {
+            true => traps::hardest(values, &positions, &leanings, is_testing),
+            false => traps::hardest(&mut NoTables, &positions, &leanings, false),
+        }
     }
 }

@@ -33,7 +33,8 @@ pub fn look_up(values: &mut dyn Values, position: &Chess, options: &BestMoveOpti
         let bounds = candidate.outcome().bounds().within(by_material(&candidate.after, position.turn()));
         let is_decided = candidate.outcome().is_winning() || candidate.outcome().is_losing();
         let plies = candidate.distance(Metric::Dtz).filter(|_| is_decided).map(|plies| plies as u16);
-        Rated { pace: candidate.score, ..Rated::new(candidate.play, candidate.after.clone(), bounds, plies) }
+        let mate = candidate.distance(Metric::Dtm).filter(|_| is_decided).map(|plies| plies as u16);
+        Rated { pace: candidate.score, mate, is_shortest: mate.is_some() && ranking.value.dtm.is_some(), ..Rated::new(candidate.play, candidate.after.clone(), bounds, plies) }
     };
     let moves = ranking.candidates.iter().map(rate).collect();
     let moves =

@@ -25,6 +25,7 @@
 mod category;
 mod choice;
 mod heatmap;
+mod judgement;
 mod looked_up;
 mod order;
 mod probe;

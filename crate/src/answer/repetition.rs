@@ -29,6 +29,10 @@ impl History {
         History(may_recur.chain([present]).cloned().collect())
     }
 
+    pub fn positions(&self) -> &[Chess] {
+        &self.0
+    }
+
     pub fn occurrences(&self, position: &Chess) -> usize {
         self.0.iter().filter(|other| *other == position).count()
     }

@@ -72,6 +72,12 @@ pub struct KnownDistances {
 }
 
 impl KnownDistances {
+    /// What two sources know together.
+    pub(super) fn and(self, other: KnownDistances) -> KnownDistances {
+        let mate_within = self.mate_within.into_iter().chain(other.mate_within).min();
+        KnownDistances { dtz: self.dtz.or(other.dtz), dtm: self.dtm.or(other.dtm), mate_within }
+    }
+
     /// What is left of them under these bounds, if a repetition may or may not come into the play.
     fn under(self, bounds: Bounds, may_repeat: bool, is_assumed: bool) -> KnownDistances {
         match (bounds.is_exact(), bounds.least) {
@@ -112,7 +118,11 @@ impl Solution {
         } else if bounds.least == Wdl::Win {
             let mates = moves.iter().filter(|solved| solved.least == Wdl::Win);
             let by_a_move = mates.filter_map(|solved| solved.distances.mate_within).min().map(|plies| plies + 1);
-            distances.mate_within = distances.mate_within.or(by_a_move);
+            distances.mate_within = distances.mate_within.into_iter().chain(by_a_move).min();
+        } else if bounds.most == Wdl::Loss {
+            let mates = moves.iter().map(|solved| solved.distances.mate_within);
+            let by_every_move = mates.collect::<Option<Vec<_>>>().and_then(|mates| mates.into_iter().max());
+            distances.mate_within = distances.mate_within.or(by_every_move.map(|plies| plies + 1));
         }
         let (Bounds { least, most }, exact, category) = (bounds, bounds.is_exact(), Category::of(bounds));
         Solution {

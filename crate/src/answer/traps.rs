@@ -3,12 +3,13 @@
 //! The person is modelled as seeing one exchange and a mate in one, and otherwise as liking central squares,
 //! checks and pawn moves. The tables say which of the moves that look fine to such a player are mistakes.
 
-use shakmaty::{Chess, Move, Position, Role, Square};
+use shakmaty::{Chess, Move, Position, Role};
 
 use super::{Values, verdict::result_by_rules};
 use crate::Result;
 use crate::chess::after;
 use crate::probe::{covered, gather};
+use crate::search::{self, PAWN, centrality};
 
 /// How many of our moves, and of the sound replies to each, are followed two plies further.
 const OUR_MOVES: usize = 6;
@@ -17,11 +18,14 @@ const REPLIES: usize = 3;
 const PATIENCE: f32 = 0.8;
 
 /// Each position has the other side to move, and a bonus of its own. Gives the index of the one for which the
-/// chance of a mistake and the bonus together are highest.
-pub(super) fn hardest(values: &mut dyn Values, positions: &[&Chess], leanings: &[f32]) -> Result<usize> {
+/// chance of a mistake and the bonus together are highest. If it `looks_ahead`, the move after the next counts too.
+pub(super) fn hardest(values: &mut dyn Values, positions: &[&Chess], leanings: &[f32], looks_ahead: bool) -> Result<usize> {
     let problems = gather(positions.iter().map(|position| Problem::of(values, position)))?;
     let at_a_glance = problems.iter().zip(leanings).map(|(problem, leaning)| problem.difficulty() + leaning);
     let shortlist = highest(at_a_glance.collect(), OUR_MOVES);
+    if !looks_ahead {
+        return Ok(shortlist[0]);
+    }
     let deeper = shortlist.iter().map(|&index| Ok(problems[index].difficulty_ahead(values)? + leanings[index]));
     Ok(shortlist[highest(gather(deeper)?, 1)[0]])
 }
@@ -127,20 +131,8 @@ fn appeal(play: Move, next: &Chess) -> f32 {
     if next.is_check() { 1.5 * by_square } else { by_square }
 }
 
-/// From 0 in a corner to 6 in the centre.
-fn centrality(square: Square) -> i32 {
-    let from_edge = |line: i32| line.min(7 - line);
-    from_edge(square.file() as i32) + from_edge(square.rank() as i32)
-}
-
 fn worth(role: Role) -> i32 {
-    match role {
-        Role::Pawn => 1,
-        Role::Knight | Role::Bishop => 3,
-        Role::Rook => 5,
-        Role::Queen => 9,
-        Role::King => 0,
-    }
+    search::worth(role) / PAWN
 }
 
 /// The pawns' worth of material that a move wins at once.

@@ -10,10 +10,11 @@ use super::hope::Hope;
 use super::node::Outlook;
 use super::question::{Focus, Question};
 use super::round::{Round, Solve, work_of};
+use crate::solver::Spot;
 use super::sources::Sources;
 use super::tables::Tables;
 use super::visit::Check;
-use super::wanted::Wishes;
+use super::wanted::{Wanted, Wishes};
 use super::work::Counts;
 use crate::Result;
 
@@ -24,6 +25,9 @@ const GROWTH: usize = 6;
 
 /// A row with two queens takes several times as long as one with a single piece, and is charged for accordingly.
 const COST_OF_A_QUEEN_ENDING: usize = 3;
+
+/// The search gets through about this many positions while a row is solved.
+const NODES_A_ROW: usize = 14;
 
 /// What a game reads beside its own slices.
 #[derive(Clone, Copy)]
@@ -118,6 +122,21 @@ impl Attempt {
         Ok(self.round.as_ref().map_or(0, |round| round.bytes(others.with(&self.game))))
     }
 
+    /// Takes out of the round a slice whose wanted positions the search should see first. It also says whether a doubt
+    /// would lower their hope.
+    pub fn take_costly(&mut self) -> Option<(Wanted, bool)> {
+        let round = self.round.as_mut()?;
+        Some((round.take_costly(&self.game)?, round.may_doubt()))
+    }
+
+    /// Goes on after the search has spent so many nodes on them. If it has noted none, the slice is solved after all.
+    pub fn go_on(&mut self, wanted: Wanted, (noted, are_proved): (&[Spot], bool), nodes: usize) {
+        self.game.settled.entry(wanted.slice).or_default().note(noted, are_proved, nodes);
+        self.work += nodes / NODES_A_ROW;
+        self.idle_rounds = if noted.is_empty() { self.idle_rounds } else { 0 };
+        self.round.as_mut().expect("the slice was taken from it").go_on(Some(wanted).filter(|_| noted.is_empty()));
+    }
+
     /// Says whether that has ended the round.
     pub fn step(&mut self, others: Others, spare_bytes: usize, check: Check) -> Result<bool> {
         let Some(mut round) = self.round.take() else { return Ok(false) };
@@ -140,6 +159,13 @@ impl Attempt {
         self.round = Some(round).filter(|round| !round.is_over());
         self.has_ended_a_round |= self.round.is_none();
         Ok(self.round.is_none())
+    }
+
+    /// About how many positions the search gets through in the time of so much work. Large slices are the slower the
+    /// more pawns they have.
+    pub fn nodes_of(&self, work: usize, question: &Question) -> usize {
+        let men = if self.game.first_size >= LARGE_ROWS { question.position.board().occupied().count() } else { 0 };
+        work * NODES_A_ROW.max(2 * men.saturating_sub(5).pow(2))
     }
 
     /// Tells the question what has been proved, and notes how its moves now stand.

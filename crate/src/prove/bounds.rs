@@ -3,6 +3,7 @@
 use shakmaty::{ByColor, Color, Move};
 
 use crate::Wdl;
+use crate::search::Score;
 
 /// The result is at least `least` and at most `most`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -55,6 +56,18 @@ impl Bounds {
     }
 }
 
+/// What has been proved about the distance to a mate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mate {
+    /// It takes no more than these, if the 50-move rule is left aside.
+    pub plies: u16,
+    /// Whether it can be done no sooner.
+    pub is_shortest: bool,
+    /// Whether it is known that the rule does not get in its way.
+    pub is_in_time: bool,
+}
+
 /// What has been proved about one legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -65,6 +78,10 @@ pub struct MoveBounds {
     /// If one side is proved to force mate, the plies that the proof takes to its next capture, pawn move or mate, this
     /// move included. The quickest way may be shorter.
     pub plies: Option<u16>,
+    /// That side's mate, this move included, once a bound on it is known.
+    pub mate: Option<Mate>,
+    /// What the search thinks of the move. It is no part of any proof.
+    pub(crate) score: Option<Score>,
 }
 
 /// The least that each side is proved to get in one position.
@@ -72,10 +89,13 @@ pub struct MoveBounds {
 pub struct Proved {
     least: ByColor<Wdl>,
     plies: Option<u16>,
+    /// The fewest and the most plies that each side takes to mate. The greatest number stands for never.
+    mates: ByColor<(u16, u16)>,
+    is_mate_in_time: bool,
 }
 
 impl Proved {
-    pub const NOTHING: Proved = Proved { least: ByColor { white: Wdl::Loss, black: Wdl::Loss }, plies: None };
+    pub const NOTHING: Proved = Proved { least: ByColor { white: Wdl::Loss, black: Wdl::Loss }, plies: None, mates: ByColor { white: (0, u16::MAX), black: (0, u16::MAX) }, is_mate_in_time: false };
 
     pub fn bounds(&self, color: Color) -> Bounds {
         Bounds { least: self.least[color], most: -self.least[!color] }
@@ -84,11 +104,31 @@ impl Proved {
     /// The same without what these sides are proved to get.
     pub fn without(self, sides: ByColor<bool>) -> Proved {
         let least = ByColor::new_with(|color| if sides[color] { Wdl::Loss } else { self.least[color] });
-        Proved { least, plies: self.plies.filter(|_| least.iter().any(|&least| least > Wdl::Draw)) }
+        Proved { least, plies: self.plies.filter(|_| least.iter().any(|&least| least > Wdl::Draw)), ..self }
     }
 
     pub fn plies(&self) -> Option<u16> {
         self.plies
+    }
+
+    pub fn mate_of(&self, winner: Color) -> (u16, u16) {
+        self.mates[winner]
+    }
+
+    /// The mate of whichever side is known to give it.
+    pub fn mate(&self) -> Option<Mate> {
+        let &(least, plies) = self.mates.iter().find(|&&(_, most)| most != u16::MAX)?;
+        Some(Mate { plies, is_shortest: least == plies, is_in_time: self.is_mate_in_time })
+    }
+
+    /// The upper bound comes with whether that mate is in time.
+    pub fn bound_mate(&mut self, winner: Color, least: u16, most: Option<(u16, bool)>) {
+        let known = &mut self.mates[winner];
+        known.0 = known.0.max(least);
+        if let Some((most, is_in_time)) = most.filter(|&(most, _)| most <= known.1) {
+            self.is_mate_in_time = is_in_time || (self.is_mate_in_time && most == known.1);
+            known.1 = most;
+        }
     }
 
     /// Notes that `prover` gets at least this, and for a win how many plies that takes.

@@ -7,7 +7,9 @@ use shakmaty::{ByColor, Color, Square};
 
 use super::freedom::Freedom;
 use super::goal::Goal;
+use super::hope::PROVED;
 use super::horizon::Horizon;
+use super::settled::Settled;
 use super::solved::Solved;
 use crate::chess::Placement;
 use crate::slices::SliceId;
@@ -28,6 +30,8 @@ pub struct Game {
     /// That of the solves from the bottom up in the present round.
     pub freedom: Freedom,
     slices: FxHashMap<SliceId, Kept>,
+    /// For slices that have not had to be solved, the single positions that forced lines have proved.
+    pub settled: FxHashMap<SliceId, Settled>,
     /// How many rounds there have been. It dates the last use of each slice.
     rounds: u32,
     bytes: usize,
@@ -57,6 +61,7 @@ impl Game {
             first_pawns: 0,
             freedom: Freedom::Least,
             slices,
+            settled: FxHashMap::default(),
             rounds: 0,
             bytes: 0,
         }
@@ -64,7 +69,7 @@ impl Game {
 
     pub fn bytes(&self) -> usize {
         // A hash table that grows needs its old places beside twice as many new ones.
-        self.bytes + 2 * self.slices.capacity() * size_of::<(SliceId, Kept)>()
+        self.bytes + 2 * self.slices.capacity() * size_of::<(SliceId, Kept)>() + self.settled.values().map(Settled::bytes).sum::<usize>()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -79,6 +84,12 @@ impl Game {
             kept.used_in.store(self.rounds, Relaxed);
         }
         Some(&kept.solved)
+    }
+
+    /// Whether the goal is proved in any position of a slice.
+    pub fn has_a_success_in(&self, slice: &SliceId) -> bool {
+        let is_in = |solved: &Solved| Color::ALL.into_iter().any(|turn| solved.has(turn, self.goal.provers_grade(turn, PROVED)));
+        self.slices.get(slice).is_some_and(|kept| is_in(&kept.solved)) || self.settled.get(slice).is_some_and(Settled::has_a_proof)
     }
 
     pub fn insert(&mut self, slice: SliceId, solved: Solved) {
@@ -109,6 +120,6 @@ impl Game {
     }
 
     pub fn clear(&mut self) {
-        (self.slices, self.bytes) = (FxHashMap::default(), 0);
+        (self.slices, self.settled, self.bytes) = Default::default();
     }
 }

@@ -4,8 +4,9 @@ use shakmaty::{Bitboard, ByColor, Color, Rank, Role, Square};
 
 use super::goal::Goal;
 use super::hope::Hope;
-use crate::chess::{Man, MoveKind, Placement};
+use crate::chess::{Man, MoveKind, Placement, passed_pawns};
 use crate::rows::{EMPTY, Move, Row, WordsOfRow, both, either, except, king_spread, squares};
+use crate::search::{PAWN, worth};
 
 /// The margin, in pawns, that each level of hope above the lowest takes.
 const MARGINS: [i32; 6] = [-1, 0, 1, 2, 4, 7];
@@ -56,6 +57,7 @@ pub fn is_a_queen_ahead(goal: Goal, row: &Placement) -> bool {
 pub fn by_material(goal: Goal, row: &Placement) -> Hope {
     let attacker = goal.attacker();
     let has_pawn = |color: Color| row.any(|man| man.kind().piece() == color.pawn());
+    let worth = |man: Man| worth(man.kind().role()) / PAWN;
     let lead: i32 = row.men().iter().map(|&man| if man.color() == attacker { worth(man) } else { -worth(man) }).sum();
     // Without a pawn, being a minor piece ahead does not win.
     let lead = if lead.abs() < 4 && !has_pawn(attacker ^ (lead < 0)) { 0 } else { lead };
@@ -65,31 +67,9 @@ pub fn by_material(goal: Goal, row: &Placement) -> Hope {
     Hope(MARGINS.into_iter().filter(|&least| margin >= least).count() as u8)
 }
 
-fn worth(man: Man) -> i32 {
-    match man.kind().role() {
-        Role::Pawn => 1,
-        Role::Knight | Role::Bishop => 3,
-        Role::Rook => 5,
-        Role::Queen | Role::King => 9,
-    }
-}
-
-/// The pawns of each side that no other pawn stands before, and that no pawn can take on their way.
-fn passed_pawns(row: &Placement) -> ByColor<Bitboard> {
-    let pawns = row.pawns();
-    ByColor::new_with(|color: Color| {
-        let back = color.fold_wb(-8, 8);
-        let others = pawns[!color].0;
-        let obstacles =
-            pawns[color] | others | (others << 1 & !0x0101_0101_0101_0101) | (others >> 1 & !0x8080_8080_8080_8080);
-        pawns[color]
-            & ![1, 2, 4].into_iter().fold(obstacles.shift(back), |behind, ranks| behind | behind.shift(ranks * back))
-    })
-}
-
 /// The passed pawn of this side that is nearest to promotion.
 pub fn leading_pawn(row: &Placement, color: Color) -> Option<Man> {
-    let passed = passed_pawns(row)[color];
+    let passed = passed_pawns(row.pawns())[color];
     let square = color.fold_wb(passed.last(), passed.first())?;
     row.men().iter().copied().find(|man| man.square() == square)
 }
@@ -97,7 +77,7 @@ pub fn leading_pawn(row: &Placement, color: Color) -> Option<Man> {
 /// For each side, the positions of a pawn ending in which it has a pawn that the other king cannot catch, and the
 /// other side has none that queens as soon. `None` if there is no passed pawn.
 fn races(row: &Placement, turn: Color) -> Option<ByColor<Row>> {
-    let passed = Some(passed_pawns(row)).filter(|passed| (passed.white | passed.black).any())?;
+    let passed = Some(passed_pawns(row.pawns())).filter(|passed| (passed.white | passed.black).any())?;
     // By the number of moves, the squares of the other king from which it is too late to stop a promotion.
     let too_far = ByColor::new_with(|color: Color| {
         let mut too_far = [0; 8];

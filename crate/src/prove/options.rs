@@ -6,6 +6,21 @@ use super::assumptions::Assumptions;
 use super::bounds::Bounds;
 use crate::Wdl;
 
+/// How much is done once the result is proved. Each does all that the one before does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Finish {
+    /// Nothing.
+    Verdict,
+    /// A bound on the distance to mate, for about as much work again.
+    Bound,
+    /// What good play takes: a close bound, and proofs of the moves that the search likes. That may take some seconds.
+    Play,
+    /// The exact distance to mate, if it can be had in about half a minute.
+    Exact,
+}
+
 /// How to solve a position. Start from the default, and change its fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,6 +33,7 @@ pub struct SolveOptions {
     pub within: Bounds,
     /// What is known of some moves from elsewhere, and need not be proved.
     pub known: Vec<(Move, Bounds)>,
+    pub finish: Finish,
     /// Without the 50-move rule, the only results are a win, a draw and a loss.
     pub rule50: bool,
     /// The most that the work and the kept slices take together, with the tables.
@@ -34,6 +50,7 @@ impl Default for SolveOptions {
             only_moves: None,
             within: Bounds::WIDEST,
             known: Vec::new(),
+            finish: Finish::Verdict,
             rule50: true,
             memory_bytes: 512 << 20,
             assume: Assumptions::default(),

@@ -1,47 +1,30 @@
-//! Shares the time and the memory among the games that can answer a question.
+//! Shares the time and the memory among all that can answer a question.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use shakmaty::{Chess, Color, Position};
+use shakmaty::{ByColor, Chess, Color, Position};
 
 use super::assumptions::{Handicaps, Labels};
-use super::attempt::{Attempt, Others, rival_of};
+use super::attempt::Attempt;
 use super::avoided::Avoided;
 use super::bounds::{Bounds, MoveBounds, Proved};
+use super::claim::Means;
+use super::finish::{Finishing, Job};
 use super::game::Game;
+use super::games::{Games, Stage};
 use super::goal::Goal;
-use super::horizon::{Horizon, TWO_PIECES};
+use super::mates::Mates;
 use super::node::Node;
-use super::options::SolveOptions;
+use super::options::{Finish, SolveOptions};
 use super::question::{Focus, Question};
+use super::scout::Scout;
 use super::sources::{Routes, Sources};
 use super::tables::Tables;
-use super::turns::next_turn;
-use super::visit::BYTES_A_PLAIN_ROW;
+use super::visit::Check;
 use super::work::Work;
+use crate::chess::FIFTY_MOVES;
 use crate::{Error, ErrorCode, Result, TableFiles, Wdl};
-
-const GUIDED_GOALS: [Wdl; 2] = [Wdl::Win, Wdl::Draw];
-
-/// The goals that are tried without guesses, in two stages, each with the rows of its largest slice.
-const UNGUIDED_GOALS: [(&[Wdl], usize); 2] =
-    [(&[Wdl::BlessedLoss], 64 * 64), (&[Wdl::Win, Wdl::BlessedLoss, Wdl::CursedWin, Wdl::Draw], usize::MAX)];
-
-/// The rows that a slice may have, and the memory that this takes: three pieces without pawns, two, two bishops, one.
-const LARGEST_SLICES: [(usize, usize); 4] =
-    [(1 << 15, 320 << 20), (1 << 12, 64 << 20), (1 << 10, 16 << 20), (64, 1 << 20)];
-
-/// The kinds of game, in the order in which they are tried.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    /// With every shortcut: stand-ins, pieces held gladly, and no slices in which the prover is forlorn.
-    Quick,
-    /// Without them, for a goal that the quick game could not reach.
-    Thorough,
-    /// Without guesses either.
-    Unguided { most_rows: usize },
-}
 
 /// Why the work ended before all was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -57,15 +40,23 @@ pub enum Stopped {
 
 /// Proves bounds for one position after another, and keeps the slices that it has solved from each to the next.
 pub struct Prover {
-    tables: Tables,
-    question: Option<Question>,
-    attempts: Vec<Attempt>,
-    /// The games of earlier questions that the present one has not needed.
-    kept: Vec<Game>,
-    /// Whether the games have slices that were solved for earlier questions.
-    has_earlier_slices: bool,
-    handicaps: Handicaps,
+    pub(super) tables: Tables,
+    pub(super) question: Option<Question>,
+    pub(super) games: Games,
+    pub(super) scout: Scout,
+    pub(super) mates: Mates,
+    pub(super) finishing: Finishing,
+    /// Whether the games and the search have done what they can.
+    is_proving_over: bool,
     stopped: Option<Stopped>,
+}
+
+/// Who needs memory: the attempt or the bound on the mate with this number, or the search.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum User {
+    Attempt(usize),
+    Mates(usize),
+    Scout,
 }
 
 impl Prover {
@@ -74,10 +65,11 @@ impl Prover {
         Prover {
             tables: Tables::new(tables),
             question: None,
-            attempts: Vec::new(),
-            kept: Vec::new(),
-            has_earlier_slices: false,
-            handicaps: Handicaps::none(),
+            games: Games::new(),
+            scout: Scout::new(),
+            mates: Mates::default(),
+            finishing: Finishing::default(),
+            is_proving_over: false,
             stopped: None,
         }
     }
@@ -104,46 +96,95 @@ impl Prover {
     }
 
     fn take_up(&mut self, mut question: Question, handicaps: Handicaps) -> Result<()> {
-        let earlier: Vec<_> = self.attempts.drain(..).map(|attempt| attempt.game).chain(self.kept.drain(..)).collect();
-        // What any earlier game has proved counts at once, or a line of play could leave the proof that it began in.
-        for game in earlier.into_iter().filter(|game| game.horizon.handicaps == handicaps && !game.is_empty()) {
-            self.kept.push(Attempt::new(game, &mut question, Others { rival: None, tables: &self.tables })?.game);
+        self.games.take_up(&mut question, handicaps, &self.tables)?;
+        (self.question, self.finishing) = (Some(question), Finishing::default());
+        (self.is_proving_over, self.stopped) = (false, None);
+        if self.plays_real_chess() {
+            self.scout.take_up(self.question.as_mut().expect("it has just been put"), &self.tables)?;
+            self.learn_mates()?;
         }
-        self.has_earlier_slices = !self.kept.is_empty();
-        (self.question, self.handicaps, self.stopped) = (Some(question), handicaps, None);
-        self.add_attempts(&GUIDED_GOALS, Stage::Quick)
+        Ok(())
     }
 
     /// Does some milliseconds of work, or one large slice, and says whether there is more to do. `is_time_up` is called
     /// often, from any thread. Once it says so, the work on this question ends.
     pub fn step(&mut self, is_time_up: &(dyn Fn() -> bool + Sync)) -> Result<bool> {
-        if self.stopped.is_some() || self.question.as_ref().is_none_or(Question::is_answered) {
+        if self.question.is_none() || self.is_done() {
             return Ok(false);
         }
-        let Some((index, focus)) = self.next_focus()? else {
-            self.stopped = (!self.question().is_answered()).then(|| self.why_stopped());
-            return Ok(false);
-        };
-        let needed = self.with_attempt(index, |attempt, question, others| attempt.prepare(&focus, question, others))?;
-        let Some(spare_bytes) = self.make_room(needed, index) else {
-            self.give_up_or_start_again(index)?;
-            return Ok(true);
-        };
         let interrupted = Error::new(ErrorCode::Lacking, "The time is up.");
-        let check = || if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
-        match check()
-            .and_then(|()| self.with_attempt(index, |attempt, _, others| attempt.step(others, spare_bytes, &check)))
-        {
-            Err(error) if error == interrupted => self.stopped = Some(Stopped::Time),
-            Err(error) => return Err(error),
-            Ok(false) => {}
-            Ok(true) => {
-                for index in [index].into_iter().chain(rival_of(&self.attempts, self.attempts[index].game.goal)) {
-                    self.with_attempt(index, Attempt::learn)?;
-                }
+        let check = &|| if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
+        let has_verdict = self.wants_a_finish() && self.finishing.job() == Job::FirstBound;
+        let is_finishing = has_verdict || self.finishing.is_at_work() || !self.is_proving();
+        match if is_finishing { check().and_then(|()| self.finish(check)) } else { self.prove(check) } {
+            Err(error) if error == interrupted => {
+                self.stopped = self.stopped.or(self.is_proving().then_some(Stopped::Time));
+                (self.is_proving_over, self.finishing) = (true, Finishing::over());
             }
+            result => result?,
         }
         Ok(!self.is_done())
+    }
+
+    /// Gives a turn to a game, or to the search.
+    fn prove(&mut self, check: Check) -> Result<()> {
+        let question = self.question.as_mut().expect("there is a question");
+        let turn = self.games.next_focus(question, &self.tables)?;
+        if self.plays_real_chess() && self.scout.is_due(self.question(), turn.as_ref().map(|_| &self.games)) {
+            check()?;
+            let Some(spare_bytes) = self.make_room(0, User::Scout) else {
+                self.scout.give_up();
+                return Ok(());
+            };
+            let (games, horizons) = (&self.games.all().collect::<Vec<_>>(), &self.quick_horizons());
+            let first_size = turn.map(|_| self.games.first_size());
+            let means = Means { tables: &self.tables, games, horizons, first_size, spare_bytes, check };
+            return self.scout.step(self.question.as_mut().expect("there is a question"), means);
+        }
+        match turn {
+            Some((index, focus)) => self.play_a_turn(index, &focus, check),
+            None => {
+                let why = if self.games.lack_memory(self.question()) { Stopped::Memory } else { Stopped::TooComplex };
+                self.stopped = self.stopped.or(self.is_proving().then_some(why));
+                (self.is_proving_over, self.finishing.last_row) = (true, None);
+                Ok(())
+            }
+        }
+    }
+
+    fn play_a_turn(&mut self, index: usize, focus: &Focus, check: Check) -> Result<()> {
+        let (question, tables) = (self.question.as_ref().expect("there is a question"), &self.tables);
+        let needed = self.games.with_attempt(index, tables, |attempt, others| attempt.prepare(focus, question, others))?;
+        let (spare_bytes, horizons) = (self.make_room(needed, User::Attempt(index)), &self.quick_horizons());
+        let (question, tables) = (self.question.as_mut().expect("there is a question"), &self.tables);
+        let Some(spare_bytes) = spare_bytes else { return self.games.give_up_or_start_again(index, question, tables) };
+        check()?;
+        let means = Means { tables, games: &[], horizons, first_size: Some(1), spare_bytes, check };
+        if !self.scout.settle(&mut self.games.attempts[index], means)?
+            && self.games.with_attempt(index, tables, |attempt, others| attempt.step(others, spare_bytes, check))?
+        {
+            self.games.end_round(index, question, tables)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a result is left to prove.
+    fn is_proving(&self) -> bool {
+        let has_time = self.finishing.last_row.map_or(!self.is_proving_over, |last| self.rows_solved() < last);
+        has_time && !self.question().is_answered()
+    }
+
+    fn wants_a_finish(&self) -> bool {
+        self.plays_real_chess() && self.question().options.finish > Finish::Verdict && self.question().has_verdict()
+    }
+
+    /// The search and the distances to mate know nothing of handicaps, or of the squares of a heat map.
+    fn plays_real_chess(&self) -> bool {
+        self.games.handicaps == Handicaps::none() && self.question().is_about_moves()
+    }
+
+    fn quick_horizons(&self) -> ByColor<super::horizon::Horizon> {
+        ByColor::new_with(|prover| self.games.horizon(prover, Stage::Quick))
     }
 
     /// The bounds of the position so far, for the side to move.
@@ -159,15 +200,22 @@ impl Prover {
         self.question().each_bounds().collect()
     }
 
-    /// What the slices that it has show of any position, with the clock at zero and with no new work. If the position
+    /// What the proofs that it has show of any position, with the clock at zero and with no new work. If the position
     /// `is_timed`, a win counts only with the plies that its proof takes to a capture, a pawn move or mate.
     pub(crate) fn glance(&self, position: &Chess, is_timed: bool) -> Result<(Bounds, Option<u16>)> {
         let (none, mut proved) = (Handicaps::none(), Proved::NOTHING);
         let node = Node::new(position, (&none, Labels::NONE), 0, is_timed);
-        let games = self.attempts.iter().map(|attempt| &attempt.game).chain(&self.kept);
-        for game in games.filter(|game| game.horizon.handicaps == none) {
+        for game in self.all_games().filter(|game| game.horizon.handicaps == none) {
             let sources = Sources { game, rival: None, tables: &self.tables };
             node.outlook(&mut Routes::new(sources, 1))?.add_to(&mut proved, game.goal);
+        }
+        for prover in Color::ALL {
+            for goal in [Wdl::Win, Wdl::Draw].map(|least| Goal { prover, least }) {
+                self.scout.lines(goal).step(position).inspect(|step| proved.raise(prover, goal.least, step.plies));
+            }
+            if let Some(mate) = self.mates.most(position, prover, &self.tables)? {
+                proved.raise(prover, if mate <= FIFTY_MOVES { Wdl::Win } else { Wdl::CursedWin }, mate);
+            }
         }
         Ok((proved.bounds(position.turn()), proved.plies()))
     }
@@ -177,18 +225,25 @@ impl Prover {
         self.question().moves()
     }
 
+    /// The plies to mate, if one side is proved to give it in so many and no sooner. It leaves the 50-move rule aside.
+    pub fn shortest_mate(&self) -> Option<u16> {
+        self.question().shortest_mate()
+    }
+
     pub fn position(&self) -> &Chess {
         &self.question().position
     }
 
     /// Whether all that was asked for is proved, or the work has stopped.
     pub fn is_done(&self) -> bool {
-        self.stopped.is_some() || self.question().is_answered()
+        let is_finished = self.finishing.job() == Job::Done && !self.finishing.is_at_work();
+        !self.is_proving() && (is_finished || !self.wants_a_finish())
     }
 
     /// `None` while the work goes on, and once all that was asked for is proved.
     pub fn stopped(&self) -> Option<Stopped> {
-        self.stopped
+        // A favourite move that stays open was not asked for.
+        self.stopped.filter(|_| self.is_done() && !self.question().was_answered)
     }
 
     /// Whether the bounds rest on the assumptions, and so need not hold in real chess.
@@ -198,154 +253,51 @@ impl Prover {
 
     /// The memory that the tables and the solved slices take.
     pub fn bytes(&self) -> usize {
-        let games = self.attempts.iter().map(|attempt| &attempt.game).chain(&self.kept);
-        self.tables.bytes() + games.map(Game::bytes).sum::<usize>()
+self.tables.bytes() + self.games.bytes() + self.scout.bytes() + self.mates.bytes()
     }
 
     /// How many rows have been solved for this question. A row is 4096 positions for each side to move.
     pub fn rows_solved(&self) -> usize {
-        self.attempts.iter().map(|attempt| attempt.counts.rows()).sum()
+        self.attempts().map(|attempt| attempt.counts.rows()).sum()
     }
 
     /// Where the work for this question has gone, the largest share first.
     pub fn work(&self) -> Vec<Work> {
-        let mut work: Vec<_> = self.attempts.iter().flat_map(|attempt| attempt.counts.of(&attempt.game)).collect();
+        let mut work: Vec<_> = self.attempts().flat_map(|attempt| attempt.counts.of(&attempt.game)).collect();
         work.sort_by_key(|work| Reverse(work.rows));
         work
     }
 
-    fn question(&self) -> &Question {
+    pub(super) fn question(&self) -> &Question {
         self.question.as_ref().expect("a question has been put")
     }
 
-    /// A quick game that fails is followed by a thorough one. Neither can show that a win is too slow for the 50-move
-    /// rule, and both hold pieces that may be needed. So where it can pay, they are followed by games that solve all
-    /// that can be reached.
-    fn next_focus(&mut self) -> Result<Option<(usize, Focus)>> {
-        for index in 0..self.attempts.len() {
-            let (attempt, question) = (&self.attempts[index], self.question());
-            let goal = attempt.game.goal;
-            let could_go_on = attempt.game.horizon.is_quick && !attempt.is_out_of_memory;
-            if could_go_on && question.needs(goal) && attempt.focus(question).is_none() {
-                self.add_attempt(goal, Stage::Thorough)?;
-            }
-        }
-        for (goals, most_rows) in UNGUIDED_GOALS {
-            let question = self.question();
-            let can_pay = question.position.board().occupied().count() <= 5 || question.turns_on_the_clock();
-            match next_turn(&self.attempts, question) {
-                None if can_pay => self.add_attempts(goals, Stage::Unguided { most_rows })?,
-                turn => return Ok(turn),
-            }
-        }
-        Ok(next_turn(&self.attempts, self.question()))
+    pub(super) fn all_games(&self) -> impl Iterator<Item = &Game> {
+        self.games.all().chain(self.scout.attempts().map(|attempt| &attempt.game))
     }
 
-    fn why_stopped(&self) -> Stopped {
-        let question = self.question();
-        // With more than three pieces, no memory would have been enough.
-        let could_fit =
-            !question.has_too_many_slices() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
-        if could_fit || self.attempts.iter().any(|attempt| attempt.is_out_of_memory) {
-            Stopped::Memory
-        } else {
-            Stopped::TooComplex
-        }
+    fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.games.attempts.iter().chain(self.scout.attempts())
     }
 
-    /// The memory that the tables leave.
-    fn room(&self) -> usize {
-        self.question().options.memory_bytes.saturating_sub(self.tables.bytes())
-    }
-
-    /// The rows of the largest slice that there is memory for.
-    fn largest_slice(&self) -> usize {
-        LARGEST_SLICES.into_iter().find(|&(_, bytes)| bytes <= self.room()).map_or(1, |(rows, _)| rows)
-    }
-
-    /// Takes up the games for these goals of both sides, unless that has been done.
-    fn add_attempts(&mut self, goals: &[Wdl], stage: Stage) -> Result<()> {
-        let mut goals = goals.iter().flat_map(|&least| Color::ALL.map(|prover| Goal { prover, least }));
-        goals.try_for_each(|goal| self.add_attempt(goal, stage))?;
-        (0..self.attempts.len()).try_for_each(|index| self.with_attempt(index, Attempt::learn))
-    }
-
-    fn add_attempt(&mut self, goal: Goal, stage: Stage) -> Result<()> {
-        let (horizon, is_guided) = (self.horizon(goal, stage), !matches!(stage, Stage::Unguided { .. }));
-        let is_it = |game: &Game| (game.goal, &game.horizon, game.is_guided) == (goal, &horizon, is_guided);
-        if self.attempts.iter().any(|attempt| is_it(&attempt.game)) {
-            return Ok(());
-        }
-        let game = match self.kept.iter().position(is_it) {
-            Some(index) => self.kept.swap_remove(index),
-            None => Game::new(goal, horizon, is_guided),
-        };
-        let rival = rival_of(&self.attempts, goal).filter(|_| is_guided).map(|rival| &self.attempts[rival].game);
-        let question = self.question.as_mut().expect("there is a question");
-        let attempt = Attempt::new(game, question, Others { rival, tables: &self.tables })?;
-        self.attempts.push(attempt);
-        Ok(())
-    }
-
-    fn horizon(&self, goal: Goal, stage: Stage) -> Horizon {
-        let question = self.question();
-        let most_rows = match stage {
-            Stage::Unguided { most_rows } => most_rows.min(self.largest_slice()),
-            _ => self.largest_slice(),
-        };
-        // Three free pieces beside pawns fit only without guesses and distances, which a defender can do without.
-        let is_huge = stage == Stage::Thorough && !goal.prover_attacks() && question.pieces() >= 3;
-        Horizon {
-            holder: matches!(stage, Stage::Quick | Stage::Thorough).then_some(goal.prover),
-            is_quick: stage == Stage::Quick,
-            most_rows,
-            most_rows_with_fixed_men: if is_huge {
-                (self.room() / BYTES_A_PLAIN_ROW).min(64 * TWO_PIECES).max(most_rows.min(TWO_PIECES))
-            } else {
-                most_rows.min(TWO_PIECES)
-            },
-            handicaps: self.handicaps.clone(),
-        }
-    }
-
-    fn with_attempt<T>(&mut self, index: usize, work: impl FnOnce(&mut Attempt, &mut Question, Others) -> T) -> T {
-        let game = &self.attempts[index].game;
-        let rival = rival_of(&self.attempts, game.goal).filter(|_| game.is_guided);
-        let (question, tables) = (self.question.as_mut().expect("there is a question"), &self.tables);
-        match rival.and_then(|rival| self.attempts.get_disjoint_mut([index, rival]).ok()) {
-            Some([attempt, rival]) => work(attempt, question, Others { rival: Some(&rival.game), tables }),
-            None => work(&mut self.attempts[index], question, Others { rival: None, tables }),
-        }
-    }
-
-    /// Frees memory until so much more fits: first from the games that the question has not needed, then from those
-    /// that can do no more for it, and then the slices that have gone unused for longest. Gives what is then left over,
-    /// or `None` if that was not enough.
-    fn make_room(&mut self, needed: usize, working: usize) -> Option<usize> {
+    /// Frees memory until so much more fits, and gives what is then left over. `None` if that was not enough. The
+    /// distances to mate go first, since no result rests on them, unless it is they that need the room.
+    pub(super) fn make_room(&mut self, needed: usize, user: User) -> Option<usize> {
         let spare = |prover: &Prover| prover.question().options.memory_bytes.checked_sub(prover.bytes() + needed);
-        while spare(self).is_none() && self.kept.pop().is_some() {}
-        for index in (0..self.attempts.len()).filter(|&index| index != working) {
-            if spare(self).is_none() && self.attempts[index].focus(self.question()).is_none() {
-                self.attempts[index].forget();
+        if spare(self).is_none() {
+            match user {
+                User::Mates(bound) => self.mates.retain(|other| other == bound),
+                _ => self.mates.clear(),
             }
         }
-        while spare(self).is_none() {
-            let mut games: Vec<_> = self.attempts.iter_mut().map(|attempt| &mut attempt.game).collect();
-            games.sort_by_key(|game| Reverse(game.bytes()));
-            if !games.into_iter().any(Game::drop_unused) {
-                break;
-            }
+        if spare(self).is_none() {
+            let (question, others) = (self.question.as_ref()?, self.bytes() - self.games.bytes() + needed);
+            let working = if let User::Attempt(index) = user { Some(index) } else { None };
+            self.games.shrink_to(question.options.memory_bytes.saturating_sub(others), question, working);
+        }
+        if spare(self).is_none() {
+            self.scout.forget();
         }
         spare(self)
-    }
-
-    /// Slices of earlier questions must not crowd out an answer that a new prover would have found room for.
-    fn give_up_or_start_again(&mut self, without_room: usize) -> Result<()> {
-        if std::mem::take(&mut self.has_earlier_slices) {
-            self.attempts.clear();
-            return self.add_attempts(&GUIDED_GOALS, Stage::Quick);
-        }
-        self.attempts[without_room].is_out_of_memory = true;
-        Ok(())
     }
 }

@@ -8,11 +8,13 @@ use super::game::Game;
 use super::goal::Goal;
 use super::hope::Hope;
 use super::horizon::pawns_have_too_many_ways;
+use super::lines::tune;
 use super::node::{Node, Outlook, Standing};
 use super::options::SolveOptions;
 use super::sources::{Routes, Sources};
 use super::wanted::Wishes;
 use crate::chess::Placement;
+use crate::search::{PAWN, Score};
 use crate::{Result, Wdl};
 
 pub struct Question {
@@ -20,16 +22,22 @@ pub struct Question {
     pub options: SolveOptions,
     /// Whether the assumptions restrict each side.
     restricted: ByColor<bool>,
-    cases: Vec<Case>,
+    pub cases: Vec<Case>,
+    /// Whether all that the caller asked for is proved, and the prover has added wishes of its own.
+    pub was_answered: bool,
+    /// Whether the cases are of use only if all of them are proved.
+    needs_all: bool,
 }
 
 /// A position to prove: the one after a move or, in a heat map, the one with a man on another square.
-struct Case {
-    played: Option<Move>,
+pub struct Case {
+    pub played: Option<Move>,
     node: Node,
-    proved: Proved,
+    pub proved: Proved,
     /// The results that are worth any work, for the side to move in the question.
-    range: Bounds,
+    pub range: Bounds,
+    /// What the search thinks of the move.
+    pub score: Option<Score>,
 }
 
 /// The cases that a game should work on next, and the hope that it has for them.
@@ -46,10 +54,11 @@ impl Question {
             node: Node::after(position, (handicaps, labels), played, clock(position, options)),
             proved: Proved::NOTHING,
             range: options.range_of(played),
+score: None,
         };
         let cases = position.legal_moves().into_iter().map(case).collect();
         let restricted = ByColor::new_with(|color| handicaps.hinder(color));
-        Question { position: position.clone(), options: options.clone(), restricted, cases }
+        Question { position: position.clone(), options: options.clone(), restricted, cases, was_answered: false, needs_all: false }
     }
 
     /// Asks for the results of several positions with the same men and the same side to move. There must be one.
@@ -59,16 +68,34 @@ impl Question {
             node: Node::new(position, (&Handicaps::none(), Labels::NONE), clock(position, options), true),
             proved: Proved::NOTHING,
             range: options.within,
+score: None,
         };
         let (cases, options) =
             (positions.iter().map(case).collect(), SolveOptions { all_moves: true, ..options.clone() });
-        Question { position: positions[0].clone(), options, restricted: ByColor::default(), cases }
+        Question { position: positions[0].clone(), options, restricted: ByColor::default(), cases, was_answered: false, needs_all: false }
+    }
+
+    /// Asks for a goal to be proved in all of some positions, in which the clock is at zero. There must be one.
+    pub fn of_leads(goal: Goal, leads: &[Chess]) -> Question {
+        let range = Bounds { least: if goal.prover_attacks() { Wdl::CursedWin } else { Wdl::BlessedLoss }, most: goal.least };
+        let range = if leads[0].turn() == goal.prover { range } else { range.opposite() };
+        let case = |position| {
+            let node = Node::new(position, (&Handicaps::none(), Labels::NONE), 0, false);
+            Case { played: None, node, proved: Proved::NOTHING, range, score: None }
+        };
+        let (cases, options) = (leads.iter().map(case).collect(), SolveOptions::default());
+        Question { position: leads[0].clone(), options, restricted: ByColor::default(), cases, was_answered: false, needs_all: true }
     }
 
     pub fn timed_rows(&self, game: &Game) -> Vec<(Placement, Color, ByColor<Square>)> {
         let mut rows = Vec::new();
         self.cases.iter().for_each(|case| case.node.timed_rows(game, &mut rows));
         rows
+    }
+
+    /// Whether it has moves to choose from, and is no heat map.
+    pub fn is_about_moves(&self) -> bool {
+        self.cases.first().is_some_and(|case| case.played.is_some())
     }
 
     /// How many men there are beside kings and pawns.
@@ -115,13 +142,14 @@ impl Question {
         let turn = self.position.turn();
         let withheld = ByColor::new_with(|prover| self.withholds(prover));
         let mut moves: Vec<_> =
-            self.cases.iter().filter_map(|case| Some((case.played?, case.proved.without(withheld)))).collect();
-        moves.sort_by_key(|(played, proved)| {
+            self.cases.iter().filter_map(|case| Some((case.played?, case.proved.without(withheld), case.score))).collect();
+        moves.sort_by_key(|(played, proved, _)| {
             let (bounds, plies) = (proved.bounds(turn), i32::from(proved.plies().unwrap_or(0)));
             let wins = bounds.least > Wdl::Draw;
-            (bounds.rank(), if wins { plies } else { -plies }, played.is_capture() != wins)
+            let mate = proved.mate().filter(|mate| wins && mate.is_in_time).map(|mate| mate.plies);
+            (bounds.rank(), mate.unwrap_or(u16::MAX), if wins { plies } else { -plies }, played.is_capture() != wins)
         });
-        let bounds = |(played, proved)| MoveBounds { played, bounds: self.shown(&proved, turn), plies: proved.plies() };
+        let bounds = |(played, proved, score): (_, Proved, _)| MoveBounds { played, bounds: self.shown(&proved, turn), plies: proved.plies(), mate: proved.mate(), score };
         moves.into_iter().map(bounds).collect()
     }
 
@@ -129,6 +157,11 @@ impl Question {
     pub fn is_answered(&self) -> bool {
         let are_all_exact = || self.cases.iter().all(|case| self.open(case, Color::White).is_exact());
         self.open_result().is_none() && (!self.options.all_moves || are_all_exact())
+    }
+
+    /// For each case, whether all that is wanted of it is proved.
+    pub fn are_settled(&self) -> impl Iterator<Item = bool> {
+        self.cases.iter().map(|case| self.open(case, Color::White).is_exact())
     }
 
     /// Whether all that is open is whether a win that is proved comes in time.
@@ -176,8 +209,19 @@ impl Question {
         let merit = |&index: &usize| outlooks[index].merit(goal.prover_attacks());
         // For the position's own result, the prover needs one of its moves, but must answer all of the opponent's.
         let (for_position, is_provers_turn) = (self.open_result().is_some(), goal.prover == self.position.turn());
-        let first = if for_position && !is_provers_turn {
+        let first = if self.needs_all || (for_position && !is_provers_turn) {
             open.clone().min_by_key(merit)
+        } else if for_position {
+            // The search knows better than the guesses which move to begin with, until the slices have spoken.
+            let best = self.score(goal.prover).unwrap_or(0);
+            let promise = |&index: &usize| match outlooks[index].standing {
+                Standing::Hopeful(hope) => {
+                    let behind = self.cases[index].score.map_or(0, |score| (best - score).min(3 * PAWN));
+                    Some(PAWN * Score::from(hope.0) - (tune(8, 1.5) * behind as f32) as Score)
+                }
+                _ => None,
+            };
+            open.clone().max_by_key(|index| (promise(index), merit(index)))
         } else {
             open.clone().max_by_key(merit)
         }?;
@@ -198,25 +242,25 @@ impl Question {
     }
 
     /// What is still open of a case, for one side, as far as it is worth any work.
-    fn open(&self, case: &Case, color: Color) -> Bounds {
+    pub fn open(&self, case: &Case, color: Color) -> Bounds {
         let range = if color == self.position.turn() { case.range } else { case.range.opposite() };
         self.shown(&case.proved, color).within(range)
     }
 
     /// The same of the position's own result, unless nothing is. A heat map has no such result.
-    fn open_result(&self) -> Option<Bounds> {
+    pub fn open_result(&self) -> Option<Bounds> {
         let moves = self.cases.iter().filter(|case| case.played.is_some());
         moves.map(|case| self.open(case, self.position.turn())).reduce(Bounds::or).filter(|open| !open.is_exact())
     }
 
     /// Whether the goal lies within these bounds of its prover, and above the lower one.
-    fn tightens(&self, goal: Goal, bounds: Bounds) -> bool {
+    pub fn tightens(&self, goal: Goal, bounds: Bounds) -> bool {
         let claim = Bounds::exact(goal.least);
         let claim = if self.options.rule50 { claim } else { claim.without_rule50() }.least;
         bounds.least < claim && claim <= bounds.most
     }
 }
 
-fn clock(position: &Chess, options: &SolveOptions) -> u32 {
+pub fn clock(position: &Chess, options: &SolveOptions) -> u32 {
     if options.rule50 { position.halfmoves() } else { 0 }
 }

@@ -15,6 +15,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::bottom_up::LARGE_ROWS;
+use super::game::Game;
 use super::horizon::TWO_PIECES;
 use super::solved::Solved;
 use super::sources::Sources;
@@ -92,6 +93,27 @@ impl Round {
     pub fn bytes(&self, sources: Sources) -> usize {
         let next = self.level.last().map(|wanted| wanted.slice).or(self.above.last().map(|visited| visited.slice));
         self.bytes + next.map_or(0, |slice| Visit::new(sources, slice).bytes())
+    }
+
+    /// Takes out a slice that the way down has come to, if forced lines should be tried on its positions first.
+    pub fn take_costly(&mut self, game: &Game) -> Option<Wanted> {
+        let wanted = self.level.remove(self.level.iter().position(|wanted| game.is_worth_settling(wanted))?);
+        self.bytes -= bytes_of(&wanted);
+        Some(wanted)
+    }
+
+    /// Whether there is a lower hope than the one that it follows.
+    pub fn may_doubt(&self) -> bool {
+        *self.followed.start() > super::hope::Hope::LOWEST.grade()
+    }
+
+    /// Goes on after that, with the slice if it has to be solved after all.
+    pub fn go_on(&mut self, unsettled: Option<Wanted>) {
+        if let Some(wanted) = unsettled {
+            self.bytes += bytes_of(&wanted);
+            self.level.insert(0, wanted);
+        }
+        self.go_down();
     }
 
     /// Visits a few slices, as many as `spare_bytes` has room for beside the first. If it is interrupted, the round

@@ -131,6 +131,12 @@ impl Solved {
         grades.take_while(|&grades| grades != 0).map(|grades| (grades & 15) as Grade - 1)
     }
 
+    /// Whether any position has this grade for the side to move.
+    pub fn has(&self, turn: Color, grade: Grade) -> bool {
+        let rows = self.images.iter().filter(|&&image| image != Image::NONE).map(|image| image.number());
+        [0].into_iter().chain(rows).any(|number| self.grades_in(number, turn).any(|other| other == grade))
+    }
+
     /// The words of a row's layers, and their grades.
     #[inline]
     fn row(&self, number: usize, turn: Color) -> (&[u64], u64) {

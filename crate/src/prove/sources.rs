@@ -13,6 +13,7 @@ use super::guess::{by_material, doubt, is_forlorn};
 use super::hope::{FAILED, Hope, PROVED};
 use super::horizon::Place;
 use super::remembered::Remembered;
+use super::settled::Settled;
 use super::solved::Solved;
 use super::tables::Tables;
 use crate::chess::{Placement, Symmetry};
@@ -52,6 +53,8 @@ pub struct Found<'a> {
     pub slice: SliceId,
     /// Its index in the slice's shape, once it has been turned by this symmetry.
     pub at: (usize, Symmetry),
+    /// What forced lines have proved in the slice. It comes before the source.
+    pub settled: Option<&'a Settled>,
 }
 
 /// How a row was come to.
@@ -119,11 +122,13 @@ impl<'a> Sources<'a> {
             return (Found::nowhere(Source::Table), None);
         } else if !row.any(|man| !man.kind().is_pawn()) {
             let slice = SliceId::of(row);
-            return (Found { source: self.of_slice(&slice, 1, row, way), slice, at: (0, Symmetry::IDENTITY) }, None);
+            return (Found { source: self.of_slice(&slice, 1, row, way), slice, at: (0, Symmetry::IDENTITY), settled: None }, None);
         }
         let Some(place) = self.game.horizon.place(row) else { return (Found::nowhere(Source::PastHorizon), None) };
         let at = (place.index(row).expect("a row is in its own slice"), place.symmetry);
-        (Found { source: self.of_slice(&place.slice, place.size, row, way), slice: place.slice, at }, Some(place))
+        // A forced line gives no distances to hold against a running clock.
+        let settled = self.game.settled.get(&place.slice).filter(|_| !way.is_timed);
+        (Found { source: self.of_slice(&place.slice, place.size, row, way), slice: place.slice, at, settled }, Some(place))
     }
 
     fn of_slice(&self, slice: &SliceId, size: usize, row: &Placement, way: Way) -> Source<'a> {
@@ -154,7 +159,7 @@ impl<'a> Sources<'a> {
 
 impl<'a> Found<'a> {
     fn nowhere(source: Source<'a>) -> Found<'a> {
-        Found { source, slice: SliceId::of(&Placement::EMPTY), at: (0, Symmetry::IDENTITY) }
+        Found { source, slice: SliceId::of(&Placement::EMPTY), at: (0, Symmetry::IDENTITY), settled: None }
     }
 }
 

@@ -11,9 +11,13 @@ use super::game::Game;
 use super::sources::Sources;
 use crate::chess::{Man, Placement};
 use crate::rows::{EMPTY, Move, PROMOTIONS, Row, always_has_a_move, contains, either, legal, without_move_but_steps};
+use crate::slices::SliceId;
 
 /// With no more men than this beside the kings, every promotion is tried as it is. Their slices are few and small.
 const MOST_MEN_WITHOUT_STAND_INS: usize = 2;
+
+/// No slice has more pieces than this, held or free, unless assumptions confine them.
+const MOST_PIECES: usize = 6;
 
 impl Sources<'_> {
     /// A promotion as the game has it. The prover leaves out most of its own under-promotions, which only takes moves
@@ -50,8 +54,13 @@ impl Game {
     /// The solved rows in which stand-ins take the place of some of the opponent's pieces in a real position. After a
     /// promotion has been played on the board, the proof goes on in one of them.
     pub fn rows_with_stand_ins(&self, row: &Placement, turn: Color, kings: ByColor<Square>) -> Vec<Placement> {
+        if self.is_empty() { Vec::new() } else { self.stand_in_rows(row, (turn, kings), |slice| self.solved(slice).is_some()) }
+    }
+
+    /// The same, for any test of whether a slice is solved.
+    pub fn stand_in_rows(&self, row: &Placement, (turn, kings): (Color, ByColor<Square>), is_solved: impl Fn(&SliceId) -> bool) -> Vec<Placement> {
         let handicaps = &self.horizon.handicaps;
-        if !self.horizon.is_quick || self.is_empty() || handicaps.apply_to(row) || handicaps.avoid_what_may_follow(row)
+        if !self.horizon.is_quick || row.men().len() - row.fixed_men().men().len() > MOST_PIECES || handicaps.apply_to(row) || handicaps.avoid_what_may_follow(row)
         {
             return Vec::new();
         }
@@ -62,7 +71,7 @@ impl Game {
             }
         }
         let is_solved =
-            |row: &Placement| self.horizon.place(row).is_some_and(|place| self.solved(&place.slice).is_some());
+            |row: &Placement| self.horizon.place(row).is_some_and(|place| is_solved(&place.slice));
         rows.into_iter().skip(1).filter(|row| is_solved(row) && contains(&legal(row, turn), kings)).collect()
     }
 }

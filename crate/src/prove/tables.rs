@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use shakmaty::{Chess, Color, Position, Role};
 
-use crate::chess::{Ending, Placement};
-use crate::rows::{Move, PROMOTIONS};
+use crate::chess::{Ending, Placement, kings};
+use crate::rows::{Move, PROMOTIONS, contains};
 use crate::storage::RecentRows;
 use crate::table::Location;
-use crate::{Metric, Result, RowReader, Scores, TableFiles, TableId};
+use crate::{Metric, Result, RowReader, Scores, TableFiles, TableId, Wdl};
 
 /// About the most that the remembered rows of a reader take.
 const RECENT_ROWS_BYTES: usize = 32 << 20;
@@ -78,6 +78,20 @@ impl Tables {
         let others = promotion.to.without(piece).released();
         let has = |role| self.has(&others.with(piece.kind().as_a(role).on(piece.square())), Metric::Wdl);
         !others.any(|man| man.kind().is_stand_in()) && PROMOTIONS.into_iter().all(has)
+    }
+
+    /// The result of a position with few men, if a table has it. Decoding a larger table would slow the search down.
+    pub fn result(&self, position: &Chess) -> Option<Wdl> {
+        if position.board().occupied().count() > 4 || position.legal_ep_square().is_some() {
+            return None;
+        }
+        let (row, kings) = (Placement::of(position), kings(position));
+        let scores = self.has(&row, Metric::Wdl).then(|| self.scores(&row, position.turn(), Metric::Wdl))?.ok()?;
+        Some(match (contains(scores.decisive(), kings), contains(scores.safe(), kings)) {
+            (true, true) => Wdl::Win,
+            (true, false) => Wdl::Loss,
+            (false, _) => Wdl::Draw,
+        })
     }
 
     /// The values of a row that a table [`has`](Tables::has).

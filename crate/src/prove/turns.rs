@@ -41,8 +41,20 @@ impl Queue<'_> {
         self.focuses[index].as_ref().map_or(-1.0, |focus| f64::from(focus.hope.0))
     }
 
+    /// The levels of hope that the search adds to a goal, or takes from it.
+    fn by_search(&self, goal: Goal) -> f64 {
+        let Some(score) = self.question.score(goal.attacker()) else { return 0.0 };
+        let tune = |index, usual| f64::from(super::lines::tune(index, usual));
+        let for_attack = ((f64::from(score) - tune(9, 150.0)) / tune(10, 100.0)).clamp(-tune(11, 2.0), tune(11, 2.0));
+        if goal.prover_attacks() { for_attack } else { -for_attack }
+    }
+
     /// Rivals cannot both succeed, so each says something about the other. The one that has done more work knows better.
     fn hope(&self, index: usize) -> f64 {
+        self.hope_by_slices(index) + self.by_search(self.attempts[index].game.goal)
+    }
+
+    fn hope_by_slices(&self, index: usize) -> f64 {
         let goal = self.attempts[index].game.goal;
         let rival = rival_of(self.attempts, goal)
             .filter(|_| self.question.needs(goal.rival()) && self.focuses[index].is_some());
@@ -64,6 +76,7 @@ impl Queue<'_> {
             && game.goal.prover_attacks()
             && game.first_size >= LARGE_ROWS
             && self.own_hope(index) < f64::from(HOPE_THAT_DOES_NOT_WAIT.0)
+            && self.by_search(game.goal) < 1.0
             && self.find(game.goal.rival()).is_some_and(is_starting)
     }
 

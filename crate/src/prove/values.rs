@@ -25,6 +25,14 @@ impl Routes<'_> {
         // The side that has just moved has lost if its king has left its range.
         let outside = handicaps.king_out_of_range(!turn);
         let by_range = outside.as_ref().map(|outside| (outside, BEST));
+        if let Some(settled) = found.settled {
+            let (game, mut rest) = (self.sources.game, legal(row, turn));
+            for (grade, positions) in settled.grades(found.at, turn, game.solved(&found.slice).is_none()) {
+                receive(game.goal.provers_grade(turn, grade), &positions);
+                rest = except(&rest, &positions);
+            }
+            return self.read(found, row, turn, way, &mut |grade, positions| receive(grade, &both(positions, &rest)));
+        }
         let Some((decided, grade)) = by_range.or_else(|| handicaps.avoided_in(row, turn, None)) else {
             return self.read(found, row, turn, way, receive);
         };
@@ -99,7 +107,7 @@ impl Routes<'_> {
             return self.grades_after(played, turn, way, &mut |grade, after| offer(best, grade, after));
         }
         let found = self.find(&played.to, !turn, way);
-        if !self.may_count(&found, turn, best) || self.offer_kings_capture((played, &found), turn, best) {
+        if found.settled.is_none() && (!self.may_count(&found, turn, best) || self.offer_kings_capture((played, &found), turn, best)) {
             return Ok(());
         }
         self.grades_from(&found, &played.to, !turn, way, &mut |grade, after| offer(best, grade, after))

@@ -31,7 +31,7 @@ const LEAST_EFFORT: usize = 8;
 
 /// Nearly every exit can be taken from dozens of rows, so one row in this many finds it. It is a prime, so that it is out
 /// of step with the number of squares that a piece has.
-const SAMPLING_STRIDE: usize = 11;
+pub const SAMPLING_STRIDE: usize = 11;
 
 /// The hope of an attacker who has failed while restricted, where the defender has failed too.
 const HOPE_IF_BOTH_FAIL: Hope = Hope(3);

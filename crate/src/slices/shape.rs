@@ -98,6 +98,15 @@ impl Shape {
         self.free.iter().fold(1, |count, (_, range)| count.saturating_mul(range.count()))
     }
 
+    /// The row that has this [index](Shape::index).
+    pub fn row(&self, index: usize) -> Placement {
+        let with_man = |(row, rest): (Placement, usize), &(kind, range): &(Kind, Bitboard)| {
+            let square = range.into_iter().nth(rest % range.count()).expect("the range has so many squares");
+            (row.with(kind.on(square)), rest / range.count())
+        };
+        self.free.iter().rfold((self.fixed, index), with_man).0
+    }
+
     /// A number made of the squares of the free men, or `None` if one of them is out of its range.
     pub fn index(&self, row: &Placement) -> Option<usize> {
         let men = row.men().iter().filter(|man| !man.kind().is_fixed());

@@ -59,7 +59,7 @@ pub(crate) fn solve_for<T: Send>(
     on_ply: OnPly,
     keep: impl Fn(Vec<Scores>) -> T + Sync,
 ) -> Result<ByColor<Vec<T>>> {
-    Ok(solve(winners, slice, start, on_ply)?.map(|values| values.into_batches(slice, &keep)))
+    Ok(solve(winners, slice, start, on_ply)?.map(|values| values.into_batches(slice, &|_| true, &keep)))
 }
 
 /// Finds the wins of one side to move and the losses of the other.

@@ -10,7 +10,7 @@ use super::{from_js, host, names, to_js};
 use crate::analysis::Inquiry;
 use crate::answer::{BestMoveOptions, Solution};
 use crate::notation::read_fen;
-use crate::prove::{self, Assumptions, Prover, SolveOptions};
+use crate::prove::{self, Assumptions, MoveBounds, Prover, SolveOptions};
 use crate::{Ending, Metric, Result, TableFiles, TableId};
 
 /// How long one call of [`SolveWorker::work`] goes on starting further steps.
@@ -85,7 +85,10 @@ impl SolveWorker {
     pub fn work(&mut self, deadline: f64, is_watched: bool) -> Result<JsValue> {
         let pause = Date::now() + MILLISECONDS_A_CALL;
         let is_time_up = || Date::now() >= deadline || host::is_stopped();
-        let state = |prover: &Prover| (prover.moves(), prover.each_bounds());
+        let state = |prover: &Prover| {
+let news = |shown: MoveBounds| (shown.played, shown.bounds, shown.plies, shown.mate);
+(prover.moves().into_iter().map(news).collect::<Vec<_>>(), prover.each_bounds())
+};
         let before = state(&self.prover);
         while self.prover.step(&is_time_up)? {
             let has_news = || state(&self.prover) != before;

@@ -1,0 +1,152 @@
+//! The work after the verdict: how far the mate is, and whether the moves that a player would choose keep the result.
+
+use shakmaty::{Chess, Color, Position};
+
+use super::game::Game;
+use super::games::Stage;
+use super::goal::Goal;
+use super::lines::tune;
+use super::mate_plan::{Planner, Reach};
+use super::mates::{Chain, Seen};
+use super::options::Finish;
+use super::prover::{Prover, User};
+use super::visit::Check;
+use crate::chess::{FIFTY_MOVES, after};
+use crate::{Result, Wdl};
+
+/// The rows that may be solved for the distance to mate: in any case, for the sake of good play, and for an exact one.
+const QUICK_ROWS: usize = 12_000;
+const PLAYING_ROWS: usize = 100_000;
+const EXACT_ROWS: usize = 600_000;
+/// The search's favourite moves get at least so many rows, and otherwise as many as the verdict has taken.
+const FAVOURITES_ROWS: usize = 40_000;
+
+/// The pieces of that work, in order. The first comes straight after the verdict, and the others after all that was asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Job {
+    FirstBound,
+    LowerBound,
+    NaturalBound,
+    Favourites,
+    /// For the moves that have been proved since the first.
+    LastBound,
+    Done,
+}
+
+#[derive(Default)]
+pub struct Finishing {
+    /// How many jobs have been begun.
+    begun: usize,
+    chain: Option<Chain>,
+    /// While the favourites are being proved, the count of rows at which that ends.
+    pub last_row: Option<usize>,
+}
+
+impl Finishing {
+    pub fn over() -> Finishing {
+        Finishing { begun: usize::MAX, ..Finishing::default() }
+    }
+
+    pub fn job(&self) -> Job {
+        use Job::*;
+        *[FirstBound, LowerBound, NaturalBound, Favourites, LastBound].get(self.begun).unwrap_or(&Done)
+    }
+
+    pub fn is_at_work(&self) -> bool {
+        self.chain.is_some()
+    }
+}
+
+impl Prover {
+    /// Begins the next job, or goes on with the slices of the present one.
+    pub(super) fn finish(&mut self, check: Check) -> Result<()> {
+        let Some(mut chain) = self.finishing.chain.take() else { return self.begin_job(check) };
+        if !chain.slices.is_empty() && self.make_room(chain.bytes(), User::Mates(chain.bound)).is_some() {
+            self.mates.step(&mut chain, &self.tables, check)?;
+            self.finishing.chain = Some(chain);
+            return Ok(());
+        }
+        self.learn_mates()
+    }
+
+    fn begin_job(&mut self, check: Check) -> Result<()> {
+        let (job, question) = (self.finishing.job(), self.question());
+        let (finish, has_shortest, rows) = (question.options.finish, question.shortest_mate().is_some(), self.rows_solved());
+        let (has_bound, lacks_bounds) = (question.longest_mate().is_some(), question.lacks_mates());
+        self.finishing.begun += 1;
+        if job == Job::Favourites && finish >= Finish::Play && !has_shortest {
+            let question = self.question.as_mut().expect("there is a question");
+            self.scout.think(question, &self.tables);
+            self.finishing.last_row = question.ask_for_favourites().then_some(rows + rows.max(FAVOURITES_ROWS));
+        }
+        let Some(winner) = self.question().winner() else { return Ok(()) };
+        let in_the_proof = QUICK_ROWS + rows.max(if finish >= Finish::Play { PLAYING_ROWS } else { 0 });
+        let plans: &[_] = match job {
+            Job::FirstBound if has_bound => &[],
+            Job::FirstBound => &[(Reach::Natural, QUICK_ROWS), (Reach::Proof, in_the_proof)],
+            Job::LastBound if lacks_bounds => &[(Reach::Proof, in_the_proof)],
+            _ if has_shortest => &[],
+            Job::LowerBound => &[(Reach::Whole, if finish == Finish::Exact { EXACT_ROWS } else { 0 })],
+            Job::NaturalBound if finish >= Finish::Play => &[(Reach::Natural, PLAYING_ROWS)],
+            _ => &[],
+        };
+        for &(reach, allowance) in plans.iter().filter(|(_, allowance)| *allowance > 0) {
+            self.finishing.chain = self.plan(winner, reach, allowance, check)?;
+            if tune(39, 0.0) > 0.0 { eprintln!("{job:?} {reach:?} {:?}", self.finishing.chain.as_ref().map(|c| (c.slices.len(), c.slices.iter().map(|p| p.rows).sum::<usize>()))); }
+            // A natural bound that is known already has been of no use.
+            if self.finishing.chain.as_ref().is_some_and(|chain| !chain.slices.is_empty()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn plan(&mut self, winner: Color, reach: Reach, allowance: usize, check: Check) -> Result<Option<Chain>> {
+        let is_proof = |game: &&Game| game.goal.prover == winner && game.goal.prover_attacks() && !game.is_empty();
+        let horizon = match reach {
+            // The last game to be taken up is the one that has found the proof.
+            Reach::Proof => match self.games.attempts.iter().map(|attempt| &attempt.game).rfind(is_proof) {
+                Some(game) => game.horizon.clone(),
+                None => self.games.horizon(winner, Stage::Quick),
+            },
+            Reach::Natural => self.games.horizon(winner, Stage::Thorough),
+            Reach::Whole => self.games.horizon(winner, Stage::Unguided { most_rows: usize::MAX }),
+        };
+        let bound = self.mates.bound(winner, reach, &horizon);
+        // The proof has grown since its slices were solved.
+        self.mates.retain(|other| other != bound || reach != Reach::Proof);
+        let proofs = self.all_games().filter(is_proof).filter(|game| game.horizon == horizon && reach == Reach::Proof);
+        let planner = Planner { reader: self.mates.reader(bound, &self.tables), reach, proofs: proofs.collect() };
+        let mut positions = vec![self.position().clone()];
+        if reach == Reach::Proof {
+            positions.extend(self.question().won_positions(winner));
+            positions.extend(self.scout.lines(Goal { prover: winner, least: Wdl::Win }).ends(&positions));
+        }
+        Ok(planner.plan(&positions, allowance, check)?.map(|slices| Chain { bound, slices }))
+    }
+
+    /// Tells the question what is known of the mates after its moves.
+    pub(super) fn learn_mates(&mut self) -> Result<()> {
+        let (question, tables) = (self.question.as_mut().expect("there is a question"), &self.tables);
+        let position = question.position.clone();
+        for winner in Color::ALL {
+            let most = &|position: &Chess| self.mates.most(position, winner, tables);
+            let lines = self.scout.lines_mut(Goal { prover: winner, least: Wdl::Win });
+            let mut mates = Vec::new();
+            for played in position.legal_moves() {
+                let next = after(&position, played);
+                mates.push((most(&next)?, lines.work_out_mate(&next, most)?, played, next));
+            }
+            // The check of the clock has a limit, so it begins with the quickest mates.
+            mates.sort_by_key(|&(by_slices, ..)| by_slices);
+            let mut seen = Seen::default();
+            for (by_slices, by_lines, played, next) in mates {
+                let (most, clock) = (by_slices.into_iter().chain(by_lines).min(), question.clock_after(played));
+                let is_in_time = most.is_some_and(|most| clock.saturating_add(most.into()) <= FIFTY_MOVES.into())
+                    || (most == by_slices && question.options.rule50 && clock < FIFTY_MOVES.into() && self.mates.is_in_time((&next, clock), winner, tables, &mut seen)?);
+                question.note_mate((played, winner), self.mates.least(&next, winner, tables)?, most, is_in_time);
+            }
+        }
+        Ok(())
+    }
+}

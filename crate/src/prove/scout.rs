@@ -1,0 +1,159 @@
+//! The forward search at work on a question: it forms an opinion of the moves, and tries to prove it by forced lines.
+
+use shakmaty::{Chess, Color};
+
+use super::attempt::Attempt;
+use super::bottom_up::LARGE_ROWS;
+use super::claim::{Claim, Means};
+use super::games::Games;
+use super::goal::Goal;
+use super::horizon::TWO_PIECES;
+use super::lines::{Lines, tune};
+use super::question::Question;
+use super::settled::each_position;
+use super::tables::Tables;
+use crate::search::{MATE, PAWN, Score, Search, Surroundings};
+use crate::{Result, Wdl};
+
+/// The positions that the search remembers, which take 2 MiB.
+const REMEMBERED: usize = 1 << 17;
+/// The first opinion takes so many positions, which is about a millisecond. Each later one takes as many as all before.
+const FIRST_NODES: usize = 2000;
+/// With no slice to solve, the search goes on alone for so many positions, and for more if it sees a way.
+const NODES_ALONE: (usize, usize) = (1_500_000, 15_000_000);
+/// With this score one side seems to win.
+const CLEAR_SCORE: Score = 250;
+
+pub struct Scout {
+    search: Search,
+    /// A win and a draw for each side. What they have proved is kept from one question to the next.
+    claims: Vec<Claim>,
+    /// The positions that have gone into opinions on the present question.
+    thought: usize,
+    has_given_up: bool,
+}
+
+impl Scout {
+    pub fn new() -> Scout {
+        let goals = [Wdl::Win, Wdl::Draw].into_iter().flat_map(|least| Color::ALL.map(|prover| Goal { prover, least }));
+        Scout { search: Search::new(REMEMBERED), claims: goals.map(Claim::new).collect(), thought: 0, has_given_up: false }
+    }
+
+    pub fn take_up(&mut self, question: &mut Question, tables: &Tables) -> Result<()> {
+        (self.thought, self.has_given_up) = (0, false);
+        self.claims.iter_mut().try_for_each(|claim| claim.take_up(question, tables))
+    }
+
+    /// The goal must be a win or a draw.
+    pub fn lines(&self, goal: Goal) -> &Lines {
+        &self.claims[self.place_of(goal)].lines
+    }
+
+    pub fn lines_mut(&mut self, goal: Goal) -> &mut Lines {
+        let place = self.place_of(goal);
+        &mut self.claims[place].lines
+    }
+
+    fn place_of(&self, goal: Goal) -> usize {
+        self.claims.iter().position(|claim| claim.lines.goal == goal).expect("it has a claim for a win and for a draw")
+    }
+
+    /// Those that have solved leads.
+    pub fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.claims.iter().filter_map(Claim::attempt)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lines: usize = self.claims.iter().map(|claim| claim.lines.bytes()).sum();
+        lines + self.attempts().map(|attempt| attempt.game.bytes()).sum::<usize>()
+    }
+
+    /// Frees its memory. What it has proved about the question is kept by the question.
+    pub fn forget(&mut self) {
+        self.claims.iter_mut().for_each(Claim::forget);
+    }
+
+    pub fn give_up(&mut self) {
+        self.has_given_up = true;
+    }
+
+    /// The work that it is charged with for the present question, in nodes.
+    fn work(&self) -> usize {
+        self.thought + self.claims.iter().map(|claim| claim.work).sum::<usize>()
+    }
+
+    /// Whether it has had less than its share of the work, beside these games if they have anything to do. Its share is
+    /// the larger the larger their slices are, and the clearer the position seems.
+    pub fn is_due(&self, question: &Question, games: Option<&Games>) -> bool {
+        let is_clear = !question.has_verdict() && question.score(Color::White).is_some_and(|score| score.abs() >= CLEAR_SCORE);
+        let allowed = games.map_or(if is_clear { NODES_ALONE.1 } else { NODES_ALONE.0 }, |games| {
+            // What the games are about to do counts too, so that the search is heard before a large slice is begun.
+            let work = |attempt: &Attempt| attempt.work + attempt.work_ahead + attempt.game.first_size.min(TWO_PIECES) / 2;
+            let nodes: usize = games.attempts.iter().map(|attempt| attempt.nodes_of(work(attempt), question)).sum();
+            let percent = match (games.first_size() >= LARGE_ROWS, is_clear) {
+                (true, true) => tune(12, 70.0),
+                (true, false) => tune(13, 25.0),
+                (false, true) => tune(15, 20.0),
+                (false, false) => tune(14, 10.0),
+            } as usize;
+            (nodes / 100 * percent).saturating_sub(FIRST_NODES / 4)
+        });
+        !self.has_given_up && self.work() < allowed
+    }
+
+    /// Does the next piece of work: for the claim that has had least of its share, or on a deeper opinion.
+    pub fn step(&mut self, question: &mut Question, means: Means) -> Result<()> {
+        let used = |index: usize| Some((self.claims[index].work.saturating_mul(self.claims[index].doubt(question)?), index));
+        let next = (0..self.claims.len()).filter_map(used).min();
+        if let Some((_, index)) = next.filter(|&(used, _)| (used as f32) < tune(6, 3.0) * self.thought as f32) {
+            let nodes = self.work() / 2 + FIRST_NODES;
+            return self.claims[index].step(question, (&mut self.search, nodes), means);
+        }
+        means.with_surroundings(|world| self.think_for(self.thought.max(FIRST_NODES), question, world));
+        Ok(())
+    }
+
+    /// Forms an opinion that is good enough to choose a move by.
+    pub fn think(&mut self, question: &mut Question, tables: &Tables) {
+        let world = Surroundings { result: &|position| tables.result(position), ..Surroundings::NONE };
+        self.think_for(20 * FIRST_NODES, question, world);
+    }
+
+    fn think_for(&mut self, nodes: usize, question: &mut Question, world: Surroundings) {
+        let (moves, start) = (question.moves_in_play(), self.search.nodes);
+        let margin = if question.options.all_moves { 2 * MATE } else { 3 * PAWN };
+        question.set_opinions(&self.search.rank((&question.position, &moves), (nodes, margin), world));
+        if tune(39, 0.0) > 0.0 { let o = question.prospects_debug(); eprintln!("think {} {o}", self.thought); }
+        self.thought += (self.search.nodes - start).max(nodes / 2);
+    }
+
+    /// Looks at the positions that an attempt wants of a costly slice, and says whether there was such a slice.
+    pub fn settle(&mut self, attempt: &mut Attempt, means: Means) -> Result<bool> {
+        /// The nodes for doubting all the positions, and for proving them. More positions than this are not proved.
+        const DOUBTING: usize = 30_000;
+        const PROVING: usize = 40_000;
+        const MOST_TO_PROVE: usize = 60;
+
+        let Some((wanted, may_doubt)) = attempt.take_costly() else { return Ok(false) };
+        let (game, start) = (&attempt.game, self.search.nodes);
+        let positions = each_position(&game.horizon.shape(&wanted.slice), &wanted);
+        let nodes = (DOUBTING / positions.len()).clamp(100, 3000);
+        let doubted = positions.iter().filter(|(_, real)| may_doubt && self.doubts(game.goal, &real[0], nodes, means));
+        let mut noted: Vec<_> = doubted.map(|(spot, _)| *spot).collect();
+        let (mut spent, mut are_proved) = (self.search.nodes - start, false);
+        if noted.is_empty() && positions.len() <= MOST_TO_PROVE {
+            let (all, place): (Vec<_>, _) = (positions.iter().flat_map(|(_, real)| real).cloned().collect(), self.place_of(game.goal));
+            let proof = self.claims[place].settle(&all, (&mut self.search, PROVING), Means { games: &[game], first_size: Some(8 * 64), ..means })?;
+            (are_proved, spent) = (proof.0, spent + proof.1);
+            noted.extend(positions.iter().filter(|_| are_proved).map(|(spot, _)| *spot));
+        }
+        attempt.go_on(wanted, (&noted, are_proved), spent);
+        Ok(true)
+    }
+
+    /// Whether the prover seems to miss his goal, after a search of about so many nodes.
+    fn doubts(&mut self, goal: Goal, position: &Chess, nodes: usize, means: Means) -> bool {
+        let floor = if goal.prover_attacks() { PAWN / 2 } else { -2 * PAWN };
+        means.with_surroundings(|world| !self.search.gets(position, (goal.prover, floor), nodes, world))
+    }
+}
