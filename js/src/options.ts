@@ -142,13 +142,17 @@ export interface BestMoveOptions extends AnswerOptions, Pick<ValueOptions, 'metr
   seed?: number | undefined;
 }
 
+export type Finish = 'verdict' | 'quick' | 'bound' | 'play' | 'exact';
+
 export interface SolveOptions extends BestMoveOptions {
   /** The distances to look up: `['dtz', 'dtm']` by default. Whole tables are got only if this or `mayGet` is given. */
   metrics?: readonly Metric[] | undefined;
   /** `all` by default. With `best` it stops at the result and one move that keeps it. A list names moves in SAN or UCI. */
   moves?: 'all' | 'best' | readonly string[] | undefined;
+  /** How much is done after the verdict, for the distance to mate and for good play. The default goes by the other options. */
+  finish?: Finish | undefined;
   assume?: Assumptions | undefined;
-  /** Called with the first state, and again whenever a bound of the position or of a move tightens. */
+  /** Called with the first state, and again whenever a bound on a result or on a distance tightens. */
   onBounds?: ((solution: Solution) => void) | undefined;
   /** Called whenever tables have answered, in the shape of a probe, and with whether that has all the `metrics`. */
   onAnswer?: ((answer: Answer, isComplete: boolean) => void) | undefined;

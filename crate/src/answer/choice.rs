@@ -44,7 +44,15 @@ pub struct BestMoveOptions {
 impl Default for BestMoveOptions {
     fn default() -> BestMoveOptions {
         let ProbeOptions { metrics, rule50, .. } = ProbeOptions::default();
-        BestMoveOptions { style: Style::default(), history: Vec::new(), seed: 0, metrics, order: None, rule50, finish: Finish::Bound }
+        BestMoveOptions {
+            style: Style::default(),
+            history: Vec::new(),
+            seed: 0,
+            metrics,
+            order: None,
+            rule50,
+            finish: Finish::Bound,
+        }
     }
 }
 
@@ -154,7 +162,9 @@ impl<'a> Choice<'a> {
         let mut rng = fastrand::Rng::with_seed(self.options.seed ^ u64::from(self.position.board().occupied()));
         let chosen = match (first.bounds.least > Wdl::Draw, style) {
             _ if keeping.len() == 1 => 0,
-            (true, _) if uses_judgement && !first.is_shortest => judgement::winning_move(self.position, &self.history, keeping),
+            (true, _) if uses_judgement && !first.is_shortest => {
+                judgement::winning_move(self.position, &self.history, keeping)
+            }
             // The loser cannot go wrong, so the test is to be beaten as fast as possible.
             (true, Style::Testing) => rng.usize(..keeping.iter().take_while(|rated| rated.pace == first.pace).count()),
             (true, Style::Perfect) => 0,
@@ -181,7 +191,12 @@ impl<'a> Choice<'a> {
 
     /// In a draw or a loss: a sound move after which the other side is likely to give something back. With `chance`,
     /// the trap matters most and ties are broken at random. Without it, the length of the defence does.
-    fn most_testing(&self, values: &mut dyn Values, keeping: &[Rated], mut chance: Option<&mut fastrand::Rng>) -> Result<usize> {
+    fn most_testing(
+        &self,
+        values: &mut dyn Values,
+        keeping: &[Rated],
+        mut chance: Option<&mut fastrand::Rng>,
+    ) -> Result<usize> {
         let (best, history, is_testing) = (&keeping[0], &self.history, chance.is_some());
         let is_pressing =
             best.bounds.least == Wdl::Draw && !self.position.has_insufficient_material(self.position.turn());

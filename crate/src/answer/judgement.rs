@@ -16,10 +16,15 @@ const PATIENCE: u32 = 24;
 
 /// What the search thinks of each of these moves. A line that comes back to a position of the game is a draw.
 pub fn scores(position: &Chess, history: &History, moves: &[&Rated]) -> Vec<Score> {
-    let (mut search, played): (_, Vec<Move>) = (Search::new(REMEMBERED), moves.iter().map(|rated| rated.played).collect());
+    let (mut search, played): (_, Vec<Move>) =
+        (Search::new(REMEMBERED), moves.iter().map(|rated| rated.played).collect());
     search.set_past(history.positions());
     let opinions = search.rank((position, &played), (NODES, 10 * PAWN), Surroundings::NONE);
-    played.iter().filter_map(|&played| opinions.iter().find(|opinion| opinion.played == played)).map(|opinion| opinion.score).collect()
+    played
+        .iter()
+        .filter_map(|&played| opinions.iter().find(|opinion| opinion.played == played))
+        .map(|opinion| opinion.score)
+        .collect()
 }
 
 /// The place of the move to play among winning moves, which are in the order of their pace.
@@ -35,7 +40,8 @@ pub fn winning_move(position: &Chess, history: &History, moves: &[Rated]) -> usi
     }
     let quickest_quiet = fresh.iter().find(|rated| !rated.played.is_zeroing()).map(|rated| rated.pace);
     let makes_progress = |rated: &Rated| {
-        rated.played.is_zeroing() || (Some(rated.pace) == quickest_quiet && (rated.pace == first.pace || position.halfmoves() < PATIENCE))
+        rated.played.is_zeroing()
+            || (Some(rated.pace) == quickest_quiet && (rated.pace == first.pace || position.halfmoves() < PATIENCE))
     };
     let scores = if fresh.len() > 1 { scores(position, history, &fresh) } else { vec![0] };
     let merit = |(rated, score): &(&Rated, Score)| match makes_progress(rated) {
@@ -52,7 +58,8 @@ pub fn winning_move(position: &Chess, history: &History, moves: &[Rated]) -> usi
 /// A pawn counts as much as three mistakes in ten.
 pub fn leanings(position: &Chess, history: &History, moves: &[&Rated]) -> Vec<f32> {
     // Being mated is little worse than being a queen down, and the distance to mate is weighed elsewhere.
-    let scores: Vec<_> = scores(position, history, moves).into_iter().map(|score| score.clamp(-20 * PAWN, 20 * PAWN)).collect();
+    let scores: Vec<_> =
+        scores(position, history, moves).into_iter().map(|score| score.clamp(-20 * PAWN, 20 * PAWN)).collect();
     let best = scores.iter().copied().max().unwrap_or(0);
     // The further behind a side is, the less a pawn matters.
     let pawn = (PAWN + (-best).max(0) / 2) as f32;

@@ -34,7 +34,12 @@ pub fn look_up(values: &mut dyn Values, position: &Chess, options: &BestMoveOpti
         let is_decided = candidate.outcome().is_winning() || candidate.outcome().is_losing();
         let plies = candidate.distance(Metric::Dtz).filter(|_| is_decided).map(|plies| plies as u16);
         let mate = candidate.distance(Metric::Dtm).filter(|_| is_decided).map(|plies| plies as u16);
-        Rated { pace: candidate.score, mate, is_shortest: mate.is_some() && ranking.value.dtm.is_some(), ..Rated::new(candidate.play, candidate.after.clone(), bounds, plies) }
+        Rated {
+            pace: candidate.score,
+            mate,
+            is_shortest: mate.is_some() && ranking.value.dtm.is_some(),
+            ..Rated::new(candidate.play, candidate.after.clone(), bounds, plies)
+        }
     };
     let moves = ranking.candidates.iter().map(rate).collect();
     let moves =

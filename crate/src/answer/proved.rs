@@ -23,7 +23,10 @@ impl Solution {
         let choice = Choice::new(position, options)?;
         let known_of = |played| known?.of_move(&uci(played));
         let bounds = prover.moves();
-        let rate = |&MoveBounds { played, bounds, plies, score, .. }| Rated { score, ..Rated::new(played, after(position, played), bounds, plies) };
+        let rate = |&MoveBounds { played, bounds, plies, score, .. }| Rated {
+            score,
+            ..Rated::new(played, after(position, played), bounds, plies)
+        };
         let moves = bounds.iter().map(rate).collect();
         let moves =
             choice.steer(moves, &mut |position, winner, is_timed| win_in_proof(prover, position, winner, is_timed))?;
@@ -87,14 +90,18 @@ impl SolveOptions {
 /// for the quickest, and the loser only if the mate after each of his moves is known.
 fn with_pace_of_mates(moves: Vec<Rated>, mate_of: impl Fn(Move) -> Option<Mate>) -> Vec<Rated> {
     let Some(best) = moves.iter().map(|rated| rated.bounds).min_by_key(|bounds| bounds.rank()) else { return moves };
-    let mate = |rated: &Rated| mate_of(rated.played).filter(|_| !rated.is_steered && (rated.bounds.least > Wdl::Draw) == (best.least > Wdl::Draw));
+    let mate = |rated: &Rated| {
+        mate_of(rated.played)
+            .filter(|_| !rated.is_steered && (rated.bounds.least > Wdl::Draw) == (best.least > Wdl::Draw))
+    };
     let is_best = |rated: &Rated| rated.bounds.rank() == best.rank();
     let quickest = moves.iter().filter_map(|rated| Some((mate(rated)?.plies, !is_best(rated)))).min();
     let goes_by_mates = match best.least > Wdl::Draw {
         true => quickest.is_some_and(|(_, is_late)| !is_late),
         false => best.most == Wdl::Loss && moves.iter().all(|rated| mate(rated).is_some()),
     };
-    let are_shortest = moves.iter().filter(|rated| is_best(rated)).all(|rated| mate(rated).is_some_and(|mate| mate.is_shortest));
+    let are_shortest =
+        moves.iter().filter(|rated| is_best(rated)).all(|rated| mate(rated).is_some_and(|mate| mate.is_shortest));
     let paced = |rated: Rated| match mate(&rated).filter(|_| goes_by_mates) {
         // The search still chooses among the winner's equally quick moves.
         Some(mate) => rated.mating_in(mate.plies, are_shortest && best.most == Wdl::Loss),
@@ -132,7 +139,11 @@ fn together(proved: Rated, known: &SolvedMove) -> Rated {
     let bounds = proved.bounds.within(known.bounds());
     let ways = [(proved.bounds, proved.plies), (known.bounds(), known.plies)].into_iter();
     let plies = ways.filter(|&(own, _)| win_of(own) == win_of(bounds)).filter_map(|(_, plies)| plies).min();
-    Rated { is_steered: proved.is_steered, score: proved.score, ..Rated::new(proved.played, proved.after, bounds, plies) }
+    Rated {
+        is_steered: proved.is_steered,
+        score: proved.score,
+        ..Rated::new(proved.played, proved.after, bounds, plies)
+    }
 }
 
 fn win_in_proof(prover: &Prover, position: &Chess, winner: Color, is_timed: bool) -> Result<Win> {

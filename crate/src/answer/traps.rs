@@ -19,7 +19,12 @@ const PATIENCE: f32 = 0.8;
 
 /// Each position has the other side to move, and a bonus of its own. Gives the index of the one for which the
 /// chance of a mistake and the bonus together are highest. If it `looks_ahead`, the move after the next counts too.
-pub(super) fn hardest(values: &mut dyn Values, positions: &[&Chess], leanings: &[f32], looks_ahead: bool) -> Result<usize> {
+pub(super) fn hardest(
+    values: &mut dyn Values,
+    positions: &[&Chess],
+    leanings: &[f32],
+    looks_ahead: bool,
+) -> Result<usize> {
     let problems = gather(positions.iter().map(|position| Problem::of(values, position)))?;
     let at_a_glance = problems.iter().zip(leanings).map(|(problem, leaning)| problem.difficulty() + leaning);
     let shortlist = highest(at_a_glance.collect(), OUR_MOVES);

@@ -10,13 +10,13 @@ use super::hope::Hope;
 use super::node::Outlook;
 use super::question::{Focus, Question};
 use super::round::{Round, Solve, work_of};
-use crate::solver::Spot;
 use super::sources::Sources;
 use super::tables::Tables;
 use super::visit::Check;
 use super::wanted::{Wanted, Wishes};
 use super::work::Counts;
 use crate::Result;
+use crate::solver::Spot;
 
 /// Any round may spend this much work on new slices, counted in rows.
 const LEAST_ALLOWANCE: usize = 500;
@@ -165,7 +165,7 @@ impl Attempt {
     /// more pawns they have.
     pub fn nodes_of(&self, work: usize, question: &Question) -> usize {
         let men = if self.game.first_size >= LARGE_ROWS { question.position.board().occupied().count() } else { 0 };
-        work * NODES_A_ROW.max(2 * men.saturating_sub(5).pow(2))
+        work.saturating_mul(NODES_A_ROW.max(2 * men.saturating_sub(5).pow(2)))
     }
 
     /// Tells the question what has been proved, and notes how its moves now stand.

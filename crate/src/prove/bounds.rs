@@ -95,7 +95,12 @@ pub struct Proved {
 }
 
 impl Proved {
-    pub const NOTHING: Proved = Proved { least: ByColor { white: Wdl::Loss, black: Wdl::Loss }, plies: None, mates: ByColor { white: (0, u16::MAX), black: (0, u16::MAX) }, is_mate_in_time: false };
+    pub const NOTHING: Proved = Proved {
+        least: ByColor { white: Wdl::Loss, black: Wdl::Loss },
+        plies: None,
+        mates: ByColor { white: (0, u16::MAX), black: (0, u16::MAX) },
+        is_mate_in_time: false,
+    };
 
     pub fn bounds(&self, color: Color) -> Bounds {
         Bounds { least: self.least[color], most: -self.least[!color] }

@@ -9,15 +9,22 @@ use super::game::Game;
 use super::goal::Goal;
 use super::hope::{FAILED, PROVED};
 use super::horizon::{Horizon, TWO_PIECES};
-use super::lines::{Budget, Ground, Limits, Lines, Step, Trial, least_score, tune};
+use super::lines::{A_SECOND_CHOICE, Budget, Ground, Limits, Lines, Step, Trial, least_score};
 use super::prospects::{Need, Prospect};
 use super::question::Question;
 use super::sources::{Routes, Source, Sources, Way};
 use super::tables::Tables;
 use super::visit::Check;
-use crate::chess::{Placement, kings};
-use crate::search::{LONGEST_MATE, MATE, PAWN, Key, Score, Search, Surroundings, worth};
 use crate::Result;
+use crate::chess::{Placement, kings};
+use crate::search::{Key, LONGEST_MATE, MATE, PAWN, Score, Search, Surroundings, worth};
+
+/// A try that fails is followed by one with this much more budget.
+const WIDENING: Budget = 2.0;
+/// The budgets for the positions of a costly slice.
+const SETTLING: std::ops::Range<Budget> = 8.0..30.0;
+/// With this much more material the game is as good as decided.
+const DECISIVE_LEAD: Score = 3 * PAWN;
 
 /// What forced lines can draw on.
 #[derive(Clone, Copy)]
@@ -28,6 +35,8 @@ pub struct Means<'a> {
     pub horizons: &'a shakmaty::ByColor<Horizon>,
     /// The rows of the slice that the games start in, if they have anything to do. Leads must be cheaper than that.
     pub first_size: Option<usize>,
+    /// Solving leads is likely to pay, so the search is charged only one part in so many for it.
+    pub discount: usize,
     pub spare_bytes: usize,
     pub check: Check<'a>,
 }
@@ -56,15 +65,17 @@ impl Means<'_> {
             }
         }
         // A slice that is as large as the first one is worth going for once the game has been decided.
-        let men = position.board().material().map(|men| men.zip_role().into_iter().map(|(role, count)| worth(role) * Score::from(count)).sum::<Score>());
-        let is_decided = men[own.goal.prover] - men[!own.goal.prover] >= if own.goal.prover_attacks() { tune(22, 400.0) as Score } else { tune(23, 400.0) as Score };
+        let men = position
+            .board()
+            .material()
+            .map(|men| men.zip_role().into_iter().map(|(role, count)| worth(role) * Score::from(count)).sum::<Score>());
+        let is_decided = men[own.goal.prover] - men[!own.goal.prover] >= DECISIVE_LEAD;
         let most_rows = match self.first_size {
             Some(size) if size < LARGE_ROWS || !is_decided => (size / 8).min(TWO_PIECES),
             _ => TWO_PIECES,
         };
         let size = own.horizon.place(&row).map(|place| place.size).filter(|&size| size <= most_rows && !has_failed);
-        let cost = |size: usize| tune(16, 1.0) * (size as Budget).log2() + tune(17, 0.0) * position.board().pawns().count() as Budget - tune(18, 0.0);
-        Ok(size.map_or(Ground::Unknown, |size| Ground::Lead(cost(size))))
+        Ok(size.map_or(Ground::Unknown, |size| Ground::Lead((size as Budget).log2())))
     }
 }
 
@@ -106,10 +117,10 @@ impl Claim {
         let score = question.prospects(goal)?.1[0].score;
         Some(match goal.prover_attacks() {
             true if score >= least_score(goal) => 1,
-            true => tune(19, 2.0) as usize,
+            true => 2,
             // A side that seems to win is hardly in need of a draw.
             false if score >= 2 * PAWN => 32,
-            false => tune(20, 4.0) as usize,
+            false => 4,
         })
     }
 
@@ -123,13 +134,21 @@ impl Claim {
 
     /// Tries to prove all of some positions, with the clock at zero, in about so many nodes. It gives whether it has,
     /// and what that took.
-    pub fn settle(&mut self, positions: &[Chess], (search, nodes): (&mut Search, usize), means: Means) -> Result<(bool, usize)> {
+    pub fn settle(
+        &mut self,
+        positions: &[Chess],
+        (search, nodes): (&mut Search, usize),
+        means: Means,
+    ) -> Result<(bool, usize)> {
         let (before, floor) = ((self.budget, std::mem::take(&mut self.work)), least_score(self.lines.goal));
         let is_open = |lines: &Lines, position: &Chess| lines.step(position).is_none();
-        let mut open: Vec<_> = positions.iter().map(|position| Prospect { position: position.clone(), clock: 0, score: floor + PAWN, is_forcing: false }).collect();
-        self.budget = tune(27, 8.0);
+        let mut open: Vec<_> = positions
+            .iter()
+            .map(|position| Prospect { position: position.clone(), clock: 0, score: floor + PAWN, is_forcing: false })
+            .collect();
+        self.budget = SETTLING.start;
         self.drop_leads();
-        while self.work < nodes && self.budget < tune(28, 30.0) && !open.is_empty() {
+        while self.work < nodes && self.budget < SETTLING.end && !open.is_empty() {
             (means.check)()?;
             self.work_on((Need::All, &open), (search, nodes - self.work), means)?;
             open.retain(|prospect| is_open(&self.lines, &prospect.position));
@@ -152,10 +171,9 @@ impl Claim {
                 if attempt.step(others, means.spare_bytes, means.check)? {
                     attempt.learn(leads, others)?;
                 }
-                self.work += (attempt.nodes_of(attempt.work - before, leads) as f32 * tune(21, 0.25)) as usize + 10;
+                self.work += attempt.nodes_of(attempt.work - before, leads) / means.discount + 10;
             }
             _ => {
-                if tune(39, 0.0) > 0.0 { eprintln!("tail {:?} work {} {:?} ok {}", attempt.game.goal, attempt.work, attempt.counts.of(&attempt.game).map(|w| (w.pieces, w.rows)).collect::<Vec<_>>(), leads.is_answered()); }
                 let proved = keys.iter().zip(leads.are_settled()).filter(|(_, is_proved)| *is_proved);
                 proved.for_each(|(&key, _)| self.lines.add(key, Step::KNOWN));
                 // Leads that could not be settled must not be handed in for ever.
@@ -166,21 +184,30 @@ impl Claim {
         Ok(())
     }
 
-    fn try_lines(&mut self, (need, prospects): (Need, &[Prospect]), (search, nodes): (&mut Search, usize), means: Means) -> Result<()> {
+    fn try_lines(
+        &mut self,
+        (need, prospects): (Need, &[Prospect]),
+        (search, nodes): (&mut Search, usize),
+        means: Means,
+    ) -> Result<()> {
         let (goal, start) = (self.lines.goal, search.nodes);
         let new_game = || Game::new(goal, means.horizons[goal.prover].clone(), true);
         let unused = new_game();
         let game = self.tail.as_ref().map_or(&unused, |(attempt, _)| &attempt.game);
-        let world = Surroundings { result: &|position| means.tables.result(position), is_time_up: &|| (means.check)().is_err() };
+        let world = Surroundings {
+            result: &|position| means.tables.result(position),
+            is_time_up: &|| (means.check)().is_err(),
+        };
         let ground = &|position: &Chess| means.ground(game, position);
         let mut trial = Trial::new((&mut self.lines, search), (world, ground), nodes);
         let mut has_failed = false;
         for (number, prospect) in prospects.iter().enumerate() {
-            let cost = if need == Need::One && number > 0 { tune(1, 2.0) } else { 0.0 };
+            let cost = if need == Need::One && number > 0 { A_SECOND_CHOICE } else { 0.0 };
             let floor = least_score(goal).min(prospect.score - PAWN / 2);
             let limits = Limits { budget: self.budget - cost, clock: prospect.clock, floor, mate: None };
             // The search's own mate is tried first, since a proof that is not held to it may take far longer.
-            let mate = (goal.prover_attacks() && prospect.score > LONGEST_MATE).then(|| (MATE - prospect.score - 1) as u16);
+            let mate =
+                (goal.prover_attacks() && prospect.score > LONGEST_MATE).then(|| (MATE - prospect.score - 1) as u16);
             let is_found = match mate.filter(|&mate| mate < 12) {
                 Some(_) => trial.prove(&prospect.position, Limits { budget: limits.budget + 10.0, mate, ..limits })?,
                 None => false,
@@ -192,16 +219,16 @@ impl Claim {
             }
         }
         let (is_spent, leads) = (trial.is_spent(), trial.into_leads());
-        if tune(39, 0.0) > 0.0 { eprintln!("trial {goal:?} budget {} nodes {} failed {has_failed} spent {is_spent} leads {}", self.budget, search.nodes - start, leads.len()); }
         self.work += search.nodes - start + 100;
-        self.budget += if has_failed && !is_spent { tune(7, 2.0) } else { 0.0 };
+        self.budget += if has_failed && !is_spent { WIDENING } else { 0.0 };
         if !leads.is_empty() && (!has_failed || need == Need::Each) {
-            let (mut game, counts) = self.tail.take().map_or((unused, Default::default()), |(attempt, _)| (attempt.game, attempt.counts));
+            let (mut game, counts) =
+                self.tail.take().map_or((unused, Default::default()), |(attempt, _)| (attempt.game, attempt.counts));
             let sizes = leads.iter().filter_map(|lead| game.horizon.place(&Placement::of(lead)));
             game.first_size = sizes.map(|place| place.size).max().unwrap_or(1);
             let (keys, mut leads) = (leads.iter().map(Key::of).collect(), Question::of_leads(goal, &leads));
             let mut attempt = Attempt::new(game, &mut leads, Others { rival: None, tables: means.tables })?;
-attempt.counts = counts;
+            attempt.counts = counts;
             self.tail = Some((attempt, Some((leads, keys))));
         }
         Ok(())

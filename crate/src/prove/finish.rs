@@ -5,7 +5,6 @@ use shakmaty::{Chess, Color, Position};
 use super::game::Game;
 use super::games::Stage;
 use super::goal::Goal;
-use super::lines::tune;
 use super::mate_plan::{Planner, Reach};
 use super::mates::{Chain, Seen};
 use super::options::Finish;
@@ -14,30 +13,40 @@ use super::visit::Check;
 use crate::chess::{FIFTY_MOVES, after};
 use crate::{Result, Wdl};
 
-/// The rows that may be solved for the distance to mate: in any case, for the sake of good play, and for an exact one.
+/// The rows that may be solved for the distance to mate: in a moment, for the sake of good play, for an exact distance
+/// that comes about as soon, and for one at all.
 const QUICK_ROWS: usize = 12_000;
 const PLAYING_ROWS: usize = 100_000;
+const NEAR_ROWS: usize = 170_000;
 const EXACT_ROWS: usize = 600_000;
-/// The search's favourite moves get at least so many rows, and otherwise as many as the verdict has taken.
-const FAVOURITES_ROWS: usize = 40_000;
 
-/// The pieces of that work, in order. The first comes straight after the verdict, and the others after all that was asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The pieces of that work. The first comes straight after the verdict, and the others after all that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
     FirstBound,
-    LowerBound,
+    /// A lower bound, if it takes no more than so many rows.
+    LowerBound(usize),
     NaturalBound,
     Favourites,
     /// For the moves that have been proved since the first.
     LastBound,
-    Done,
 }
+
+const JOBS: [Job; 6] = [
+    Job::FirstBound,
+    Job::LowerBound(NEAR_ROWS),
+    Job::NaturalBound,
+    Job::Favourites,
+    Job::LastBound,
+    Job::LowerBound(EXACT_ROWS),
+];
 
 #[derive(Default)]
 pub struct Finishing {
     /// How many jobs have been begun.
     begun: usize,
     chain: Option<Chain>,
+    has_tried_again: bool,
     /// While the favourites are being proved, the count of rows at which that ends.
     pub last_row: Option<usize>,
 }
@@ -47,9 +56,9 @@ impl Finishing {
         Finishing { begun: usize::MAX, ..Finishing::default() }
     }
 
-    pub fn job(&self) -> Job {
-        use Job::*;
-        *[FirstBound, LowerBound, NaturalBound, Favourites, LastBound].get(self.begun).unwrap_or(&Done)
+    /// The next to be begun.
+    pub fn job(&self) -> Option<Job> {
+        JOBS.get(self.begun).copied()
     }
 
     pub fn is_at_work(&self) -> bool {
@@ -70,31 +79,48 @@ impl Prover {
     }
 
     fn begin_job(&mut self, check: Check) -> Result<()> {
-        let (job, question) = (self.finishing.job(), self.question());
-        let (finish, has_shortest, rows) = (question.options.finish, question.shortest_mate().is_some(), self.rows_solved());
-        let (has_bound, lacks_bounds) = (question.longest_mate().is_some(), question.lacks_mates());
+        let (Some(job), question) = (self.finishing.job(), self.question()) else { return Ok(()) };
+        let (finish, winner, rows) = (question.options.finish, question.winner(), self.rows_solved());
+        let (has_bound, has_shortest) = (question.longest_mate().is_some(), question.shortest_mate().is_some());
+        let lacks_bounds = question.lacks_mates();
         self.finishing.begun += 1;
-        if job == Job::Favourites && finish >= Finish::Play && !has_shortest {
+        let has_natural_bound =
+            winner.map_or(Ok(false), |winner| self.mates.has_natural(self.position(), winner, &self.tables))?;
+        let is_quick = finish == Finish::Quick;
+        // A natural bound has proved every move that a player would think of.
+        let has_favourites = has_shortest || has_natural_bound || (is_quick && (winner.is_none() || rows > QUICK_ROWS));
+        if job == Job::Favourites && !has_favourites {
             let question = self.question.as_mut().expect("there is a question");
             self.scout.think(question, &self.tables);
-            self.finishing.last_row = question.ask_for_favourites().then_some(rows + rows.max(FAVOURITES_ROWS));
+            let allowance = if is_quick { QUICK_ROWS } else { rows.max(3 * QUICK_ROWS) };
+            self.finishing.last_row = question.ask_for_favourites().then_some(rows + allowance);
         }
-        let Some(winner) = self.question().winner() else { return Ok(()) };
-        let in_the_proof = QUICK_ROWS + rows.max(if finish >= Finish::Play { PLAYING_ROWS } else { 0 });
+        let Some(winner) = winner else { return Ok(()) };
+        let in_the_proof = match finish {
+            Finish::Verdict | Finish::Quick => QUICK_ROWS,
+            _ => QUICK_ROWS + rows.max(PLAYING_ROWS),
+        };
         let plans: &[_] = match job {
-            Job::FirstBound if has_bound => &[],
+            Job::FirstBound if has_bound => {
+                &[(Reach::Natural, if has_shortest || has_natural_bound { 0 } else { QUICK_ROWS })]
+            }
             Job::FirstBound => &[(Reach::Natural, QUICK_ROWS), (Reach::Proof, in_the_proof)],
-            Job::LastBound if lacks_bounds => &[(Reach::Proof, in_the_proof)],
+            Job::LastBound if lacks_bounds && !has_natural_bound => &[(Reach::Proof, in_the_proof)],
             _ if has_shortest => &[],
-            Job::LowerBound => &[(Reach::Whole, if finish == Finish::Exact { EXACT_ROWS } else { 0 })],
-            Job::NaturalBound if finish >= Finish::Play => &[(Reach::Natural, PLAYING_ROWS)],
+            Job::LowerBound(rows) if finish == Finish::Exact => &[(Reach::Whole, rows)],
+            Job::NaturalBound if finish >= Finish::Play && !has_natural_bound => &[(Reach::Natural, PLAYING_ROWS)],
             _ => &[],
         };
         for &(reach, allowance) in plans.iter().filter(|(_, allowance)| *allowance > 0) {
             self.finishing.chain = self.plan(winner, reach, allowance, check)?;
-            if tune(39, 0.0) > 0.0 { eprintln!("{job:?} {reach:?} {:?}", self.finishing.chain.as_ref().map(|c| (c.slices.len(), c.slices.iter().map(|p| p.rows).sum::<usize>()))); }
-            // A natural bound that is known already has been of no use.
-            if self.finishing.chain.as_ref().is_some_and(|chain| !chain.slices.is_empty()) {
+            let Some(chain) = &self.finishing.chain else { continue };
+            // A natural bound may leave out what the win needs, so the job is tried again after it.
+            let is_new = !chain.slices.is_empty();
+            self.finishing.begun -= usize::from(
+                reach == Reach::Natural && job == Job::FirstBound && is_new && !self.finishing.has_tried_again,
+            );
+            self.finishing.has_tried_again |= is_new;
+            if is_new || has_bound {
                 break;
             }
         }
@@ -143,7 +169,10 @@ impl Prover {
             for (by_slices, by_lines, played, next) in mates {
                 let (most, clock) = (by_slices.into_iter().chain(by_lines).min(), question.clock_after(played));
                 let is_in_time = most.is_some_and(|most| clock.saturating_add(most.into()) <= FIFTY_MOVES.into())
-                    || (most == by_slices && question.options.rule50 && clock < FIFTY_MOVES.into() && self.mates.is_in_time((&next, clock), winner, tables, &mut seen)?);
+                    || (most == by_slices
+                        && question.options.rule50
+                        && clock < FIFTY_MOVES.into()
+                        && self.mates.is_in_time((&next, clock), winner, tables, &mut seen)?);
                 question.note_mate((played, winner), self.mates.least(&next, winner, tables)?, most, is_in_time);
             }
         }

@@ -69,7 +69,9 @@ impl Game {
 
     pub fn bytes(&self) -> usize {
         // A hash table that grows needs its old places beside twice as many new ones.
-        self.bytes + 2 * self.slices.capacity() * size_of::<(SliceId, Kept)>() + self.settled.values().map(Settled::bytes).sum::<usize>()
+        self.bytes
+            + 2 * self.slices.capacity() * size_of::<(SliceId, Kept)>()
+            + self.settled.values().map(Settled::bytes).sum::<usize>()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -88,8 +90,11 @@ impl Game {
 
     /// Whether the goal is proved in any position of a slice.
     pub fn has_a_success_in(&self, slice: &SliceId) -> bool {
-        let is_in = |solved: &Solved| Color::ALL.into_iter().any(|turn| solved.has(turn, self.goal.provers_grade(turn, PROVED)));
-        self.slices.get(slice).is_some_and(|kept| is_in(&kept.solved)) || self.settled.get(slice).is_some_and(Settled::has_a_proof)
+        let is_in = |solved: &Solved| {
+            Color::ALL.into_iter().any(|turn| solved.has(turn, self.goal.provers_grade(turn, PROVED)))
+        };
+        self.slices.get(slice).is_some_and(|kept| is_in(&kept.solved))
+            || self.settled.get(slice).is_some_and(Settled::has_a_proof)
     }
 
     pub fn insert(&mut self, slice: SliceId, solved: Solved) {

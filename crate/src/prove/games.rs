@@ -49,7 +49,13 @@ pub struct Games {
 
 impl Games {
     pub fn new() -> Games {
-        Games { attempts: Vec::new(), kept: Vec::new(), has_earlier_slices: false, handicaps: Handicaps::none(), room: 0 }
+        Games {
+            attempts: Vec::new(),
+            kept: Vec::new(),
+            has_earlier_slices: false,
+            handicaps: Handicaps::none(),
+            room: 0,
+        }
     }
 
     pub fn take_up(&mut self, question: &mut Question, handicaps: Handicaps, tables: &Tables) -> Result<()> {
@@ -112,7 +118,12 @@ impl Games {
     }
 
     /// Takes up the games for these goals of both sides, unless that has been done.
-    fn add_attempts(&mut self, goals: &[Wdl], stage: Stage, (question, tables): (&mut Question, &Tables)) -> Result<()> {
+    fn add_attempts(
+        &mut self,
+        goals: &[Wdl],
+        stage: Stage,
+        (question, tables): (&mut Question, &Tables),
+    ) -> Result<()> {
         let mut goals = goals.iter().flat_map(|&least| Color::ALL.map(|prover| Goal { prover, least }));
         goals.try_for_each(|goal| self.add_attempt(goal, stage, (question, tables)))?;
         (0..self.attempts.len())
@@ -155,7 +166,12 @@ impl Games {
         }
     }
 
-    pub fn with_attempt<T>(&mut self, index: usize, tables: &Tables, work: impl FnOnce(&mut Attempt, Others) -> T) -> T {
+    pub fn with_attempt<T>(
+        &mut self,
+        index: usize,
+        tables: &Tables,
+        work: impl FnOnce(&mut Attempt, Others) -> T,
+    ) -> T {
         let game = &self.attempts[index].game;
         let rival = rival_of(&self.attempts, game.goal).filter(|_| game.is_guided);
         match rival.and_then(|rival| self.attempts.get_disjoint_mut([index, rival]).ok()) {
@@ -189,7 +205,12 @@ impl Games {
     }
 
     /// Slices of earlier questions must not crowd out an answer that a new prover would have found room for.
-    pub fn give_up_or_start_again(&mut self, without_room: usize, question: &mut Question, tables: &Tables) -> Result<()> {
+    pub fn give_up_or_start_again(
+        &mut self,
+        without_room: usize,
+        question: &mut Question,
+        tables: &Tables,
+    ) -> Result<()> {
         if std::mem::take(&mut self.has_earlier_slices) {
             self.attempts.clear();
             return self.add_attempts(&GUIDED_GOALS, Stage::Quick, (question, tables));

@@ -13,13 +13,17 @@ use shakmaty::{Chess, Move, MoveList, Position};
 use super::goal::Goal;
 use crate::Result;
 use crate::chess::{FIFTY_MOVES, after};
-use crate::search::{Key, MATE, Score, Search, Surroundings};
+use crate::search::{Key, MATE, PAWN, Score, Search, Surroundings};
 
 /// No line is followed further, so that the stack of a browser's thread is enough.
 const MOST_PLIES: usize = 70;
 
 /// How far a proof may branch. Each move of the opponent takes off the binary logarithm of the number that he has.
 pub type Budget = f32;
+
+/// What each move of the opponent takes off besides, and what a move of the prover does that the search did not choose.
+const A_MOVE: Budget = 0.5;
+pub const A_SECOND_CHOICE: Budget = 3.0;
 
 /// How a proved position is won or held.
 #[derive(Clone, Copy)]
@@ -48,7 +52,11 @@ impl Step {
     }
 
     fn longer(self, other: Step) -> Step {
-        Step { played: None, plies: self.plies.max(other.plies), mate: self.mate.zip(other.mate).map(|(a, b)| a.max(b)) }
+        Step {
+            played: None,
+            plies: self.plies.max(other.plies),
+            mate: self.mate.zip(other.mate).map(|(a, b)| a.max(b)),
+        }
     }
 }
 
@@ -108,7 +116,11 @@ impl Lines {
     }
 
     /// The most plies to mate in a win, given those at its ends.
-    pub fn work_out_mate(&mut self, position: &Chess, at_an_end: &dyn Fn(&Chess) -> Result<Option<u16>>) -> Result<Option<u16>> {
+    pub fn work_out_mate(
+        &mut self,
+        position: &Chess,
+        at_an_end: &dyn Fn(&Chess) -> Result<Option<u16>>,
+    ) -> Result<Option<u16>> {
         let Some(step) = self.step(position) else { return Ok(None) };
         if step.mate.is_some() {
             return Ok(step.mate);
@@ -295,7 +307,8 @@ impl<'a> Trial<'a> {
             self.places.remove(&key);
             if let Some(own) = own.filter(|_| found.is_some()) {
                 // A draw takes no time, and has no mate.
-                let step = if self.lines.goal.prover_attacks() { own.step } else { Step { plies: 0, mate: None, ..own.step } };
+                let step =
+                    if self.lines.goal.prover_attacks() { own.step } else { Step { plies: 0, mate: None, ..own.step } };
                 self.lines.add(key, step);
             }
         }
@@ -313,12 +326,15 @@ impl<'a> Trial<'a> {
         let first = first.or_else(|| self.search.look(position, -MATE, effort(limits) / 4, self.world).1);
         let mut moves = moves.to_vec();
         moves.sort_by_key(|&played| (Some(played) != first, !played.is_zeroing()));
-        let cost = tune(0, 0.5) + (moves.len() as Budget).log2();
+        let cost = A_MOVE + (moves.len() as Budget).log2();
         for played in moves {
             let Some(found) = self.visit(&after(position, played), limits.after(played, cost))? else {
                 return Ok((None, Some(played)));
             };
-            all = Success { step: all.step.longer(found.step.before(played)), rests_on: all.rests_on.min(found.rests_on) };
+            all = Success {
+                step: all.step.longer(found.step.before(played)),
+                rests_on: all.rests_on.min(found.rests_on),
+            };
         }
         Ok((Some(all), None))
     }
@@ -357,10 +373,14 @@ impl<'a> Trial<'a> {
         }
         // After the best move come those that force matters: checks, captures and pawn moves.
         let mut others: Vec<_> = moves.iter().map(|&played| (played, after(position, played))).collect();
-        others.retain(|(played, next)| !tried.contains(played) && (Some(*played) == best || played.is_zeroing() || next.is_check()));
-        others.sort_by_cached_key(|(played, next)| (Some(*played) != best, !played.is_capture(), next.legal_moves().len()));
+        others.retain(|(played, next)| {
+            !tried.contains(played) && (Some(*played) == best || played.is_zeroing() || next.is_check())
+        });
+        others.sort_by_cached_key(|(played, next)| {
+            (Some(*played) != best, !played.is_capture(), next.legal_moves().len())
+        });
         for (played, next) in others {
-            let limits = limits.after(played, if Some(played) == best { 0.0 } else { tune(1, 2.0) });
+            let limits = limits.after(played, if Some(played) == best { 0.0 } else { A_SECOND_CHOICE });
             if (Some(played) == best || (limits.budget >= 0.0 && self.looks_good(&next, limits)))
                 && let Some(found) = self.visit(&next, limits)?
             {
@@ -373,7 +393,8 @@ impl<'a> Trial<'a> {
     /// The slices of a pawn ending cost little, and know much that the search does not. So there a doubt is no bar.
     fn is_a_lead(&mut self, position: &Chess, limits: Limits) -> bool {
         let board = position.board();
-        let floor = if board.occupied() == board.kings() | board.pawns() { limits.floor } else { least_score(self.lines.goal) };
+        let floor =
+            if board.occupied() == board.kings() | board.pawns() { limits.floor } else { least_score(self.lines.goal) };
         self.looks_good(position, Limits { floor, ..limits })
     }
 
@@ -389,16 +410,10 @@ impl<'a> Trial<'a> {
 
 /// The least score that makes a goal worth trying.
 pub fn least_score(goal: Goal) -> Score {
-    if goal.prover_attacks() { tune(2, 120.0) as Score } else { -tune(3, 80.0) as Score }
+    if goal.prover_attacks() { 3 * PAWN / 2 } else { -PAWN }
 }
 
 /// How many positions the search may look at to choose one move.
 fn effort(limits: Limits) -> usize {
-    (tune(4, 50.0) * (limits.budget / tune(5, 5.0)).exp2()).min(1e6) as usize
-}
-
-pub fn tune(index: usize, usual: f32) -> f32 {
-    static T: std::sync::LazyLock<Vec<Option<f32>>> =
-        std::sync::LazyLock::new(|| (0..40).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect());
-    T[index].unwrap_or(usual)
+    50 << (limits.budget / 5.0).clamp(0.0, 14.0) as u32
 }

@@ -14,7 +14,8 @@ impl Question {
 
     /// The side that is known to force mate.
     pub fn winner(&self) -> Option<Color> {
-        let (turn, bounds) = (self.position.turn(), self.cases.iter().map(|case| self.open(case, self.position.turn())));
+        let (turn, bounds) =
+            (self.position.turn(), self.cases.iter().map(|case| self.open(case, self.position.turn())));
         let bounds = bounds.reduce(super::Bounds::or)?;
         let is_lost = bounds.most < Wdl::Draw && self.options.only_moves.is_none();
         if bounds.least > Wdl::Draw { Some(turn) } else { is_lost.then_some(!turn) }
@@ -64,7 +65,11 @@ impl Question {
         let Some(case) = self.cases.iter_mut().find(|case| case.played == Some(played)) else { return };
         // Unless the move mates, the winner needs another.
         let least = if most == Some(0) { 0 } else { least.max(1 + u16::from(is_winners_move)) };
-        case.proved.bound_mate(winner, least.saturating_add(1), most.map(|most| (most + 1, is_in_time || !self.options.rule50)));
+        case.proved.bound_mate(
+            winner,
+            least.saturating_add(1),
+            most.map(|most| (most + 1, is_in_time || !self.options.rule50)),
+        );
         if let Some(most) = most {
             let plies = if played.is_zeroing() || most == 0 { most.min(1) } else { most + 1 };
             case.proved.raise(winner, if is_in_time { Wdl::Win } else { Wdl::CursedWin }, plies);

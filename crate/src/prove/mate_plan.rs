@@ -120,7 +120,11 @@ impl Planner<'_> {
             return false;
         }
         plan.places.insert(place.slice, plan.slices.len());
-        plan.slices.push(Planned { slice: place.slice, rows: place.size, entrances: entrance.map(|piece| vec![piece]) });
+        plan.slices.push(Planned {
+            slice: place.slice,
+            rows: place.size,
+            entrances: entrance.map(|piece| vec![piece]),
+        });
         plan.work += work_of(place.size);
         true
     }
@@ -129,8 +133,9 @@ impl Planner<'_> {
         let attacker = self.reader.attacker();
         let own = row.filter(|man| man.color() == attacker);
         let is_hopeless = matches!(own.men(), [man] if matches!(man.kind().role(), Role::Knight | Role::Bishop));
-        let is_under_promotion = promoted
-            .is_some_and(|piece| piece.color() == attacker && piece.kind().role() != Role::Queen && row.men().len() > 1);
+        let is_under_promotion = promoted.is_some_and(|piece| {
+            piece.color() == attacker && piece.kind().role() != Role::Queen && row.men().len() > 1
+        });
         let is_defenders_large = promoted.is_some_and(|piece| piece.color() != attacker) && size > SMALL_ROWS;
         let is_in_a_proof = || self.proofs.iter().any(|game| game.has_a_success_in(slice));
         match self.reach {

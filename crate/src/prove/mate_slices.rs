@@ -18,7 +18,9 @@ use super::tables::Tables;
 use super::visit::Check;
 use crate::chess::{Man, Placement, Symmetry, after, kings};
 use crate::parallel::Threads;
-use crate::rows::{EMPTY, Move, RowValues, Scores, best_of, contains, each_capture, except, in_check, legal, without_step_into};
+use crate::rows::{
+    EMPTY, Move, RowValues, Scores, best_of, contains, each_capture, except, in_check, legal, without_step_into,
+};
 use crate::slices::SliceId;
 use crate::solver::{BATCH_ROWS, Image, Slice, Start, solve};
 use crate::storage::Cache;

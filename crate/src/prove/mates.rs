@@ -57,7 +57,8 @@ impl Chain {
         let fits = |planned: &&Planned| {
             let is_first = work == 0;
             work += work_of(planned.rows);
-            Some(planned.slice.height()) == height && (is_first || work <= work_of(TWO_PIECES) * parallel::threads().min(4))
+            Some(planned.slice.height()) == height
+                && (is_first || work <= work_of(TWO_PIECES) * parallel::threads().min(4))
         };
         self.slices.len() - self.slices.iter().rev().take_while(fits).count()
     }
@@ -70,7 +71,8 @@ impl Mates {
 
     /// The number of a bound, which is added if it is new.
     pub fn bound(&mut self, attacker: Color, reach: Reach, horizon: &Horizon) -> usize {
-        let is_it = |bound: &Bound| (bound.rules.goal.prover, bound.reach, &bound.rules.horizon) == (attacker, reach, horizon);
+        let is_it =
+            |bound: &Bound| (bound.rules.goal.prover, bound.reach, &bound.rules.horizon) == (attacker, reach, horizon);
         self.bounds.iter().position(is_it).unwrap_or_else(|| {
             let rules = Game::new(Goal { prover: attacker, least: Wdl::Win }, horizon.clone(), false);
             self.bounds.push(Bound { rules, reach, slices: MateSlices::default() });
@@ -98,6 +100,16 @@ impl Mates {
         Ok(Some(most).filter(|&most| most != NO_MATE))
     }
 
+    /// Whether a natural bound has a mate for the position.
+    pub fn has_natural(&self, position: &Chess, attacker: Color, tables: &Tables) -> Result<bool> {
+        let mut natural = (0..self.bounds.len())
+            .filter(|&bound| self.bounds[bound].reach == Reach::Natural)
+            .map(|bound| self.reader(bound, tables));
+        natural.try_fold(false, |has, reader| {
+            Ok(has || (reader.attacker() == attacker && reader.plies(position)? != NO_MATE))
+        })
+    }
+
     /// The fewest plies that it can take him.
     pub fn least(&self, position: &Chess, attacker: Color, tables: &Tables) -> Result<u16> {
         let none = MateSlices::default();
@@ -111,7 +123,13 @@ impl Mates {
     /// Whether the attacker keeps within the 50-move rule if he always takes the quickest mate that is known, with so
     /// many plies on the `clock`. That is played out against every defence, until the mate is nearer than the rule. It
     /// says no once it has `seen` too many positions.
-    pub fn is_in_time(&self, (position, clock): (&Chess, u32), attacker: Color, tables: &Tables, seen: &mut Seen) -> Result<bool> {
+    pub fn is_in_time(
+        &self,
+        (position, clock): (&Chess, u32),
+        attacker: Color,
+        tables: &Tables,
+        seen: &mut Seen,
+    ) -> Result<bool> {
         let Some(plies) = self.most(position, attacker, tables)? else { return Ok(false) };
         let key = Key::of(position);
         if clock + u32::from(plies) <= FIFTY_MOVES.into() || seen.0.get(&key).is_some_and(|&safe| clock <= safe) {
@@ -126,7 +144,8 @@ impl Mates {
         for played in moves {
             let next = after(position, played);
             if !is_attackers_turn || self.most(&next, attacker, tables)?.is_some_and(|rest| rest < plies) {
-                let is_in_time = self.is_in_time((&next, if played.is_zeroing() { 0 } else { clock + 1 }), attacker, tables, seen)?;
+                let is_in_time =
+                    self.is_in_time((&next, if played.is_zeroing() { 0 } else { clock + 1 }), attacker, tables, seen)?;
                 if is_in_time {
                     seen.0.extend(is_attackers_turn.then_some((key, clock)));
                 }
@@ -140,7 +159,9 @@ impl Mates {
     }
 
     fn readers<'a>(&'a self, attacker: Color, tables: &'a Tables) -> impl Iterator<Item = MateReader<'a>> {
-        (0..self.bounds.len()).map(|bound| self.reader(bound, tables)).filter(move |reader| reader.attacker() == attacker)
+        (0..self.bounds.len())
+            .map(|bound| self.reader(bound, tables))
+            .filter(move |reader| reader.attacker() == attacker)
     }
 
     /// Solves the next few slices of a chain.

@@ -13,9 +13,11 @@ use crate::Wdl;
 pub enum Finish {
     /// Nothing.
     Verdict,
-    /// A bound on the distance to mate, for about as much work again.
+    /// A bound on the distance to mate, if that takes only a moment.
+    Quick,
+    /// A bound for a few times the verdict's work, and proofs of the moves that the search likes best.
     Bound,
-    /// What good play takes: a close bound, and proofs of the moves that the search likes. That may take some seconds.
+    /// A bound that is mostly the true distance, if that takes only some seconds.
     Play,
     /// The exact distance to mate, if it can be had in about half a minute.
     Exact,

@@ -47,7 +47,8 @@ impl Question {
 
     pub fn set_opinions(&mut self, opinions: &[Opinion]) {
         for case in &mut self.cases {
-            case.score = opinions.iter().find(|opinion| Some(opinion.played) == case.played).map(|opinion| opinion.score);
+            case.score =
+                opinions.iter().find(|opinion| Some(opinion.played) == case.played).map(|opinion| opinion.score);
         }
     }
 
@@ -55,12 +56,6 @@ impl Question {
     pub fn score(&self, color: Color) -> Option<Score> {
         let best = self.cases.iter().filter_map(|case| case.score).max()?;
         Some(if color == self.position.turn() { best } else { -best })
-    }
-
-    pub fn prospects_debug(&self) -> String {
-        let mut all: Vec<_> = self.cases.iter().filter_map(|case| Some((-case.score?, case.played?.to_string()))).collect();
-        all.sort();
-        format!("{:?}", &all[..all.len().min(3)])
     }
 
     /// The moves in which a forced line could prove a goal that is wanted, in the order in which to try them.
@@ -75,7 +70,7 @@ impl Question {
             let (played, score) = (case.played?, if is_provers_turn { case.score? } else { -case.score? });
             let clock = if played.is_zeroing() { 0 } else { clock.saturating_add(1) };
             let position = after(&self.position, played);
-Some(Prospect { is_forcing: played.is_capture() || position.is_check(), position, clock, score })
+            Some(Prospect { is_forcing: played.is_capture() || position.is_check(), position, clock, score })
         };
         let open = self.cases.iter().filter(|case| self.tightens(goal, self.open(case, goal.prover)));
         let mut prospects: Vec<_> = open.filter_map(prospect).collect();
@@ -109,8 +104,11 @@ Some(Prospect { is_forcing: played.is_capture() || position.is_check(), position
         if !self.is_answered() || self.options.all_moves || !matches!(result, Wdl::Win | Wdl::Draw) {
             return false;
         }
-        self.cases.sort_by_key(|case| (case.played.is_none_or(|played| !in_play.contains(&played)), case.score.map(|score| -score)));
-        let keeping = Bounds { least: if result == Wdl::Win { Wdl::CursedWin } else { Wdl::BlessedLoss }, most: result };
+        self.cases.sort_by_key(|case| {
+            (case.played.is_none_or(|played| !in_play.contains(&played)), case.score.map(|score| -score))
+        });
+        let keeping =
+            Bounds { least: if result == Wdl::Win { Wdl::CursedWin } else { Wdl::BlessedLoss }, most: result };
         for index in 0..self.cases.len() {
             let least = self.open(&self.cases[index], turn).least;
             self.cases[index].range = if index < FAVOURITES && least < result { keeping } else { Bounds::exact(least) };

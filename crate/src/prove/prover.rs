@@ -114,7 +114,7 @@ impl Prover {
         }
         let interrupted = Error::new(ErrorCode::Lacking, "The time is up.");
         let check = &|| if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
-        let has_verdict = self.wants_a_finish() && self.finishing.job() == Job::FirstBound;
+        let has_verdict = self.wants_a_finish() && self.finishing.job() == Some(Job::FirstBound);
         let is_finishing = has_verdict || self.finishing.is_at_work() || !self.is_proving();
         match if is_finishing { check().and_then(|()| self.finish(check)) } else { self.prove(check) } {
             Err(error) if error == interrupted => {
@@ -137,8 +137,9 @@ impl Prover {
                 return Ok(());
             };
             let (games, horizons) = (&self.games.all().collect::<Vec<_>>(), &self.quick_horizons());
-            let first_size = turn.map(|_| self.games.first_size());
-            let means = Means { tables: &self.tables, games, horizons, first_size, spare_bytes, check };
+            let (first_size, discount) =
+                (turn.map(|_| self.games.first_size()), if self.question().is_crowded() { 6 } else { 2 });
+            let means = Means { tables: &self.tables, games, horizons, first_size, discount, spare_bytes, check };
             return self.scout.step(self.question.as_mut().expect("there is a question"), means);
         }
         match turn {
@@ -154,12 +155,13 @@ impl Prover {
 
     fn play_a_turn(&mut self, index: usize, focus: &Focus, check: Check) -> Result<()> {
         let (question, tables) = (self.question.as_ref().expect("there is a question"), &self.tables);
-        let needed = self.games.with_attempt(index, tables, |attempt, others| attempt.prepare(focus, question, others))?;
+        let needed =
+            self.games.with_attempt(index, tables, |attempt, others| attempt.prepare(focus, question, others))?;
         let (spare_bytes, horizons) = (self.make_room(needed, User::Attempt(index)), &self.quick_horizons());
         let (question, tables) = (self.question.as_mut().expect("there is a question"), &self.tables);
         let Some(spare_bytes) = spare_bytes else { return self.games.give_up_or_start_again(index, question, tables) };
         check()?;
-        let means = Means { tables, games: &[], horizons, first_size: Some(1), spare_bytes, check };
+        let means = Means { tables, games: &[], horizons, first_size: None, discount: 1, spare_bytes, check };
         if !self.scout.settle(&mut self.games.attempts[index], means)?
             && self.games.with_attempt(index, tables, |attempt, others| attempt.step(others, spare_bytes, check))?
         {
@@ -236,7 +238,7 @@ impl Prover {
 
     /// Whether all that was asked for is proved, or the work has stopped.
     pub fn is_done(&self) -> bool {
-        let is_finished = self.finishing.job() == Job::Done && !self.finishing.is_at_work();
+        let is_finished = self.finishing.job().is_none() && !self.finishing.is_at_work();
         !self.is_proving() && (is_finished || !self.wants_a_finish())
     }
 
@@ -253,7 +255,7 @@ impl Prover {
 
     /// The memory that the tables and the solved slices take.
     pub fn bytes(&self) -> usize {
-self.tables.bytes() + self.games.bytes() + self.scout.bytes() + self.mates.bytes()
+        self.tables.bytes() + self.games.bytes() + self.scout.bytes() + self.mates.bytes()
     }
 
     /// How many rows have been solved for this question. A row is 4096 positions for each side to move.

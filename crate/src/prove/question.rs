@@ -1,6 +1,6 @@
 //! What was asked about, and what a game has to show to tighten its bounds.
 
-use shakmaty::{ByColor, Chess, Color, Move, Position, Square};
+use shakmaty::{ByColor, Chess, Color, Move, Position, Role, Square};
 
 use super::assumptions::{Handicaps, Labels};
 use super::bounds::{Bounds, MoveBounds, Proved};
@@ -8,7 +8,6 @@ use super::game::Game;
 use super::goal::Goal;
 use super::hope::Hope;
 use super::horizon::pawns_have_too_many_ways;
-use super::lines::tune;
 use super::node::{Node, Outlook, Standing};
 use super::options::SolveOptions;
 use super::sources::{Routes, Sources};
@@ -54,11 +53,18 @@ impl Question {
             node: Node::after(position, (handicaps, labels), played, clock(position, options)),
             proved: Proved::NOTHING,
             range: options.range_of(played),
-score: None,
+            score: None,
         };
         let cases = position.legal_moves().into_iter().map(case).collect();
         let restricted = ByColor::new_with(|color| handicaps.hinder(color));
-        Question { position: position.clone(), options: options.clone(), restricted, cases, was_answered: false, needs_all: false }
+        Question {
+            position: position.clone(),
+            options: options.clone(),
+            restricted,
+            cases,
+            was_answered: false,
+            needs_all: false,
+        }
     }
 
     /// Asks for the results of several positions with the same men and the same side to move. There must be one.
@@ -68,23 +74,38 @@ score: None,
             node: Node::new(position, (&Handicaps::none(), Labels::NONE), clock(position, options), true),
             proved: Proved::NOTHING,
             range: options.within,
-score: None,
+            score: None,
         };
         let (cases, options) =
             (positions.iter().map(case).collect(), SolveOptions { all_moves: true, ..options.clone() });
-        Question { position: positions[0].clone(), options, restricted: ByColor::default(), cases, was_answered: false, needs_all: false }
+        Question {
+            position: positions[0].clone(),
+            options,
+            restricted: ByColor::default(),
+            cases,
+            was_answered: false,
+            needs_all: false,
+        }
     }
 
     /// Asks for a goal to be proved in all of some positions, in which the clock is at zero. There must be one.
     pub fn of_leads(goal: Goal, leads: &[Chess]) -> Question {
-        let range = Bounds { least: if goal.prover_attacks() { Wdl::CursedWin } else { Wdl::BlessedLoss }, most: goal.least };
+        let range =
+            Bounds { least: if goal.prover_attacks() { Wdl::CursedWin } else { Wdl::BlessedLoss }, most: goal.least };
         let range = if leads[0].turn() == goal.prover { range } else { range.opposite() };
         let case = |position| {
             let node = Node::new(position, (&Handicaps::none(), Labels::NONE), 0, false);
             Case { played: None, node, proved: Proved::NOTHING, range, score: None }
         };
         let (cases, options) = (leads.iter().map(case).collect(), SolveOptions::default());
-        Question { position: leads[0].clone(), options, restricted: ByColor::default(), cases, was_answered: false, needs_all: true }
+        Question {
+            position: leads[0].clone(),
+            options,
+            restricted: ByColor::default(),
+            cases,
+            was_answered: false,
+            needs_all: true,
+        }
     }
 
     pub fn timed_rows(&self, game: &Game) -> Vec<(Placement, Color, ByColor<Square>)> {
@@ -102,6 +123,11 @@ score: None,
     pub fn pieces(&self) -> usize {
         let board = self.position.board();
         (board.occupied() & !board.kings() & !board.pawns()).count()
+    }
+
+    /// Whether there are so many men that slices of two pieces are unlikely to prove it soon.
+    pub fn is_crowded(&self) -> bool {
+        self.position.board().occupied().count() >= 7 || self.pieces() >= 3
     }
 
     /// Whether no memory would bring the position within the horizon, because of its pawns.
@@ -141,15 +167,24 @@ score: None,
     pub fn moves(&self) -> Vec<MoveBounds> {
         let turn = self.position.turn();
         let withheld = ByColor::new_with(|prover| self.withholds(prover));
-        let mut moves: Vec<_> =
-            self.cases.iter().filter_map(|case| Some((case.played?, case.proved.without(withheld), case.score))).collect();
+        let mut moves: Vec<_> = self
+            .cases
+            .iter()
+            .filter_map(|case| Some((case.played?, case.proved.without(withheld), case.score)))
+            .collect();
         moves.sort_by_key(|(played, proved, _)| {
             let (bounds, plies) = (proved.bounds(turn), i32::from(proved.plies().unwrap_or(0)));
             let wins = bounds.least > Wdl::Draw;
             let mate = proved.mate().filter(|mate| wins && mate.is_in_time).map(|mate| mate.plies);
             (bounds.rank(), mate.unwrap_or(u16::MAX), if wins { plies } else { -plies }, played.is_capture() != wins)
         });
-        let bounds = |(played, proved, score): (_, Proved, _)| MoveBounds { played, bounds: self.shown(&proved, turn), plies: proved.plies(), mate: proved.mate(), score };
+        let bounds = |(played, proved, score): (_, Proved, _)| MoveBounds {
+            played,
+            bounds: self.shown(&proved, turn),
+            plies: proved.plies(),
+            mate: proved.mate(),
+            score,
+        };
         moves.into_iter().map(bounds).collect()
     }
 
@@ -217,7 +252,10 @@ score: None,
             let promise = |&index: &usize| match outlooks[index].standing {
                 Standing::Hopeful(hope) => {
                     let behind = self.cases[index].score.map_or(0, |score| (best - score).min(3 * PAWN));
-                    Some(PAWN * Score::from(hope.0) - (tune(8, 1.5) * behind as f32) as Score)
+                    let is_odd =
+                        self.cases[index].played.and_then(Move::promotion).is_some_and(|role| role != Role::Queen);
+                    let behind = behind + if is_odd { PAWN } else { 0 };
+                    Some(PAWN * Score::from(hope.0) - 3 * behind / 2)
                 }
                 _ => None,
             };

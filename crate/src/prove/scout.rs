@@ -5,10 +5,11 @@ use shakmaty::{Chess, Color};
 use super::attempt::Attempt;
 use super::bottom_up::LARGE_ROWS;
 use super::claim::{Claim, Means};
+use super::fortress::{FORTRESS_BYTES, find_fortress, has_a_wall};
 use super::games::Games;
 use super::goal::Goal;
 use super::horizon::TWO_PIECES;
-use super::lines::{Lines, tune};
+use super::lines::Lines;
 use super::question::Question;
 use super::settled::each_position;
 use super::tables::Tables;
@@ -19,6 +20,8 @@ use crate::{Result, Wdl};
 const REMEMBERED: usize = 1 << 17;
 /// The first opinion takes so many positions, which is about a millisecond. Each later one takes as many as all before.
 const FIRST_NODES: usize = 2000;
+/// A claim that is in no doubt gets so many times the work that goes into opinions.
+const PROOF_FOR_THOUGHT: usize = 5;
 /// With no slice to solve, the search goes on alone for so many positions, and for more if it sees a way.
 const NODES_ALONE: (usize, usize) = (1_500_000, 15_000_000);
 /// With this score one side seems to win.
@@ -30,17 +33,24 @@ pub struct Scout {
     claims: Vec<Claim>,
     /// The positions that have gone into opinions on the present question.
     thought: usize,
+    has_tried_a_fortress: bool,
     has_given_up: bool,
 }
 
 impl Scout {
     pub fn new() -> Scout {
         let goals = [Wdl::Win, Wdl::Draw].into_iter().flat_map(|least| Color::ALL.map(|prover| Goal { prover, least }));
-        Scout { search: Search::new(REMEMBERED), claims: goals.map(Claim::new).collect(), thought: 0, has_given_up: false }
+        Scout {
+            search: Search::new(REMEMBERED),
+            claims: goals.map(Claim::new).collect(),
+            thought: 0,
+            has_tried_a_fortress: false,
+            has_given_up: false,
+        }
     }
 
     pub fn take_up(&mut self, question: &mut Question, tables: &Tables) -> Result<()> {
-        (self.thought, self.has_given_up) = (0, false);
+        (self.thought, self.has_tried_a_fortress, self.has_given_up) = (0, false, false);
         self.claims.iter_mut().try_for_each(|claim| claim.take_up(question, tables))
     }
 
@@ -79,37 +89,79 @@ impl Scout {
 
     /// The work that it is charged with for the present question, in nodes.
     fn work(&self) -> usize {
-        self.thought + self.claims.iter().map(|claim| claim.work).sum::<usize>()
+        self.claims.iter().fold(self.thought, |work, claim| work.saturating_add(claim.work))
     }
 
     /// Whether it has had less than its share of the work, beside these games if they have anything to do. Its share is
     /// the larger the larger their slices are, and the clearer the position seems.
     pub fn is_due(&self, question: &Question, games: Option<&Games>) -> bool {
-        let is_clear = !question.has_verdict() && question.score(Color::White).is_some_and(|score| score.abs() >= CLEAR_SCORE);
+        let is_clear =
+            !question.has_verdict() && question.score(Color::White).is_some_and(|score| score.abs() >= CLEAR_SCORE);
         let allowed = games.map_or(if is_clear { NODES_ALONE.1 } else { NODES_ALONE.0 }, |games| {
             // What the games are about to do counts too, so that the search is heard before a large slice is begun.
-            let work = |attempt: &Attempt| attempt.work + attempt.work_ahead + attempt.game.first_size.min(TWO_PIECES) / 2;
-            let nodes: usize = games.attempts.iter().map(|attempt| attempt.nodes_of(work(attempt), question)).sum();
-            let percent = match (games.first_size() >= LARGE_ROWS, is_clear) {
-                (true, true) => tune(12, 70.0),
-                (true, false) => tune(13, 25.0),
-                (false, true) => tune(15, 20.0),
-                (false, false) => tune(14, 10.0),
-            } as usize;
-            (nodes / 100 * percent).saturating_sub(FIRST_NODES / 4)
+            let work =
+                |attempt: &Attempt| attempt.work + attempt.work_ahead + attempt.game.first_size.min(TWO_PIECES) / 2;
+            let nodes = games
+                .attempts
+                .iter()
+                .fold(0usize, |all, attempt| all.saturating_add(attempt.nodes_of(work(attempt), question)));
+            let percent = match games.first_size() >= LARGE_ROWS {
+                true if question.is_crowded() => {
+                    if is_clear {
+                        120
+                    } else {
+                        25
+                    }
+                }
+                true => {
+                    if is_clear {
+                        30
+                    } else {
+                        8
+                    }
+                }
+                false => {
+                    if is_clear {
+                        12
+                    } else {
+                        6
+                    }
+                }
+            };
+            (nodes / 100).saturating_mul(percent).saturating_sub(FIRST_NODES / 4)
         });
         !self.has_given_up && self.work() < allowed
     }
 
     /// Does the next piece of work: for the claim that has had least of its share, or on a deeper opinion.
     pub fn step(&mut self, question: &mut Question, means: Means) -> Result<()> {
-        let used = |index: usize| Some((self.claims[index].work.saturating_mul(self.claims[index].doubt(question)?), index));
+        if self.thought > 0
+            && !std::mem::replace(&mut self.has_tried_a_fortress, true)
+            && has_a_wall(&question.position)
+        {
+            return self.try_fortresses(question, means);
+        }
+        let used =
+            |index: usize| Some((self.claims[index].work.saturating_mul(self.claims[index].doubt(question)?), index));
         let next = (0..self.claims.len()).filter_map(used).min();
-        if let Some((_, index)) = next.filter(|&(used, _)| (used as f32) < tune(6, 3.0) * self.thought as f32) {
+        if let Some((_, index)) = next.filter(|&(used, _)| used / PROOF_FOR_THOUGHT < self.thought) {
             let nodes = self.work() / 2 + FIRST_NODES;
             return self.claims[index].step(question, (&mut self.search, nodes), means);
         }
         means.with_surroundings(|world| self.think_for(self.thought.max(FIRST_NODES), question, world));
+        Ok(())
+    }
+
+    /// Slices do this better where there are few pieces, so it is only tried without them.
+    fn try_fortresses(&mut self, question: &mut Question, means: Means) -> Result<()> {
+        let has_room = means.first_size.is_none() && means.spare_bytes >= FORTRESS_BYTES;
+        for Claim { lines, .. } in self.claims.iter_mut().filter(|claim| has_room && !claim.lines.goal.prover_attacks())
+        {
+            if question.needs(lines.goal) {
+                means.with_surroundings(|world| find_fortress(&question.position, lines, &mut self.search, world));
+                question.learn_lines(lines);
+            }
+        }
         Ok(())
     }
 
@@ -123,7 +175,6 @@ impl Scout {
         let (moves, start) = (question.moves_in_play(), self.search.nodes);
         let margin = if question.options.all_moves { 2 * MATE } else { 3 * PAWN };
         question.set_opinions(&self.search.rank((&question.position, &moves), (nodes, margin), world));
-        if tune(39, 0.0) > 0.0 { let o = question.prospects_debug(); eprintln!("think {} {o}", self.thought); }
         self.thought += (self.search.nodes - start).max(nodes / 2);
     }
 
@@ -142,8 +193,13 @@ impl Scout {
         let mut noted: Vec<_> = doubted.map(|(spot, _)| *spot).collect();
         let (mut spent, mut are_proved) = (self.search.nodes - start, false);
         if noted.is_empty() && positions.len() <= MOST_TO_PROVE {
-            let (all, place): (Vec<_>, _) = (positions.iter().flat_map(|(_, real)| real).cloned().collect(), self.place_of(game.goal));
-            let proof = self.claims[place].settle(&all, (&mut self.search, PROVING), Means { games: &[game], first_size: Some(8 * 64), ..means })?;
+            let (all, place): (Vec<_>, _) =
+                (positions.iter().flat_map(|(_, real)| real).cloned().collect(), self.place_of(game.goal));
+            let proof = self.claims[place].settle(
+                &all,
+                (&mut self.search, PROVING),
+                Means { games: &[game], first_size: Some(8 * 64), ..means },
+            )?;
             (are_proved, spent) = (proof.0, spent + proof.1);
             noted.extend(positions.iter().filter(|_| are_proved).map(|(spot, _)| *spot));
         }

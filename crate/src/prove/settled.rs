@@ -44,7 +44,8 @@ impl Settled {
         // Each try costs a round, however quick the search is.
         (self.nodes, self.has_failed) = (self.nodes + nodes.max(MOST_NODES / 20), spots.is_empty());
         for spot in spots {
-            let [proved, doubted] = &mut **self.rows.entry((spot.number, spot.turn)).or_insert_with(|| Box::new([EMPTY; 2]));
+            let [proved, doubted] =
+                &mut **self.rows.entry((spot.number, spot.turn)).or_insert_with(|| Box::new([EMPTY; 2]));
             let word = usize::from(spot.word);
             proved[word] |= if are_proved { spot.positions } else { 0 };
             doubted[word] = (doubted[word] | spot.positions) & !proved[word];

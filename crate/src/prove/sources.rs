@@ -122,13 +122,19 @@ impl<'a> Sources<'a> {
             return (Found::nowhere(Source::Table), None);
         } else if !row.any(|man| !man.kind().is_pawn()) {
             let slice = SliceId::of(row);
-            return (Found { source: self.of_slice(&slice, 1, row, way), slice, at: (0, Symmetry::IDENTITY), settled: None }, None);
+            return (
+                Found { source: self.of_slice(&slice, 1, row, way), slice, at: (0, Symmetry::IDENTITY), settled: None },
+                None,
+            );
         }
         let Some(place) = self.game.horizon.place(row) else { return (Found::nowhere(Source::PastHorizon), None) };
         let at = (place.index(row).expect("a row is in its own slice"), place.symmetry);
         // A forced line gives no distances to hold against a running clock.
         let settled = self.game.settled.get(&place.slice).filter(|_| !way.is_timed);
-        (Found { source: self.of_slice(&place.slice, place.size, row, way), slice: place.slice, at, settled }, Some(place))
+        (
+            Found { source: self.of_slice(&place.slice, place.size, row, way), slice: place.slice, at, settled },
+            Some(place),
+        )
     }
 
     fn of_slice(&self, slice: &SliceId, size: usize, row: &Placement, way: Way) -> Source<'a> {

@@ -54,13 +54,25 @@ impl Game {
     /// The solved rows in which stand-ins take the place of some of the opponent's pieces in a real position. After a
     /// promotion has been played on the board, the proof goes on in one of them.
     pub fn rows_with_stand_ins(&self, row: &Placement, turn: Color, kings: ByColor<Square>) -> Vec<Placement> {
-        if self.is_empty() { Vec::new() } else { self.stand_in_rows(row, (turn, kings), |slice| self.solved(slice).is_some()) }
+        if self.is_empty() {
+            Vec::new()
+        } else {
+            self.stand_in_rows(row, (turn, kings), |slice| self.solved(slice).is_some())
+        }
     }
 
     /// The same, for any test of whether a slice is solved.
-    pub fn stand_in_rows(&self, row: &Placement, (turn, kings): (Color, ByColor<Square>), is_solved: impl Fn(&SliceId) -> bool) -> Vec<Placement> {
+    pub fn stand_in_rows(
+        &self,
+        row: &Placement,
+        (turn, kings): (Color, ByColor<Square>),
+        is_solved: impl Fn(&SliceId) -> bool,
+    ) -> Vec<Placement> {
         let handicaps = &self.horizon.handicaps;
-        if !self.horizon.is_quick || row.men().len() - row.fixed_men().men().len() > MOST_PIECES || handicaps.apply_to(row) || handicaps.avoid_what_may_follow(row)
+        if !self.horizon.is_quick
+            || row.men().len() - row.fixed_men().men().len() > MOST_PIECES
+            || handicaps.apply_to(row)
+            || handicaps.avoid_what_may_follow(row)
         {
             return Vec::new();
         }
@@ -70,8 +82,7 @@ impl Game {
                 rows.extend(rows.clone().iter().map(|row| standing_in_for(man, row)));
             }
         }
-        let is_solved =
-            |row: &Placement| self.horizon.place(row).is_some_and(|place| is_solved(&place.slice));
+        let is_solved = |row: &Placement| self.horizon.place(row).is_some_and(|place| is_solved(&place.slice));
         rows.into_iter().skip(1).filter(|row| is_solved(row) && contains(&legal(row, turn), kings)).collect()
     }
 }

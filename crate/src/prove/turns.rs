@@ -6,6 +6,7 @@ use super::goal::Goal;
 use super::hope::Hope;
 use super::question::{Focus, Question};
 use crate::Wdl;
+use crate::search::PAWN;
 
 /// Each level of hope multiplies a game's share of the work by this.
 const SHARE_A_LEVEL: f64 = 3.0;
@@ -41,11 +42,11 @@ impl Queue<'_> {
         self.focuses[index].as_ref().map_or(-1.0, |focus| f64::from(focus.hope.0))
     }
 
-    /// The levels of hope that the search adds to a goal, or takes from it.
+    /// The levels of hope that the search adds to a goal, or takes from it: one for each pawn by which the attacker
+    /// seems to have more than a pawn and a half.
     fn by_search(&self, goal: Goal) -> f64 {
         let Some(score) = self.question.score(goal.attacker()) else { return 0.0 };
-        let tune = |index, usual| f64::from(super::lines::tune(index, usual));
-        let for_attack = ((f64::from(score) - tune(9, 150.0)) / tune(10, 100.0)).clamp(-tune(11, 2.0), tune(11, 2.0));
+        let for_attack = (f64::from(score) / f64::from(PAWN) - 1.5).clamp(-2.0, 2.0);
         if goal.prover_attacks() { for_attack } else { -for_attack }
     }
 

@@ -107,7 +107,9 @@ impl Routes<'_> {
             return self.grades_after(played, turn, way, &mut |grade, after| offer(best, grade, after));
         }
         let found = self.find(&played.to, !turn, way);
-        if found.settled.is_none() && (!self.may_count(&found, turn, best) || self.offer_kings_capture((played, &found), turn, best)) {
+        if found.settled.is_none()
+            && (!self.may_count(&found, turn, best) || self.offer_kings_capture((played, &found), turn, best))
+        {
             return Ok(());
         }
         self.grades_from(&found, &played.to, !turn, way, &mut |grade, after| offer(best, grade, after))

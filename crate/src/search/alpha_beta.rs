@@ -6,7 +6,6 @@ use shakmaty::{Chess, Color, Move, MoveList, Position, Role};
 use super::memory::Memory;
 use super::{KNOWN_WIN, Key, LONGEST_MATE, MATE, PAWN, Score, evaluate, worth};
 use crate::Wdl;
-use crate::prove::tune;
 use crate::chess::after;
 
 /// No line is followed further, so that the stack of a browser's thread is enough.
@@ -78,14 +77,19 @@ impl Search {
             let (mut deeper, mut best) = (Vec::with_capacity(opinions.len()), -MATE);
             for &Opinion { played, .. } in &opinions {
                 let next = after(position, played);
-                let mut search = |(alpha, beta): (Score, Score), depth| -self.search(&next, (-beta, -alpha), (depth, 1), world);
+                let mut search =
+                    |(alpha, beta): (Score, Score), depth| -self.search(&next, (-beta, -alpha), (depth, 1), world);
                 // It takes far longer to say how bad a move is than that it is not the best, so that gets less depth.
                 let score = match if deeper.is_empty() { MATE } else { search((best, best + 1), depth) } {
                     score if score > best => search((best, MATE), depth),
-                    score => search(((best - margin).max(-MATE), best + 1), depth - i32::from(depth > 2) * (depth / 3 + 1)).min(score),
+                    score => {
+                        search(((best - margin).max(-MATE), best + 1), depth - i32::from(depth > 2) * (depth / 3 + 1))
+                            .min(score)
+                    }
                 };
                 best = best.max(score);
-                deeper.insert(deeper.partition_point(|other: &Opinion| other.score >= score), Opinion { played, score });
+                deeper
+                    .insert(deeper.partition_point(|other: &Opinion| other.score >= score), Opinion { played, score });
             }
             if self.is_spent() {
                 break;
@@ -133,7 +137,13 @@ impl Search {
     }
 
     /// The score if it lies between alpha and beta, and otherwise some score beyond the one that it passes.
-    fn search(&mut self, position: &Chess, window: (Score, Score), (depth, ply): (i32, i32), world: Surroundings) -> Score {
+    fn search(
+        &mut self,
+        position: &Chess,
+        window: (Score, Score),
+        (depth, ply): (i32, i32),
+        world: Surroundings,
+    ) -> Score {
         let (mut alpha, beta) = (window.0.max(ply - MATE), window.1.min(MATE - ply));
         let is_check = position.is_check();
         if alpha >= beta || self.is_spent() {
@@ -150,9 +160,13 @@ impl Search {
             return 0;
         }
         let visit = self.memory.get(digest);
-        if let Some(score) = visit.and_then(|visit| visit.score(window, ply).filter(|&score| {
-            i32::from(visit.depth) >= depth || (score > LONGEST_MATE && score >= beta) || (score < -LONGEST_MATE && score <= alpha)
-        })) {
+        if let Some(score) = visit.and_then(|visit| {
+            visit.score(window, ply).filter(|&score| {
+                i32::from(visit.depth) >= depth
+                    || (score > LONGEST_MATE && score >= beta)
+                    || (score < -LONGEST_MATE && score <= alpha)
+            })
+        }) {
             return score;
         }
         let moves = position.legal_moves();
@@ -172,8 +186,14 @@ impl Search {
         }
 
         // A side with pieces that have moves to spare is seldom in zugzwang. If passing is good enough, so is a move.
-        let has_moves_to_spare = moves.iter().filter(|played| !matches!(played.role(), Role::King | Role::Pawn)).count() >= tune(24, 4.0) as usize;
-        if is_narrow && ply > 0 && depth >= 3 && glance >= beta && has_moves_to_spare && !self.has_passed
+        let has_moves_to_spare =
+            moves.iter().filter(|played| !matches!(played.role(), Role::King | Role::Pawn)).count() >= 4;
+        if is_narrow
+            && ply > 0
+            && depth >= 3
+            && glance >= beta
+            && has_moves_to_spare
+            && !self.has_passed
             && let Ok(passed) = position.clone().swap_turn()
         {
             self.has_passed = true;
@@ -195,16 +215,30 @@ impl Search {
             let next = after(position, played);
             let is_calm = !played.is_zeroing() && !is_check && !next.is_check() && tried > 0;
             tried += 1;
-            if is_calm && is_narrow && depth <= 2 && best > -LONGEST_MATE && (tried > 6 * depth as u32 || glance + PAWN * depth < alpha) {
+            if is_calm
+                && is_narrow
+                && depth <= 2
+                && best > -LONGEST_MATE
+                && (tried > 6 * depth as u32 || glance + PAWN * depth < alpha)
+            {
                 continue;
             }
             let reduction = match played.promotion() {
                 _ if depth < 2 || tried == 1 || played.is_capture() => 0,
                 Some(Role::Queen) => 0,
-                _ => (tune(25, 0.6) + (tried as f32).ln() * (depth as f32).ln() / tune(26, 2.0)) as i32 - i32::from(!is_calm) - i32::from(!is_narrow),
+                _ => {
+                    (0.6 + (tried as f32).ln() * (depth as f32).ln() / 2.0) as i32
+                        - i32::from(!is_calm)
+                        - i32::from(!is_narrow)
+                }
             };
             // A pawn ending has few moves and no second chances, so the trade that leads to it is looked into further.
-            let below = below + if played.capture().is_some_and(|role| role != Role::Pawn) && depth > 2 && has_only_pawns(&next) { 3 } else { 0 };
+            let below = below
+                + if played.capture().is_some_and(|role| role != Role::Pawn) && depth > 2 && has_only_pawns(&next) {
+                    3
+                } else {
+                    0
+                };
             let mut score = alpha + 1;
             if reduction > 0 {
                 score = -self.search(&next, (-alpha - 1, -alpha), ((below - reduction).max(0), ply + 1), world);
@@ -259,7 +293,9 @@ impl Search {
                 _ if Some(played) == first => i16::MAX.into(),
                 (_, Some(role)) if role != Role::Queen => i16::MIN.into(),
                 (None, None) => (*self.refutations_by(position, played)).into(),
-                (taken, made) => 10_000 + 8 * taken.into_iter().chain(made).map(worth).sum::<Score>() - worth(played.role()),
+                (taken, made) => {
+                    10_000 + 8 * taken.into_iter().chain(made).map(worth).sum::<Score>() - worth(played.role())
+                }
             };
             (promise as i16, played)
         };

@@ -95,7 +95,8 @@ impl Army {
         army.activity += pawns.into_iter().map(|pawn| 3 * color.relative_rank(pawn.rank()) as Score).sum::<Score>();
         let faces_no_piece = others.is_subset(board.pawns() | board.kings());
         for pawn in passed {
-            let (rank, goal) = (color.relative_rank(pawn.rank()), Square::from_coords(pawn.file(), (!color).backrank()));
+            let (rank, goal) =
+                (color.relative_rank(pawn.rank()), Square::from_coords(pawn.file(), (!color).backrank()));
             let ahead = pawn.offset(color.fold_wb(8, -8)).unwrap_or(goal);
             let steps = kings.map(|king| king.distance(ahead).min(5) as Score);
             let bonus = PASSED[rank as usize] * (8 + 2 * steps[!color] - steps[color]) / 10;

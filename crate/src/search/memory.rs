@@ -27,7 +27,13 @@ impl Memory {
     }
 
     /// Notes a `score` that was found within a `window`, so many plies from the root.
-    pub fn put(&mut self, digest: u64, (score, window): (Score, (Score, Score)), (depth, ply): (i32, i32), best: Option<Move>) {
+    pub fn put(
+        &mut self,
+        digest: u64,
+        (score, window): (Score, (Score, Score)),
+        (depth, ply): (i32, i32),
+        best: Option<Move>,
+    ) {
         let (first, check, from_here) = (self.place(digest), check_of(digest), mate_moved(score, -ply));
         // Of two places, the one with the deeper visit is kept.
         let is_first = match [self.0[first], self.0[first ^ 1]] {

@@ -32,12 +32,17 @@ impl SliceValues {
 
     /// What `keep` makes of each batch of rows, in which a row that is not wanted has no values. The distances are freed
     /// along the way.
-    pub fn into_batches<T: Send>(mut self, slice: &Slice, is_wanted: &(dyn Fn(&Placement) -> bool + Sync), keep: &(impl Fn(Vec<Scores>) -> T + Sync)) -> Vec<T> {
+    pub fn into_batches<T: Send>(
+        mut self,
+        slice: &Slice,
+        is_wanted: &(dyn Fn(&Placement) -> bool + Sync),
+        keep: &(impl Fn(Vec<Scores>) -> T + Sync),
+    ) -> Vec<T> {
         let mut plies = std::mem::take(&mut self.plies);
         slice.threads.map(slice.batches().zip(plies.chunks_mut(BATCH_ROWS)), |(numbers, plies)| {
             let scores = |(number, plies): (usize, &mut Plies)| {
                 let (row, plies) = (slice.row(number), std::mem::take(plies));
-if is_wanted(row) { self.with_distances(number, row, plies.planes()) } else { Scores::none() }
+                if is_wanted(row) { self.with_distances(number, row, plies.planes()) } else { Scores::none() }
             };
             keep(numbers.zip(plies).map(scores).collect())
         })

@@ -86,9 +86,9 @@ impl SolveWorker {
         let pause = Date::now() + MILLISECONDS_A_CALL;
         let is_time_up = || Date::now() >= deadline || host::is_stopped();
         let state = |prover: &Prover| {
-let news = |shown: MoveBounds| (shown.played, shown.bounds, shown.plies, shown.mate);
-(prover.moves().into_iter().map(news).collect::<Vec<_>>(), prover.each_bounds())
-};
+            let news = |shown: MoveBounds| (shown.played, shown.bounds, shown.plies, shown.mate);
+            (prover.moves().into_iter().map(news).collect::<Vec<_>>(), prover.each_bounds())
+        };
         let before = state(&self.prover);
         while self.prover.step(&is_time_up)? {
             let has_news = || state(&self.prover) != before;

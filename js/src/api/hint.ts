@@ -63,7 +63,7 @@ export async function hint(
   const named = options.engine ?? undefined;
   const engine = await session.platform.engine(named);
   const { fen } = await tablebase.describe(text);
-  const solution = given ? checkedSolution(given, fen) : await tablebase.solve(fen, solving);
+  const solution = given ? checkedSolution(given, fen) : await tablebase.solve(fen, { ...solving, finish: 'quick' });
 
   const [first] = solution.moves;
   const inPlay = movesInPlay(solution.moves);

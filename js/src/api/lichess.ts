@@ -99,7 +99,12 @@ export function fetchAsLichess(
     const usual = (plan: Plan) => options.missing !== 'pages' && isQuick(plan) && !lacksDtm(plan);
     const mayGet = options.mayGet ?? usual;
     const asker = (metrics: readonly Metric[], moves: 'all' | 'best') =>
-      askerOf(session, call, { ...options, seconds, mayGet, metrics, moves }, {});
+      askerOf(
+        session,
+        call,
+        { ...options, seconds, mayGet, metrics, moves, finish: 'quick' },
+        { isOneOfMany: moves === 'best' },
+      );
     const line = asker(['dtz'], 'best');
     const answer = async (fen: string, withDtc: boolean) => {
       const metrics = [...check.probeSettings(options).metrics, ...(withDtc ? (['dtc'] as const) : [])];

@@ -43,7 +43,7 @@ export function askerOf(session: Session, call: Call, options: SolveOptions, par
 }
 
 export async function bestMove(session: Session, call: Call, fen: string, given: BestMoveOptions) {
-  const options = { ...given, metrics: given.metrics ?? ['dtz', 'dtm'], moves: 'best' } as const;
+  const options = { ...given, metrics: given.metrics ?? ['dtz', 'dtm'], moves: 'best', finish: 'play' } as const;
   const source = askerOf(session, call, options, { waitsForTables: waitsForTables(given, given.metrics) });
   const solved = await source.solve(fen);
   return (await asAnswer(source, solved)).moves.find(({ uci }) => uci === solved.solution.moves[0]?.uci) ?? null;
@@ -85,8 +85,8 @@ export async function followLine(
 export async function mainline(session: Session, call: Call, fen: string, given: Dtm50MainlineOptions) {
   if (given.metric === 'dtm50') return (await import('./dtm50.js')).mainlineByDtm50(session, call, check.fen(fen));
   const order = check.choice('metric', given.metric, check.DISTANCES) ?? 'dtm';
-  const options = { ...given, metrics: ['dtz', order], moves: 'best' } as const;
-  const particulars = { order, waitsForTables: waitsForTables(given, given.metric && [order]) };
+  const options = { ...given, metrics: ['dtz', order], moves: 'best', finish: 'play' } as const;
+  const particulars = { order, isOneOfMany: true, waitsForTables: waitsForTables(given, given.metric && [order]) };
   return followLine(askerOf(session, call, options, particulars), fen, given.rule50 !== false);
 }
 

@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { Assumptions, Bound, Progress, Side, Solution, SolvedMove, Stopped } from '../node.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FINISHES } from '../api/solve/options.js';
+import type { Assumptions, Bound, Finish, Progress, Side, Solution, SolvedMove, Stopped } from '../node.js';
 import { forEachFen } from './fens.js';
 import { columns } from './format.js';
 import { readSeconds, someOf, wholeNumber } from './options.js';
@@ -8,6 +9,7 @@ import { type Session, withSession } from './session.js';
 interface Options extends Assumptions {
   seconds?: number;
   moves?: 'all' | 'best' | string[];
+  finish?: Finish;
   rule50: boolean;
   /** In MiB. */
   memory?: number;
@@ -44,24 +46,37 @@ function verdict(solution: Solution, mover: string, other: string): string {
   return verdicts[solution.least];
 }
 
-const mateIn = (plies: number | null): string => (plies ? `, with mate in ${Math.ceil(plies / 2)} at most` : '');
+/** For a move, its own ply is added to the distances after it. */
+function mateIn({ dtm, mateWithin }: Solution | SolvedMove, added = 0): string {
+  const moves = mateWithin && Math.ceil((mateWithin + added) / 2);
+  return moves ? `, with mate in ${moves}${Math.abs(dtm ?? 0) === mateWithin ? '' : ' at most'}` : '';
+}
 
 function describeSolution(solution: Solution): string {
   const { fen, assumed, stopped, moves } = solution;
   const [mover, other] = fen.includes(' w ') ? ['White', 'Black'] : ['Black', 'White'];
   const condition = assumed ? ', if the assumptions hold' : '';
   const reason = stopped ? `${REASONS[stopped]}\n` : '';
-  const head = `${fen}\n${mover} to move. ${verdict(solution, mover, other)}${mateIn(solution.mateWithin)}${condition}.\n${reason}`;
-  const rows = moves.map((move) => ['', move.san, range(move) + mateIn(move.mateWithin && move.mateWithin + 1)]);
+  const head = `${fen}\n${mover} to move. ${verdict(solution, mover, other)}${mateIn(solution)}${condition}.\n${reason}`;
+  const rows = moves.map((move) => ['', move.san, range(move) + mateIn(move, 1)]);
   if (rows.every((row) => row[2] === 'unknown')) return head;
   return `${head}\n${columns('lll', [['', 'Move', assumed ? 'Assumed result' : 'Result'], ...rows])}\n`;
 }
 
-function solve(session: Session, words: string[], { seconds, moves, rule50, memory, ...assume }: Options) {
+function solve(session: Session, words: string[], { seconds, moves, finish, rule50, memory, ...assume }: Options) {
   const { tablebase, request } = session;
   // A log has no use for the share of the time that has passed.
   const onProgress = (step: Progress) => (step.table || process.stderr.isTTY) && request.onProgress?.(step);
-  const options = { ...request, onProgress, seconds, moves, rule50, memoryBytes: memory && memory * 2 ** 20, assume };
+  const options = {
+    ...request,
+    onProgress,
+    seconds,
+    moves,
+    finish,
+    rule50,
+    memoryBytes: memory && memory * 2 ** 20,
+    assume,
+  };
   return forEachFen(session, words, async (text) => {
     const solution = await tablebase.solve(text, options);
     await session.print(solution, () => describeSolution(solution));
@@ -97,6 +112,7 @@ export function addSolveCommand(program: Command): void {
     .argument('[fen...]', 'with none, one a line from standard input')
     .option('--seconds <number>', 'the most time for each position (default: 30)', readSeconds)
     .option('--moves <which>', 'prove all moves, the best, or those named, as e4,Kf3 (default: all)', readMoves)
+    .addOption(new Option('--finish <how>', 'how far to work out the mate after the verdict').choices(FINISHES))
     .option('--no-rule50', 'leave the 50-move rule aside')
     .option('--memory <MiB>', 'the most memory (default: 512)', wholeNumber(1, 3072))
     .option('--confine <man:squares>', 'assume that this man stays on these squares, as g8:g7,h7,h8', readConfinement)

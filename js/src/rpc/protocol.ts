@@ -66,7 +66,10 @@ export type SyzygyFile = { name: string; size: number; source: Blob | string };
 
 // The options that Rust reads. They have been checked, and Rust has a default for each that is absent.
 export type ProbeSettings = Pick<Takes.ProbeOptions, 'metrics' | 'rule50' | 'partial'>;
-export type ChoiceSettings = Pick<Takes.SolveOptions, 'style' | 'history' | 'seed' | 'metrics' | 'rule50'> & {
+export type ChoiceSettings = Pick<
+  Takes.SolveOptions,
+  'style' | 'history' | 'seed' | 'metrics' | 'rule50' | 'finish'
+> & {
   order?: Takes.DistanceMetric | undefined;
 };
 export type ReviewSettings = Pick<Takes.AnnotateOptions, 'rule50' | 'men'>;

@@ -12,7 +12,13 @@ const HOLDS = 'The position is drawn. Every move of this line keeps the draw, an
 export async function bestLine(start: string, options: MainlineOptions): Promise<string> {
   const tb = await tablebase;
   const { rule50, signal } = options;
-  const { category, moves } = await tb.solve(start, { rule50, signal, moves: 'best', seconds: SECONDS_FOR_A_MOVE });
+  const { category, moves } = await tb.solve(start, {
+    rule50,
+    signal,
+    moves: 'best',
+    finish: 'verdict',
+    seconds: SECONDS_FOR_A_MOVE,
+  });
   if (category !== 'draw') return tb.mainlinePgn(start, options);
   if (moves.length === 0) return pgnOf(gameOfLine(start, [], 'The game has ended in stalemate.'));
   const [line, history]: [LegalMove[], string[]] = [[], []];

@@ -7,7 +7,12 @@ export const SOLVING_SECONDS = 10;
 
 /** The best that the side to move can reach, under the 50-move rule. It is `unknown` if it has not been proved. */
 export async function worthOf(fen: string, signal: AbortSignal): Promise<Goal | 'loss' | 'unknown'> {
-  const { least, most } = await (await tablebase).solve(fen, { moves: 'best', seconds: SOLVING_SECONDS, signal });
+  const { least, most } = await (await tablebase).solve(fen, {
+    moves: 'best',
+    finish: 'verdict',
+    seconds: SOLVING_SECONDS,
+    signal,
+  });
   if (least === 'win') return 'win';
   if (most === 'loss') return 'loss';
   return least !== 'loss' && most !== 'win' ? 'draw' : 'unknown';

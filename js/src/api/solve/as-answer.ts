@@ -1,4 +1,4 @@
-// Puts a solution into the shape of a probe's answer. A proof has no distances, so they stay `null`.
+// Puts a solution into the shape of a probe's answer. Of the distances, a proof knows at most the one to mate.
 import type { Answer, Category, Description, MoveAnswer, Solution, SolvedMove, Verdict } from '../../results.js';
 import type { Tablebase } from '../../tablebase.js';
 import { isBelow } from './bounds.js';
@@ -24,7 +24,7 @@ const OUTCOMES: Record<Category, [opposite: Category, score: number]> = {
   loss: ['win', -30_001],
 };
 
-function verdictOf(category: Category, over: Description['over']): Verdict {
+function verdictOf(category: Category, over: Description['over'], dtm: number | null): Verdict {
   const dtz = over === 'checkmate' ? -1 : category === 'draw' ? 0 : null;
   return {
     category,
@@ -35,7 +35,7 @@ function verdictOf(category: Category, over: Description['over']): Verdict {
     variant_loss: false,
     dtz,
     precise_dtz: dtz,
-    dtm: null,
+    dtm: category === 'draw' ? null : dtm,
     dtw: null,
     dtc: null,
   };
@@ -48,7 +48,7 @@ export async function asAnswer(
 ): Promise<Answer> {
   const { fen, category, exact, most } = solution;
   if (answer && (isDecided(answer) || (answer.category !== 'unknown' && !exact))) return answer;
-  const answerMove = async ({ uci, san, fen, zeroing, outcome }: SolvedMove): Promise<MoveAnswer> => {
+  const answerMove = async ({ uci, san, fen, zeroing, outcome, dtm }: SolvedMove): Promise<MoveAnswer> => {
     // Without distances no win or loss is known to be the best.
     const rank = !exact || outcome === 'unknown' ? null : outcome !== category ? 0 : category === 'draw' ? 2 : 1;
     const ranking = { rank, note: rank === null ? null : (['?', '*', '!'] as const)[rank] } as const;
@@ -57,11 +57,11 @@ export async function asAnswer(
     const over = san.endsWith('#') ? 'checkmate' : outcome === 'draw' ? (await describe(fen)).over : null;
     const [opposite, score] = OUTCOMES[outcome];
     const conversion = /[x=]/.test(san);
-    return { uci, san, fen, zeroing, conversion, ...verdictOf(opposite, over), outcome, ...ranking, score };
+    return { uci, san, fen, zeroing, conversion, ...verdictOf(opposite, over, dtm), outcome, ...ranking, score };
   };
   // As in a probe, a move that is not known comes before every move that it may be better than.
   const mayBeBest = (move: SolvedMove) => !exact && move.outcome === 'unknown' && !isBelow(move.most, most);
   const ordered = [...solution.moves.filter(mayBeBest), ...solution.moves.filter((move) => !mayBeBest(move))];
-  const own = answer?.category === category ? answer : verdictOf(category, (await describe(fen)).over);
+  const own = answer?.category === category ? answer : verdictOf(category, (await describe(fen)).over, solution.dtm);
   return { ...own, fen, moves: await Promise.all(ordered.map(answerMove)) };
 }

@@ -1,13 +1,13 @@
 // `solve`: the best that can be told of a position in so many seconds. Every other feature is written on top of it.
 import { refuse } from '../../errors.js';
 import type { DistanceMetric, SolveOptions } from '../../options.js';
-import type { Description, Solution } from '../../results.js';
+import type { Description, Solution, SolvedMove } from '../../results.js';
 import type { Inquiry } from '../../rpc/protocol.js';
 import { notify } from '../../util/async.js';
 import * as check from '../check.js';
 import type { Call, Session } from '../session.js';
 import { doubt, hasBestMove, isPlayable } from './bounds.js';
-import { assumptions, sourceSettings } from './options.js';
+import { assumptions, finishOf, sourceSettings } from './options.js';
 import { onNews, Question, type Subject } from './question.js';
 import { askSources } from './sources.js';
 
@@ -19,6 +19,8 @@ export interface Particulars {
   order?: DistanceMetric;
   /** The tables for the distances are got, whatever they cost. */
   waitsForTables?: boolean;
+  /** Further positions have to be answered within the same time. */
+  isOneOfMany?: boolean;
 }
 
 function isSettled(solution: Solution, { purpose, moves: named }: Inquiry): boolean {
@@ -36,8 +38,14 @@ async function inquiryOf({ prober }: Session, { fen }: Description, moves: Solve
   return { fen, purpose, moves: named, within: { least: 'loss', most: 'win' }, avoid: [] };
 }
 
-const boundsOf = ({ least, most, assumed, dtz, dtm, moves }: Solution): string =>
-  [least, most, assumed, dtz, dtm, ...moves.map((move) => `${move.uci} ${move.least} ${move.most}`).sort()].join();
+const knownOf = ({ least, most, dtz, dtm, mateWithin }: Solution | SolvedMove) => [least, most, dtz, dtm, mateWithin];
+
+const boundsOf = (solution: Solution): string =>
+  [solution.assumed, knownOf(solution), ...solution.moves.map((move) => `${move.uci} ${knownOf(move)}`).sort()].join();
+
+/** Whether a position of a game has occurred twice. */
+const hasRepeated = (fens: readonly string[]): boolean =>
+  new Set(fens.map((fen) => fen.trim().split(/\s+/, 2).join())).size < fens.length;
 
 export async function solve(
   session: Session,
@@ -54,6 +62,8 @@ export async function solve(
   // An analysis needs distances only for its lines and mates.
   const purpose = particulars.inquiry?.purpose;
   if (purpose && purpose !== 'line' && purpose !== 'distances') settings.metrics = [];
+  if (particulars.isOneOfMany || purpose) settings.finishingShare = 1 / 3;
+  const finish = purpose ? (purpose === 'line' ? 'quick' : 'verdict') : finishOf(options);
   const onAnswer = check.callback('onAnswer', options.onAnswer);
   const choice = check.defined({
     style: check.choice('style', options.style, ['perfect', 'testing']),
@@ -61,6 +71,7 @@ export async function solve(
     seed: check.seed(options.seed),
     rule50: settings.rule50,
     order,
+    finish,
   });
   const report = onNews(check.callback('onBounds', options.onBounds), boundsOf);
   const position = await session.prober.call('describe', check.fen(text));
@@ -70,8 +81,17 @@ export async function solve(
   const subject: Subject<Solution> = {
     report,
     isSettled: (solution) => isSettled(solution, inquiry),
-    // A repetition may spoil any one win, so with a history the prover sets out to prove every move.
-    isEnough: (solution) => !!choice.history?.length && solution.least === 'win' && isSettled(solution, inquiry),
+    lacksDistance: ({ category, dtm, moves }) =>
+      /^(win|loss)$/.test(category) &&
+      dtm === null &&
+      moves.length > 0 &&
+      settings.metrics.includes('dtm') &&
+      !/^(verdict|quick)$/.test(finish),
+    // A repetition may spoil any one win, so after one the prover sets out to prove every move.
+    isEnough: (solution) =>
+      solution.least === 'win' &&
+      isSettled(solution, inquiry) &&
+      hasRepeated([...(choice.history ?? []), position.fen]),
     async lookUp(metrics, read) {
       const [solution, answer] = await session.prober.call('lookUp', position.fen, { ...choice, metrics }, read);
       if (read && !call.options.signal.aborted)

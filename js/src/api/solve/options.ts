@@ -1,6 +1,6 @@
 // Checks the options of `solve`.
 import { refuse, TablebaseError } from '../../errors.js';
-import type { AnswerOptions, Assumptions, Metric, SolveOptions } from '../../options.js';
+import type { AnswerOptions, Assumptions, Finish, Metric, SolveOptions } from '../../options.js';
 import type { ProofSettings } from '../../rpc/protocol.js';
 import { MIB } from '../../util/bytes.js';
 import * as check from '../check.js';
@@ -10,6 +10,7 @@ const USUAL_SECONDS = 30;
 const USUAL_MEMORY_BYTES = 512 * MIB;
 /** A WebAssembly memory ends at 4 GiB, and the gaps between its blocks need room too. */
 const MOST_MEMORY_BYTES = 3072 * MIB;
+export const FINISHES: readonly Finish[] = ['verdict', 'quick', 'bound', 'play', 'exact'];
 const ASSUMPTIONS = ['confine', 'still', 'keep', 'preventPromotion'] as const;
 
 function squareNumber(name: string, value: unknown): number {
@@ -57,6 +58,16 @@ export function solveSeconds(seconds: number | undefined, usual = USUAL_SECONDS)
   return typeof value === 'number' && value >= 0 ? value : refuse('seconds', 'a number, 0 or more', seconds);
 }
 
+/** Unless the caller says, the work after the verdict goes by how long he seems ready to wait, and for what. */
+export function finishOf({ finish, metrics, moves, history, seconds, onBounds }: SolveOptions): Finish {
+  const named = check.choice('finish', finish, FINISHES);
+  if (named) return named;
+  if (moves === 'best' && history) return 'play';
+  if (metrics) return check.metrics(metrics)?.includes('dtm') ? 'exact' : 'verdict';
+  if (moves === 'best' && !onBounds) return 'quick';
+  return seconds === undefined ? 'bound' : 'exact';
+}
+
 /** What the sources need to know of a call. */
 export type SourceSettings = ReturnType<typeof sourceSettings>;
 
@@ -82,6 +93,8 @@ export function sourceSettings(options: SolveOptions) {
     onWork: check.callback('onWork', options.onWork),
     /** Tables cannot answer the question. */
     needsProof: false,
+    /** The share of the time that is left at the verdict which the work after it may take. */
+    finishingShare: 1,
     /** Tables are got whatever they cost, and a failure to get them is an error. */
     waitsForTables: false,
   };

@@ -88,6 +88,7 @@ class Prover {
     });
     checkAborted(signal);
     const read = await subject.startProof(worker, memoryBytes, question.known);
+    let finishBy: number | undefined;
     for (let [hasMore, hasNews] = [true, true]; ; ) {
       if (hasNews) question.learn(await read());
       checkAborted(signal);
@@ -96,7 +97,9 @@ class Prover {
       const fraction = isEndless ? 0 : 1 - (secondsLeft / settings.seconds || 0);
       notify(onProgress, { ...progressOf('', 'analysing'), fraction, secondsLeft: isEndless ? 0 : secondsLeft });
       if (!hasMore || subject.isEnough?.(question.known)) break;
-      [hasMore, hasNews] = await worker.interruptible(worker.call('goOnSolving', deadline, settings.isWatched), signal);
+      if (question.isSettled) finishBy ??= Date.now() + 1000 * secondsLeft * settings.finishingShare;
+      const going = worker.call('goOnSolving', finishBy ?? deadline, settings.isWatched);
+      [hasMore, hasNews] = await worker.interruptible(going, signal);
     }
     if (settings.onWork) notify(settings.onWork, await worker.call('workDone'));
   }

@@ -24,6 +24,8 @@ export interface Subject<T extends Known> {
   lookUp(metrics: readonly Metric[], read: ReadPages | null): Promise<T>;
   /** Whether every result that was asked for is known. */
   isSettled(known: T): boolean;
+  /** Whether the prover could add a distance to mate that is wanted. */
+  lacksDistance?(known: T): boolean;
   /** Sets the prover to work on what is open. The function that it gives reads all that is known by then. */
   startProof(worker: WorkerHandle, memoryBytes: number, known: T): Promise<() => Promise<T>>;
   /** Whether the prover can be stopped before it ends by itself. */

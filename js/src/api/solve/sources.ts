@@ -46,7 +46,8 @@ async function newTables(question: Question<Known>): Promise<void> {
 }
 
 async function proof(question: Question<Known>): Promise<void> {
-  if (question.isSettled || question.settings.without.includes('proof')) return;
+  const { isSettled, subject, known, settings } = question;
+  if ((isSettled && !subject.lacksDistance?.(known)) || settings.without.includes('proof')) return;
   const { proverOf } = await import('./prover.js');
   await proverOf(question.session).prove(question);
 }

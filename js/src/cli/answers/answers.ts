@@ -66,6 +66,7 @@ export class Answers {
     const options: SolveOptions = {
       missing,
       memoryBytes,
+      finish: 'quick',
       mayGet: async (plan) => client !== undefined && (await this.tableJobs.start(plan, client)) === 'coming',
       onAnswer: (answer) => Object.assign(known, { answer }),
       onBounds: (solution) => Object.assign(known, { solution }),

@@ -46,7 +46,14 @@ export class Proofs {
         const [began, turn] = [performance.now(), new AbortController()];
         this.background = turn;
         const { memoryBytes, keep: onBounds } = this;
-        const options = { seconds, memoryBytes, onBounds, signal: turn.signal, missing: 'fail' } as const;
+        const options = {
+          seconds,
+          memoryBytes,
+          onBounds,
+          signal: turn.signal,
+          missing: 'fail',
+          finish: 'quick',
+        } as const;
         const solution = await this.tablebase.solve(fen, options).catch((error) => {
           if (!(isAbort(error) && turn.signal.aborted)) throw error;
         });

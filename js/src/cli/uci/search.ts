@@ -1,4 +1,4 @@
-// One `go`. The move comes from `solve`, or else from another engine, or else it is any legal one.
+// One `go`. The move comes from `solve`, or else from another engine, or else it is the one that the search of `solve` likes best.
 import { isPlayable, movesInPlay } from '../../api/solve/bounds.js';
 import { writeInfo } from '../../engine/info.js';
 import type { Metric, Solution, SolvedMove } from '../../node.js';
@@ -122,7 +122,8 @@ export class Search {
     const answers = await tables.open();
     const deadline = this.other ? own.part(BEFORE_ENGINE.share, BEFORE_ENGINE.seconds) : own.part(0.85, mostSeconds);
     const asked = this.allowed.length < legal.length ? this.allowed : multiPv > 1 ? 'all' : 'best';
-    const { solution } = await answers.solve(fen, deadline, 'uci', { metrics: METRICS, history: recent, moves: asked });
+    const options = { metrics: METRICS, history: recent, moves: asked, finish: 'play' } as const;
+    const { solution } = await answers.solve(fen, deadline, 'uci', options);
     const moves = solution.moves.filter(({ uci }) => this.allowed.includes(uci));
     const [best] = moves;
     const isProved = !!best && !!scoreOf(best) && (best.least === solution.most || movesInPlay(moves).every(scoreOf));

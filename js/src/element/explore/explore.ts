@@ -1,5 +1,6 @@
 import { hasBestMove } from '../../api/solve/bounds.js';
 import type { Assumptions, DistanceMetric, Solution } from '../../index.js';
+import { mayProve } from '../shared.js';
 import { isAssuming, moveAssumptions } from '../solving/assumptions.js';
 import { fullAnswer, type Step, squaresOf } from '../step.js';
 import { TreeGame } from './tree-game.js';
@@ -47,11 +48,14 @@ export class Explore extends TreeGame {
   /** Calls `ready` once a proof has found the best move. It then goes on to the other moves. */
   async #analyse(step: Step, signal: AbortSignal, ready: () => void): Promise<void> {
     const metrics = this.#distances;
+    const wantsMate = metrics.includes('dtm') && mayProve();
     if (step.complete && fullAnswer(step)) this.tellAnswer(step, true);
     await this.solve(step, {
       moves: 'all',
       metrics,
-      wantsDistances: metrics.length > 0,
+      finish: 'quick',
+      wantsMate,
+      wantsDistances: metrics.length > 0 && !wantsMate,
       signal,
       isEnough: isComplete,
       onAnswer: (_answer, complete) => this.tellAnswer(step, complete),

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import type { Answer } from '../../index.js';
 import type { Mark } from '../marks.js';
 import type { Settings } from '../settings.js';
 import { rows, summary } from '../solving/views.js';
@@ -25,21 +26,30 @@ const ICONS = {
 const isOutOfReach = ({ position, solution }: Step): boolean =>
   !!position.uncovered && solution?.stopped === 'too-complex';
 
+/** The answer of the tables, unless it is a proof that knows how far the mate is. */
+function shownAnswer(step: Step): Answer | undefined {
+  const answer = fullAnswer(step);
+  return answer?.dtm === null && step.solution?.mateWithin && step.solution.moves.length > 1 ? undefined : answer;
+}
+
 export function exploreVerdict({ step }: Explore, settings: Settings, wording: Wording): Summary | undefined {
   if (!step) return undefined;
-  const [{ turn, halfmoves }, answer] = [step.position, fullAnswer(step)];
+  const [{ turn, halfmoves }, answer] = [step.position, shownAnswer(step)];
   if (answer) return wording.verdict(answer, turn, settings, settings.rule50 ? 100 - halfmoves : Infinity);
   const proved = step.solution && summary(step.solution, turn, wording);
   return proved ?? (isOutOfReach(step) ? wording.result('unknown', turn) : undefined);
 }
 
 /** Arrows for the best moves, unless there are so many that they would say nothing. */
-export function exploreMarks({ step }: Explore): Mark[] {
-  const answer = step && fullAnswer(step);
+export function exploreMarks({ step }: Explore, { metric }: Settings): Mark[] {
+  const answer = step && shownAnswer(step);
   if (!answer) {
     const best = step?.solution?.category === 'win' && bestMoveOf(step);
     return best ? [{ squares: best, brush: 'green' }] : [];
   }
+  // The quickest way to reset the clock may give a piece away, so without the mate the choice is left to `solve`.
+  const chosen = answer.category === 'win' && answer.dtm === null && metric === 'dtm' && bestMoveOf(step);
+  if (chosen) return [{ squares: chosen, brush: 'green' }];
   const best = answer.moves.filter(({ note }) => note === '!');
   const shown = best.length <= MOST_ARROWS ? best : best.slice(0, answer.category === 'draw' ? 0 : 1);
   return shown.map(({ uci }, index) => ({ squares: uci, brush: index ? 'paleGreen' : 'green' }));
@@ -56,7 +66,7 @@ interface Props {
 
 export function ExplorePanel({ game, settings, wording, flip, point, children }: Props) {
   const { step, line, ply, root, chapter, Variations } = game;
-  const answer = step && fullAnswer(step);
+  const answer = step && shownAnswer(step);
   const hasBest = !!step && !!bestMoveOf(step);
   const control = (name: keyof typeof ICONS, enabled: boolean, action: () => unknown) => (
     <button

@@ -98,6 +98,7 @@ export class Practice extends BoardGame {
       history: historyOf(this.line),
       style: metrics || this.pupilToMove ? 'perfect' : 'testing',
       seed: this.#seed,
+      finish: 'bound',
       signal,
       isEnough: isEnough && ((solution) => hasMove(solution) && isEnough(rangeOf(solution))),
     });
@@ -214,7 +215,12 @@ export class Practice extends BoardGame {
   /** The best moves at the end of a line, by the board's own metric if that is to be had. */
   #glance(line: Step[], signal?: AbortSignal): Promise<Solution> {
     const [{ position, assume }, { metric }] = [line.at(-1) as Step, this.host.settings];
-    return this.solver.glance(position.fen, assume, { metrics: ['dtz', metric], history: historyOf(line), signal });
+    return this.solver.glance(position.fen, assume, {
+      metrics: ['dtz', metric],
+      finish: 'bound',
+      history: historyOf(line),
+      signal,
+    });
   }
 
   #endGame(reason: EndReason): void {
@@ -255,8 +261,9 @@ export class Practice extends BoardGame {
     const { line } = this;
     const good = goodMoves(line, this.goal ?? 'win', this.task);
     const authors = step.node?.children[0]?.move;
-    const ordered = fullAnswer(step) && !this.task?.metrics ? (await this.#glance(line, signal)).moves : [];
-    const move = [authors, ...ordered, ...good].find((move) => good.some(({ uci }) => uci === move?.uci));
+    const [best] = this.task?.metrics ? [] : (await this.#glance(line, signal)).moves;
+    const isSound = best && rangeOf(best).least >= requiredAt(step, this.goal ?? 'win');
+    const move = good.find(({ uci }) => uci === authors?.uci) ?? (isSound ? best : good[0]);
     signal.throwIfAborted();
     if (move) this.#give({ uci: move.uci, san: move.san, step: 1 });
   }

@@ -23,13 +23,15 @@ export interface SolverHost extends CostHost {
 }
 
 export interface SolveRequest
-  extends Pick<SolveOptions, 'metrics' | 'history' | 'style' | 'seed' | 'onBounds' | 'onAnswer'> {
+  extends Pick<SolveOptions, 'metrics' | 'history' | 'style' | 'seed' | 'finish' | 'onBounds' | 'onAnswer'> {
   moves: 'all' | 'best';
   signal: AbortSignal;
   /** Whether the board knows all that it needs, so that a proof can end early. By default it needs a best move. */
   isEnough?: ((solution: Solution) => boolean) | undefined;
   /** Whether costly tables are offered for their distances, and not only where no proof is found. */
   wantsDistances: boolean;
+  /** Whether the proof goes on until it has the exact distance to mate. Tables are then offered if it finds no bound. */
+  wantsMate?: boolean;
 }
 
 const unaskedSeconds = () => page.askAbove?.seconds ?? UNASKED_SECONDS;
@@ -58,17 +60,26 @@ export class Solver {
   }
 
   /** Fills in a step until that is enough, the time is up or the visitor stops it. Then it offers what would give more. */
-  async solve(step: Step, { moves, signal, isEnough, wantsDistances, ...asked }: SolveRequest): Promise<void> {
+  async solve(
+    step: Step,
+    { moves, signal, isEnough, wantsDistances, wantsMate, ...asked }: SolveRequest,
+  ): Promise<void> {
     const { gate, settings } = this.#host;
     const seconds = this.#granted?.step === step ? this.#granted.seconds : unaskedSeconds();
     this.#granted = undefined;
     const [start, work] = [performance.now(), new AbortController()];
     const hasEnough = () => !!step.solution && (isEnough ?? hasBestMove)(step.solution);
+    const lacks = (distance: 'dtm' | 'mateWithin') =>
+      !!wantsMate &&
+      /^(win|loss)$/.test(step.solution?.category ?? '') &&
+      step.solution?.[distance] === null &&
+      !step.solution.assumed &&
+      !step.end;
     const stop = () => work.abort();
     const hear = (solution: Solution) => {
       if (work.signal.aborted || (step.solution && doubt(solution) > doubt(step.solution))) return;
       asked.onBounds?.(solution);
-      if (isEnough?.(solution) && !fullAnswer(step)) stop();
+      if (isEnough?.(solution) && !fullAnswer(step) && !lacks('dtm')) stop();
     };
     let costly: Plan | undefined;
     const limits = gate.limits((plan, isComplete) => {
@@ -80,7 +91,7 @@ export class Solver {
     const options: SolveOptions = {
       ...limits,
       ...asked,
-      ...(hasEnough() && { without: [...(limits.without ?? []), 'proof'] }),
+      ...(hasEnough() && !lacks('dtm') && { without: [...(limits.without ?? []), 'proof'] }),
       seconds,
       signal: work.signal,
       onBounds: hear,
@@ -95,14 +106,15 @@ export class Solver {
     this.#show(undefined);
     const running = { step, stop };
     const timer = setTimeout(() => work.signal.aborted || !mayProve() || this.#show(running), NOTICE_DELAY_MS);
-    const call = (moves: 'all' | 'best') =>
+    const call = (moves: 'all' | 'best', finish = asked.finish) =>
       gate.watching(signal, (onProgress) =>
-        this.#call(step.position.fen, step.assume, { ...options, moves, onProgress }),
+        this.#call(step.position.fen, step.assume, { ...options, moves, finish, onProgress }),
       );
     try {
       // The verdict is proved first, and the other moves in a second turn, so that every board of a page gets one soon.
       hear(await call('best'));
-      if (moves === 'all' && step.solution?.exact && !hasEnough()) hear(await call('all'));
+      if (moves === 'all' && step.solution?.exact && (!hasEnough() || lacks('dtm')))
+        hear(await call('all', wantsMate ? 'exact' : undefined));
     } catch (error) {
       if (!work.signal.aborted) throw error;
     } finally {
@@ -110,7 +122,8 @@ export class Solver {
       if (this.status === running) this.#show(undefined);
     }
     signal.throwIfAborted();
-    if (costly && (wantsDistances || settings.acceptCost || !hasEnough())) void gate.offer(costly, signal);
+    if (costly && (wantsDistances || lacks('mateWithin') || settings.acceptCost || !hasEnough()))
+      void gate.offer(costly, signal);
     if (hasEnough() || fullAnswer(step) || !mayProve()) return;
 
     // Once the position is exact, the library does not say why some moves are still open. If time was left, it is memory.

@@ -14,6 +14,19 @@ export type SolveStatus = { step: Step } & (
 
 const STOPS = { time: 'stoppedTime', memory: 'stoppedMemory', 'too-complex': 'stoppedComplex' } as const;
 
+/** The moves to a mate that is proved. For a move, its own ply is added to the distances after it. */
+function mateOf({ dtm, mateWithin }: Solution | SolvedMove, added: number) {
+  if (!mateWithin) return undefined;
+  return { moves: Math.ceil((mateWithin + added) / 2), isExact: Math.abs(dtm ?? 0) === mateWithin };
+}
+
+function distanceOf(move: SolvedMove, wording: Wording): string {
+  const mate = mateOf(move, 1);
+  if (!mate) return move.san.endsWith('#') ? wording.say('moveCheckmate') : '';
+  const moves = mate.isExact ? mate.moves : `≤\u2009${mate.moves}`;
+  return wording.say(move.outcome === 'win' ? 'moveMates' : 'moveMated', { moves });
+}
+
 /** The heading for a solution: its result, or as much of that as is proved. It gives none if nothing is. */
 export function summary(solution: Solution, turn: Side, wording: Wording): Summary | undefined {
   const { least, most } = rangeOf(solution);
@@ -24,6 +37,14 @@ export function summary(solution: Solution, turn: Side, wording: Wording): Summa
     least === most
       ? wording.result(solution.exact ? solution.category : 'draw', turn)
       : { headline: wording.about(safe, 'atLeastDraw'), detail: wording.about(turn, 'toMove'), side: safe };
+  const mate = mateOf(solution, 0);
+  if (mate) {
+    const winner = least === POINTS.win ? turn : opposite(turn);
+    return {
+      ...proved,
+      headline: wording.about(winner, mate.isExact ? 'mates' : 'matesWithin', { moves: mate.moves }),
+    };
+  }
   return { ...proved, headline: wording.assuming(solution.assumed, proved.headline) };
 }
 
@@ -34,7 +55,7 @@ function groupOf(move: SolvedMove): TextName {
   return least === POINTS.draw ? 'atLeastDrawMoves' : 'atMostDrawMoves';
 }
 
-/** The list of moves. A proof knows no distances, so `!` goes only to a move that alone keeps the result. */
+/** The list of moves. A proof may know no distances, so `!` goes only to a move that alone keeps the result. */
 export function rows(solution: Solution, wording: Wording): MoveRow[] {
   const { least } = rangeOf(solution);
   const worse = solution.moves.filter((move) => rangeOf(move).most < least);
@@ -47,7 +68,7 @@ export function rows(solution: Solution, wording: Wording): MoveRow[] {
       outcome: move.outcome,
       group: wording.assuming(solution.assumed && group !== GROUPS.unknown, wording.say(group)),
       note: worse.includes(move) ? '?' : hasOnlyMove ? '!' : null,
-      distance: move.san.endsWith('#') ? wording.say('moveCheckmate') : '',
+      distance: distanceOf(move, wording),
     };
   });
 }

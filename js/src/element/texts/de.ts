@@ -151,6 +151,7 @@ export default {
   alreadyReached: 'Die Übung beginnt schon dort',
   targetGivesAway: 'Dort ist das Ergebnis vergeben',
 
+  matesWithin: '{side} setzt in höchstens {moves} matt',
   atLeastDraw: '{side} hat mindestens remis',
   atLeastDrawMoves: 'Mindestens remis',
   atMostDrawMoves: 'Höchstens remis',

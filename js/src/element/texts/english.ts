@@ -155,6 +155,7 @@ const lessonTexts = {
 };
 
 const solverTexts = {
+  matesWithin: '{side} mates in at most {moves}',
   atLeastDraw: '{side} has at least a draw',
   atLeastDrawMoves: 'At least a draw',
   atMostDrawMoves: 'At most a draw',

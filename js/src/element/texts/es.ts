@@ -151,6 +151,7 @@ export default {
   alreadyReached: 'el ejercicio ya empieza allí',
   targetGivesAway: 'llegar allí deja escapar el resultado',
 
+  matesWithin: '{side} dan mate en {moves} como máximo',
   atLeastDraw: '{side} tienen al menos tablas',
   atLeastDrawMoves: 'Al menos tablas',
   atMostDrawMoves: 'Como mucho tablas',

@@ -151,6 +151,7 @@ export default {
   alreadyReached: 'l’exercice commence déjà là',
   targetGivesAway: 'y aller laisse échapper le résultat',
 
+  matesWithin: 'Les {side} font mat en {moves} au plus',
   atLeastDraw: 'Les {side} ont au moins la nulle',
   atLeastDrawMoves: 'Au moins la nulle',
   atMostDrawMoves: 'Au mieux la nulle',

@@ -151,6 +151,7 @@ export default {
   alreadyReached: 'упражнение с этого и начинается',
   targetGivesAway: 'там результат упущен',
 
+  matesWithin: ({ side, moves = 0 }) => `${side} ставят мат максимум в ${countOfMoves(moves)}`,
   atLeastDraw: '{side} как минимум делают ничью',
   atLeastDrawMoves: 'Не хуже ничьей',
   atMostDrawMoves: 'Не лучше ничьей',

@@ -14,10 +14,10 @@ import { describeBoard, Labels, Promotion } from './board.js';
 import { CostNotice, ErrorNotice, Heading } from './notices.js';
 
 /** The arrows and rings to draw. The arrows for the best moves give way to the author's marks and to labels. */
-export function marksOf({ game, pointed, labels, authorMarks }: Controller): Mark[] {
+export function marksOf({ game, pointed, labels, authorMarks, settings }: Controller): Mark[] {
   if (game instanceof Practice) return [...authorMarks, ...practiceMarks(game)];
   if (!(game instanceof Explore) || labels.length) return authorMarks;
-  const marks = authorMarks.length ? authorMarks : exploreMarks(game);
+  const marks = authorMarks.length ? authorMarks : exploreMarks(game, settings);
   if (!pointed || pointed.step !== game.step) return marks;
   const others = marks.filter(({ squares }) => squares.slice(0, 4) !== pointed.uci.slice(0, 4));
   return [...others, { squares: pointed.uci, brush: 'blue' }];
