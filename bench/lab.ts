@@ -27,6 +27,8 @@ export interface Settings {
   endings?: string[];
   syzygy?: string;
   prophet?: string;
+  /** The UCI engine that defends against `bestMove`. */
+  engine: string;
   subtables: string;
   /** The `dist/` folder of another build, which is timed in turn with this one. */
   beside?: string;
@@ -90,11 +92,28 @@ export class Lab {
 
   /** For the untimed parts. Without `dir` nothing is stored. */
   async inNode<Result>(work: (tablebase: Tablebase) => Promise<Result>, dir = this.emptyFolder.path): Promise<Result> {
-    const tablebase = await openTablebase({ dir });
+    const tablebase = await openTablebase({ dir, threads: this.settings.threads });
     try {
       return await work(tablebase);
     } finally {
       await tablebase.close();
+    }
+  }
+
+  /** Runs `work` with a new folder that has these tables and no others. */
+  async inFolderWith(stored: string[], work: (dir: string) => Promise<void>): Promise<void> {
+    const folder = scratchFolder();
+    try {
+      if (stored.length > 0) {
+        const archive = await this.inNode(
+          (all) => all.ensure(stored).then(() => all.export(stored)),
+          this.settings.dir,
+        );
+        await this.inNode((to) => to.import(archive), folder.path);
+      }
+      await work(folder.path);
+    } finally {
+      folder.remove();
     }
   }
 

@@ -15,10 +15,11 @@ import { mateUnderTheRule } from './figures/dtm50.ts';
 import { storeLoad } from './figures/load.ts';
 import { mining } from './figures/mining.ts';
 import { firstAnswerFromMirror } from './figures/mirror.ts';
+import { gameLengths, mateBounds, matingAnEngine } from './figures/playing.ts';
 import { besideProphet } from './figures/prophet.ts';
 import { checkingStudies, reviewing } from './figures/reviewing.ts';
 import { serverLoad } from './figures/server.ts';
-import { solving, solvingBeside } from './figures/solving.ts';
+import { knownResults, solving, solvingBeside } from './figures/solving.ts';
 import { inNewProfile, KINDS, Lab, type Settings } from './lab.ts';
 
 const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<void> | void]> = {
@@ -33,6 +34,10 @@ const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<voi
   verdict: ['Empty storage to the first verdict in KRPvKR', firstVerdict],
   'four-men': ['First visit, four men with a pawn, one thread and no isolation', fourMen],
   solve: ['solve on positions of master games, to the result and one move that keeps it', solving],
+  known: ['solve on mates, puzzles and teaching positions', knownResults],
+  mates: ['How soon solve has a bound on the mate, and the exact distance', mateBounds],
+  lengths: ['Wins and losses of five men, played against tables of the distance to mate', gameLengths],
+  mating: ['Proved wins of six to ten men, played against an engine', matingAnEngine],
   probe: ['probe with all moves, DTZ and DTM, on random positions', probeLatency],
   mirror: ['A first answer from a mirror, at 100 ms and 10 Mbit/s', firstAnswerFromMirror],
   load: ['10,000 probes in turn and at once, and all of --dir exported and imported', storeLoad],
@@ -96,6 +101,7 @@ await program
   .option('--dir <folder>', 'take the tables that are not timed from here, and build those that it lacks')
   .option('--syzygy <folder>', "time Syzygy's rtbgen and rtbgenp, which are in this folder, beside whole builds")
   .option('--prophet <folder>', "the folder of Prophet's gen_main.out and libprophet.so, for the figure prophet")
+  .option('--engine <program>', 'the UCI engine for the figure mating', 'stockfish')
   .option('--subtables <folder>', 'the smaller .rtbw files that Syzygy reads', join(cache, 'syzygy'))
   .option('--beside <dist>', 'compare build, solve, probe or size with the dist folder of another checkout', otherBuild)
   .option('--games <file>', 'a PGN of real games, for the figure review')

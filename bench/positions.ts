@@ -1,5 +1,24 @@
-// Seeded random positions and games, the same in every run.
+// Positions from the reference data, and seeded random positions and games. They are the same in every run.
+import { join } from 'node:path';
 import { type Tablebase, TablebaseError } from 'endgame-tablebase';
+import { readRows } from '../tests/reference/data.ts';
+import { reference } from '../tests/support/paths.ts';
+import type { Lab } from './lab.ts';
+
+export type KnownResult = { kind: string; fen: string; category: string; rule50: string };
+
+/** The rows of a reference file that pass a test, thinned out by `--endings` and `--every`. */
+export function referenceRows<Row extends { fen: string; ending?: string }>(
+  { settings: { every, endings } }: Lab,
+  file: string,
+  isWanted: (row: Row) => boolean,
+): Row[] {
+  if (!reference) throw new Error(`TABLEBASE_REFERENCE must name the folder that has ${file}`);
+  const isListed = ({ ending }: Row) => !endings || !ending || endings.includes(ending);
+  return readRows<Row>(join(reference, file))
+    .filter((row) => isWanted(row) && isListed(row))
+    .filter((_, index) => index % every === 0);
+}
 
 export type Random = (below: number) => number;
 

@@ -7,7 +7,7 @@ import { announce, root, StepFailed } from './shell.js';
 
 /** The folders and top-level files of each source tree, lowest first. */
 const LAYERS = {
-  'crate/src': `chess error.rs parallel.rs notation rows slices solver table format storage build probe prove verify.rs
+  'crate/src': `chess error.rs parallel.rs notation rows slices solver table format storage build probe search prove verify.rs
     answer analysis engine allocator.rs wasm lib.rs`,
   'js/src': `errors.ts results.ts options.ts tablebase.ts util rpc engine platform store mirror worker pool tables api
     index.ts node.ts element cli`,

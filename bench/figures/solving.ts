@@ -1,9 +1,8 @@
 // `solve` on the first positions of each kind in master games. Each position gets a newly opened tablebase, so nothing
 // is kept from the one before, and its time includes starting the workers and loading the tables.
-import { join } from 'node:path';
-import { readRows } from '../../tests/reference/data.ts';
-import { dist, reference } from '../../tests/support/paths.ts';
+import { dist } from '../../tests/support/paths.ts';
 import type { Kind, Lab } from '../lab.ts';
+import { type KnownResult, referenceRows } from '../positions.ts';
 import { geometricMean, median, percent, quantile, repeat, table } from '../report.ts';
 import { PLACES, type Timer, type Timing } from '../solve-timer.ts';
 
@@ -92,11 +91,9 @@ function reportGain(pairs: [ours: Result, theirs: Result][]): void {
   }
 }
 
-function chosenPositions({ settings: { kinds, every, endings } }: Lab): Position[] {
-  if (!reference) throw new Error('TABLEBASE_REFERENCE must name the folder that has real-positions.csv');
-  const all = readRows<Position>(join(reference, 'real-positions.csv'));
-  return kinds.flatMap((kind) =>
-    all.filter((row) => row.kind === kind && (endings?.includes(row.ending) ?? true)).filter((_, i) => i % every === 0),
+function chosenPositions(lab: Lab): Position[] {
+  return lab.settings.kinds.flatMap((kind) =>
+    referenceRows<Position>(lab, 'real-positions.csv', (row) => row.kind === kind),
   );
 }
 
@@ -152,5 +149,32 @@ export async function solvingBeside(lab: Lab): Promise<void> {
     );
     reportGain(pairs);
     reportAll(pairs.map(([ours]) => ours));
+  }
+}
+
+/** The seconds that a known result of each kind gets. */
+const KNOWN_LIMITS = { 'short-mate': 1, puzzle: 5, book: 5 };
+
+export async function knownResults(lab: Lab): Promise<void> {
+  const stored = await lab.tablesFor(['4'], ['dtz']);
+  const row = table('Place   ', 'Kind      ', 'Count', 'Limit s', 'Proved', 'In a tenth of it', 'Not as listed');
+  for (const place of lab.settings.places) {
+    await PLACES[place](lab, { from: dist, stored }, async (time) => {
+      for (const [kind, limit] of Object.entries(KNOWN_LIMITS)) {
+        const results: (Timing & { listed: string })[] = [];
+        for (const known of referenceRows<KnownResult>(lab, 'known-results.csv', (known) => known.kind === kind)) {
+          const timing = await time(known.fen, limit, known.rule50 === 'yes');
+          console.error(
+            [kind, known.fen, known.category, timing.stopped ?? timing.category, timing.seconds.toFixed(2)].join('\t'),
+          );
+          results.push({ ...timing, listed: known.category });
+        }
+        const within = (seconds: number) =>
+          percent(results.filter((result) => result.seconds <= seconds).length / results.length);
+        // A few of the teaching positions are listed with a wrong result.
+        const differing = results.filter((result) => isProved(result) && result.category !== result.listed);
+        row(place, kind, String(results.length), limit, within(limit), within(limit / 10), String(differing.length));
+      }
+    });
   }
 }

@@ -1,7 +1,8 @@
 //! Answers about one position: its result, its moves, and the choice of one.
 //!
 //! A [`probe`] is an exact look-up in tables. A [`Solution`] is the form that every source can give: proved bounds. It
-//! is [looked up](look_up) or [proved](solve), and either way `choice` puts the move to play first.
+//! is [looked up](look_up) or [proved](solve), and either way `choice` puts the move to play first, with the
+//! `judgement` of a search where no distance decides.
 //!
 //! Everything that needs tables reads them through [`Values`]. A function that fails with
 //! [`ErrorCode::Lacking`](crate::ErrorCode::Lacking) has asked for all the pages it can foresee: supply them and call

@@ -14,7 +14,7 @@ use crate::{Metric, Result, Wdl};
 impl Solution {
     /// What a prover has shown so far about the position that it was last given.
     pub fn of(prover: &Prover) -> Solution {
-        Solution::proved(prover, None, &BestMoveOptions::default()).expect("without a history nothing is looked up")
+        Solution::proved(prover, None, &BestMoveOptions::default()).expect("with these options nothing is looked up")
     }
 
     /// The same together with what was `known`, for a game with a history, and with the chosen move first.

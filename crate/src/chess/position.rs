@@ -31,3 +31,9 @@ pub fn passed_pawns(pawns: ByColor<Bitboard>) -> ByColor<Bitboard> {
             & ![1, 2, 4].into_iter().fold(obstacles.shift(back), |behind, ranks| behind | behind.shift(ranks * back))
     })
 }
+
+/// Whether there is no piece beside the kings.
+pub fn has_only_pawns(position: &Chess) -> bool {
+    let board = position.board();
+    board.occupied() == board.kings() | board.pawns()
+}

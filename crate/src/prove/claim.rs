@@ -9,11 +9,12 @@ use super::game::Game;
 use super::goal::Goal;
 use super::hope::{FAILED, PROVED};
 use super::horizon::{Horizon, TWO_PIECES};
-use super::lines::{A_SECOND_CHOICE, Budget, Ground, Limits, Lines, Step, Trial, least_score};
+use super::lines::{Lines, Step};
 use super::prospects::{Need, Prospect};
 use super::question::Question;
 use super::sources::{Routes, Source, Sources, Way};
 use super::tables::Tables;
+use super::trial::{A_SECOND_CHOICE, Budget, Ground, Limits, Note, Notes, Trial, least_score};
 use super::visit::Check;
 use crate::Result;
 use crate::chess::{Placement, kings};
@@ -81,6 +82,7 @@ impl Means<'_> {
 
 pub struct Claim {
     pub lines: Lines,
+    notes: Notes,
     budget: Budget,
     /// The game that solves leads, and the question about those that it is at work on.
     tail: Option<(Attempt, Option<(Question, Vec<Key>)>)>,
@@ -90,7 +92,7 @@ pub struct Claim {
 
 impl Claim {
     pub fn new(goal: Goal) -> Claim {
-        Claim { lines: Lines::new(goal), budget: 0.0, tail: None, work: 0 }
+        Claim { lines: Lines::new(goal), notes: Notes::default(), budget: 0.0, tail: None, work: 0 }
     }
 
     pub fn take_up(&mut self, question: &mut Question, tables: &Tables) -> Result<()> {
@@ -98,13 +100,18 @@ impl Claim {
             self.tail = Some((Attempt::new(attempt.game, question, Others { rival: None, tables })?, None));
         }
         (self.budget, self.work) = (0.0, 0);
-        self.lines.forget_failures();
+        self.notes = Notes::default();
         question.learn_lines(&self.lines);
         Ok(())
     }
 
+    pub fn bytes(&self) -> usize {
+        let slices = self.attempt().map_or(0, |attempt| attempt.game.bytes());
+        self.lines.bytes() + 2 * self.notes.capacity() * size_of::<(u64, Note)>() + slices
+    }
+
     pub fn forget(&mut self) {
-        (self.lines, self.tail) = (Lines::new(self.lines.goal), None);
+        (self.lines, self.notes, self.tail) = (Lines::new(self.lines.goal), Notes::default(), None);
     }
 
     pub fn attempt(&self) -> Option<&Attempt> {
@@ -199,7 +206,7 @@ impl Claim {
             is_time_up: &|| (means.check)().is_err(),
         };
         let ground = &|position: &Chess| means.ground(game, position);
-        let mut trial = Trial::new((&mut self.lines, search), (world, ground), nodes);
+        let mut trial = Trial::new((&mut self.lines, &mut self.notes, search), (world, ground), nodes);
         let mut has_failed = false;
         for (number, prospect) in prospects.iter().enumerate() {
             let cost = if need == Need::One && number > 0 { A_SECOND_CHOICE } else { 0.0 };

@@ -108,6 +108,7 @@ impl Prover {
             Job::LastBound if lacks_bounds && !has_natural_bound => &[(Reach::Proof, in_the_proof)],
             _ if has_shortest => &[],
             Job::LowerBound(rows) if finish == Finish::Exact => &[(Reach::Whole, rows)],
+            Job::LowerBound(NEAR_ROWS) => &[(Reach::Whole, if is_quick { QUICK_ROWS / 4 } else { QUICK_ROWS })],
             Job::NaturalBound if finish >= Finish::Play && !has_natural_bound => &[(Reach::Natural, PLAYING_ROWS)],
             _ => &[],
         };

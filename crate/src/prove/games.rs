@@ -44,7 +44,7 @@ pub struct Games {
     has_earlier_slices: bool,
     pub handicaps: Handicaps,
     /// The memory that the tables leave.
-    room: usize,
+    pub room: usize,
 }
 
 impl Games {

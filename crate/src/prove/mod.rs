@@ -10,7 +10,14 @@
 //! a slice, are read from one of its `sources`: the rules, a table, a slice that is `solved`, or a guess.
 //!
 //! The [`Prover`] takes the position apart into its moves (`question`, `node`), and shares the work among the games
-//! (`attempt`, `turns`) until the bounds meet.
+//! (`games`, `attempt`, `turns`) until the bounds meet.
+//!
+//! The `scout` has a share too. It tells the games which claim and which move to begin with (`prospects`). It also works
+//! on each `claim` one position at a time: a `trial` finds forced `lines`, and a `fortress` holds a draw behind locked
+//! pawns. Where a game wants only a few positions of a large slice, they may be `settled` in the same way.
+//!
+//! The work after the verdict is its `finish`. For the distance to mate (`mates`, `mate_bounds`), some slices are chosen
+//! (`mate_plan`) and solved as a table's are (`mate_slices`).
 //!
 //! ```
 //! use endgame_tablebase::prove::{Prover, SolveOptions};
@@ -61,6 +68,7 @@ mod solved;
 mod sources;
 mod stand_in;
 mod tables;
+mod trial;
 mod turns;
 mod values;
 mod visit;

@@ -4,8 +4,9 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use super::bounds::Bounds;
 use super::goal::Goal;
-use super::lines::{Lines, Step, least_score};
+use super::lines::{Lines, Step};
 use super::question::{Case, Question, clock};
+use super::trial::least_score;
 use crate::Wdl;
 use crate::chess::{FIFTY_MOVES, after};
 use crate::search::{Opinion, PAWN, Score};
@@ -38,6 +39,10 @@ impl Question {
             let Some(played) = case.played else { continue };
             let Some(step) = lines.step(&after(&self.position, played)) else { continue };
             let Step { plies, mate, .. } = step.before(played);
+            // A line that ends after a quiet move gives no distance to make progress by.
+            if plies > FIFTY_MOVES {
+                continue;
+            }
             let least = if goal.is_in_time(plies, clock) { goal.least } else { Wdl::CursedWin };
             case.proved.raise(goal.prover, least, if step.plies == 0 { 0 } else { plies });
             let mate = mate.filter(|_| goal.prover_attacks());

@@ -130,7 +130,7 @@ impl Prover {
     fn prove(&mut self, check: Check) -> Result<()> {
         let question = self.question.as_mut().expect("there is a question");
         let turn = self.games.next_focus(question, &self.tables)?;
-        if self.plays_real_chess() && self.scout.is_due(self.question(), turn.as_ref().map(|_| &self.games)) {
+        if self.plays_real_chess() && self.scout.is_due(self.question(), &self.games, turn.is_none()) {
             check()?;
             let Some(spare_bytes) = self.make_room(0, User::Scout) else {
                 self.scout.give_up();

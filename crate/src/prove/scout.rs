@@ -1,6 +1,6 @@
 //! The forward search at work on a question: it forms an opinion of the moves, and tries to prove it by forced lines.
 
-use shakmaty::{Chess, Color};
+use shakmaty::{Chess, Color, Position};
 
 use super::attempt::Attempt;
 use super::bottom_up::LARGE_ROWS;
@@ -22,8 +22,10 @@ const REMEMBERED: usize = 1 << 17;
 const FIRST_NODES: usize = 2000;
 /// A claim that is in no doubt gets so many times the work that goes into opinions.
 const PROOF_FOR_THOUGHT: usize = 5;
-/// With no slice to solve, the search goes on alone for so many positions, and for more if it sees a way.
-const NODES_ALONE: (usize, usize) = (1_500_000, 15_000_000);
+/// With no slice to solve, the search goes on alone: for one position in so many bytes of the memory, which by default
+/// takes a second or two. It takes an eighth of that before the endgame, and six times as much if it sees a way.
+const BYTES_A_NODE: usize = 200;
+const MOST_MEN_OF_AN_ENDGAME: usize = 12;
 /// With this score one side seems to win.
 const CLEAR_SCORE: Score = 250;
 
@@ -74,8 +76,7 @@ impl Scout {
     }
 
     pub fn bytes(&self) -> usize {
-        let lines: usize = self.claims.iter().map(|claim| claim.lines.bytes()).sum();
-        lines + self.attempts().map(|attempt| attempt.game.bytes()).sum::<usize>()
+        self.claims.iter().map(Claim::bytes).sum()
     }
 
     /// Frees its memory. What it has proved about the question is kept by the question.
@@ -92,12 +93,17 @@ impl Scout {
         self.claims.iter().fold(self.thought, |work, claim| work.saturating_add(claim.work))
     }
 
-    /// Whether it has had less than its share of the work, beside these games if they have anything to do. Its share is
+    /// Whether it has had less than its share of the work, beside the games or alone. Its share is
     /// the larger the larger their slices are, and the clearer the position seems.
-    pub fn is_due(&self, question: &Question, games: Option<&Games>) -> bool {
+    pub fn is_due(&self, question: &Question, games: &Games, is_alone: bool) -> bool {
         let is_clear =
             !question.has_verdict() && question.score(Color::White).is_some_and(|score| score.abs() >= CLEAR_SCORE);
-        let allowed = games.map_or(if is_clear { NODES_ALONE.1 } else { NODES_ALONE.0 }, |games| {
+        let is_endgame = question.position.board().occupied().count() <= MOST_MEN_OF_AN_ENDGAME;
+        let alone = games.room / BYTES_A_NODE * if is_clear { 6 } else { 1 }
+            / if is_endgame && !question.has_verdict() { 1 } else { 8 };
+        let allowed = if is_alone {
+            alone
+        } else {
             // What the games are about to do counts too, so that the search is heard before a large slice is begun.
             let work =
                 |attempt: &Attempt| attempt.work + attempt.work_ahead + attempt.game.first_size.min(TWO_PIECES) / 2;
@@ -129,7 +135,7 @@ impl Scout {
                 }
             };
             (nodes / 100).saturating_mul(percent).saturating_sub(FIRST_NODES / 4)
-        });
+        };
         !self.has_given_up && self.work() < allowed
     }
 

@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 use shakmaty::{Chess, Color, Move, MoveList, Position, Role};
 
 use super::memory::Memory;
-use super::{KNOWN_WIN, Key, LONGEST_MATE, MATE, PAWN, Score, evaluate, worth};
+use super::{KNOWN_WIN, Key, LONGEST_MATE, MATE, PAWN, Score, Window, evaluate, worth};
 use crate::Wdl;
-use crate::chess::after;
+use crate::chess::{after, has_only_pawns};
 
 /// No line is followed further, so that the stack of a browser's thread is enough.
 const MOST_PLIES: i32 = 64;
@@ -46,6 +46,20 @@ pub struct Search {
     has_passed: bool,
 }
 
+/// A position whose moves are about to be tried.
+struct Turn<'a> {
+    position: &'a Chess,
+    moves: &'a MoveList,
+    /// Its score at a glance.
+    glance: Score,
+    window: Window,
+    /// Whether it is only asked if the score passes one mark, and no check or mate makes shortcuts unsafe.
+    is_narrow: bool,
+    depth: i32,
+    /// How far it is from the root.
+    ply: i32,
+}
+
 impl Search {
     /// It remembers so many positions, which must be a power of two.
     pub fn new(places: usize) -> Search {
@@ -77,8 +91,7 @@ impl Search {
             let (mut deeper, mut best) = (Vec::with_capacity(opinions.len()), -MATE);
             for &Opinion { played, .. } in &opinions {
                 let next = after(position, played);
-                let mut search =
-                    |(alpha, beta): (Score, Score), depth| -self.search(&next, (-beta, -alpha), (depth, 1), world);
+                let mut search = |(alpha, beta): Window, depth| -self.search(&next, (-beta, -alpha), (depth, 1), world);
                 // It takes far longer to say how bad a move is than that it is not the best, so that gets less depth.
                 let score = match if deeper.is_empty() { MATE } else { search((best, best + 1), depth) } {
                     score if score > best => search((best, MATE), depth),
@@ -116,7 +129,7 @@ impl Search {
         (self.deepen(position, (needed - 1, needed), nodes, world) >= needed) == (position.turn() == side)
     }
 
-    fn deepen(&mut self, position: &Chess, window: (Score, Score), nodes: usize, world: Surroundings) -> Score {
+    fn deepen(&mut self, position: &Chess, window: Window, nodes: usize, world: Surroundings) -> Score {
         let (start, mut score) = (self.nodes, 0);
         for depth in 1..MOST_PLIES / 2 {
             self.last_node = if depth == 1 { usize::MAX } else { start + 3 * nodes };
@@ -136,15 +149,10 @@ impl Search {
         self.nodes >= self.last_node
     }
 
-    /// The score if it lies between alpha and beta, and otherwise some score beyond the one that it passes.
-    fn search(
-        &mut self,
-        position: &Chess,
-        window: (Score, Score),
-        (depth, ply): (i32, i32),
-        world: Surroundings,
-    ) -> Score {
-        let (mut alpha, beta) = (window.0.max(ply - MATE), window.1.min(MATE - ply));
+    /// The score if it lies within the window, and otherwise some score beyond the end that it passes.
+    fn search(&mut self, position: &Chess, window: Window, (depth, ply): (i32, i32), world: Surroundings) -> Score {
+        // No mate can come sooner than the line so far.
+        let (alpha, beta) = (window.0.max(ply - MATE), window.1.min(MATE - ply));
         let is_check = position.is_check();
         if alpha >= beta || self.is_spent() {
             return alpha;
@@ -156,119 +164,100 @@ impl Search {
             self.last_node = 0;
         }
         let digest = Key::of(position).digest();
-        if ply > 0 && self.line.iter().rev().take(position.halfmoves() as usize + 1).any(|&earlier| earlier == digest) {
+        let mut since_the_last_reset = self.line.iter().rev().take(position.halfmoves() as usize + 1);
+        if ply > 0 && since_the_last_reset.any(|&earlier| earlier == digest) {
             return 0;
         }
         let visit = self.memory.get(digest);
-        if let Some(score) = visit.and_then(|visit| {
-            visit.score(window, ply).filter(|&score| {
-                i32::from(visit.depth) >= depth
-                    || (score > LONGEST_MATE && score >= beta)
-                    || (score < -LONGEST_MATE && score <= alpha)
-            })
-        }) {
+        if let Some(score) = visit.and_then(|visit| visit.score(window, (depth, ply))) {
             return score;
         }
         let moves = position.legal_moves();
         if moves.is_empty() || position.is_insufficient_material() {
             return if moves.is_empty() && is_check { ply - MATE } else { 0 };
         }
-        let glance = evaluate(position);
+        let is_narrow = beta == alpha + 1 && beta.abs() < LONGEST_MATE && !is_check;
+        let first = visit.and_then(|visit| visit.best);
+        let turn =
+            Turn { position, moves: &moves, glance: evaluate(position), window: (alpha, beta), is_narrow, depth, ply };
+        if let Some(score) = self.shortcut(&turn, world) {
+            return score;
+        }
+        // A position that has no best move yet is not worth its full depth.
+        let depth = depth - i32::from(first.is_none() && depth > 3 && ply > 0);
+        self.line.push(digest);
+        let (score, best) = self.try_moves(&Turn { depth, ..turn }, first, world);
+        self.line.pop();
+        if !self.is_spent() {
+            self.memory.put(digest, (score, window), (depth, ply), best);
+        }
+        score
+    }
+
+    /// The score of a position whose moves need not be tried: a table has it, or it is plainly good enough.
+    fn shortcut(&mut self, turn: &Turn, world: Surroundings) -> Option<Score> {
+        let &Turn { position, glance, window: (alpha, beta), depth, ply, .. } = turn;
         match (ply > 0 && position.halfmoves() == 0).then(|| (world.result)(position)).flatten() {
-            Some(Wdl::Win) => return KNOWN_WIN + glance.max(0) - ply,
-            Some(Wdl::Loss) => return -KNOWN_WIN + glance.min(0) + ply,
-            Some(_) => return 0,
+            Some(Wdl::Win) => return Some(KNOWN_WIN + glance.max(0) - ply),
+            Some(Wdl::Loss) => return Some(-KNOWN_WIN + glance.min(0) + ply),
+            Some(_) => return Some(0),
+            None if !turn.is_narrow || ply == 0 || glance < beta => return None,
+            None if depth <= 3 && glance - 2 * PAWN * depth >= beta && !faces_a_promotion(position) => {
+                return Some(glance);
+            }
             None => {}
         }
-        let is_narrow = beta == alpha + 1 && beta.abs() < LONGEST_MATE && !is_check;
-        if is_narrow && ply > 0 && depth <= 3 && glance - 2 * PAWN * depth >= beta && !faces_a_promotion(position) {
-            return glance;
-        }
+        // A side whose pieces have moves to spare is seldom in zugzwang. If passing is good enough, so is a move.
+        let spare = turn.moves.iter().filter(|played| !matches!(played.role(), Role::King | Role::Pawn)).count();
+        let passed = (depth >= 3 && spare >= 4 && !self.has_passed).then(|| position.clone().swap_turn())?.ok()?;
+        self.has_passed = true;
+        let score = -self.search(&passed, (-beta, -alpha), (depth - 3 - depth / 5, ply + 1), world);
+        self.has_passed = false;
+        (score >= beta).then_some(score.min(glance))
+    }
 
-        // A side with pieces that have moves to spare is seldom in zugzwang. If passing is good enough, so is a move.
-        let has_moves_to_spare =
-            moves.iter().filter(|played| !matches!(played.role(), Role::King | Role::Pawn)).count() >= 4;
-        if is_narrow
-            && ply > 0
-            && depth >= 3
-            && glance >= beta
-            && has_moves_to_spare
-            && !self.has_passed
-            && let Ok(passed) = position.clone().swap_turn()
-        {
-            self.has_passed = true;
-            let score = -self.search(&passed, (-beta, -alpha), (depth - 3 - depth / 5, ply + 1), world);
-            self.has_passed = false;
-            if score >= beta {
-                return score.min(glance.max(beta));
-            }
-        }
-
-        let first = visit.and_then(|visit| visit.best);
-        let mut waiting = self.by_promise(position, &moves, first);
-        // A position that has no best move yet is not worth its full depth, and a forced move takes none.
-        let depth = depth - i32::from(first.is_none() && depth > 3 && ply > 0);
-        let below = depth - i32::from(!(is_check && moves.len() <= 2) || ply > MOST_PLIES / 2);
-        let (mut best, mut best_move, mut tried) = (-MATE, None, 0u32);
-        self.line.push(digest);
-        while let Some(played) = take_best(&mut waiting) {
+    /// The best score of any move, and that move if its score is above alpha.
+    fn try_moves(&mut self, turn: &Turn, first: Option<Move>, world: Surroundings) -> (Score, Option<Move>) {
+        let &Turn { position, window: (mut alpha, beta), is_narrow, depth, ply, .. } = turn;
+        let (is_check, mut waiting) = (position.is_check(), self.by_promise(position, turn.moves, first));
+        let is_forced = is_check && turn.moves.len() <= 2 && ply <= MOST_PLIES / 2;
+        let (mut best, mut best_move, mut tried) = (-MATE, None, 0);
+        while let Some(played) = take_best(&mut waiting).filter(|_| alpha < beta) {
             let next = after(position, played);
-            let is_calm = !played.is_zeroing() && !is_check && !next.is_check() && tried > 0;
+            let is_calm = !played.is_zeroing() && !is_check && !next.is_check();
             tried += 1;
-            if is_calm
-                && is_narrow
-                && depth <= 2
-                && best > -LONGEST_MATE
-                && (tried > 6 * depth as u32 || glance + PAWN * depth < alpha)
-            {
+            let is_hopeless = depth <= 2 && (tried > 6 * depth || turn.glance + PAWN * depth < alpha);
+            if is_calm && is_narrow && is_hopeless && best > -LONGEST_MATE {
                 continue;
             }
-            let reduction = match played.promotion() {
-                _ if depth < 2 || tried == 1 || played.is_capture() => 0,
-                Some(Role::Queen) => 0,
-                _ => {
-                    (0.6 + (tried as f32).ln() * (depth as f32).ln() / 2.0) as i32
-                        - i32::from(!is_calm)
-                        - i32::from(!is_narrow)
-                }
-            };
             // A pawn ending has few moves and no second chances, so the trade that leads to it is looked into further.
-            let below = below
-                + if played.capture().is_some_and(|role| role != Role::Pawn) && depth > 2 && has_only_pawns(&next) {
-                    3
-                } else {
-                    0
-                };
-            let mut score = alpha + 1;
-            if reduction > 0 {
-                score = -self.search(&next, (-alpha - 1, -alpha), ((below - reduction).max(0), ply + 1), world);
-            }
+            let is_last_trade = played.capture().is_some_and(|role| role != Role::Pawn) && has_only_pawns(&next);
+            let below = depth - i32::from(!is_forced) + if is_last_trade && depth > 2 { 3 } else { 0 };
+            let is_late = depth >= 2 && tried > 1 && !played.is_capture() && played.promotion() != Some(Role::Queen);
+            let less = if is_late { reduction(tried, depth) - i32::from(!is_calm) - i32::from(!is_narrow) } else { 0 };
+
+            // A later move only has to be shown to be no better, at first with less depth. If that fails it gets more.
+            let mut search = |beta: Score, depth: i32| -self.search(&next, (-beta, -alpha), (depth, ply + 1), world);
+            let mut score = if less > 0 { search(alpha + 1, (below - less).max(0)) } else { MATE };
             if score > alpha && tried > 1 && beta > alpha + 1 {
-                score = -self.search(&next, (-alpha - 1, -alpha), (below, ply + 1), world);
+                score = search(alpha + 1, below);
             }
             if score > alpha {
-                score = -self.search(&next, (-beta, -alpha), (below, ply + 1), world);
+                score = search(beta, below);
             }
             best = best.max(score);
             if score > alpha {
                 (alpha, best_move) = (score, Some(played));
             }
+            let change = depth.clamp(1, 16) * if score >= beta { 32 } else { -2 };
             let count = self.refutations_by(position, played);
-            let change = if score >= beta { 32 * depth.clamp(1, 16) } else { -2 * depth.clamp(1, 16) };
             *count += (change - i32::from(*count) * change.abs() / 8192) as i16;
-            if score >= beta {
-                break;
-            }
         }
-        self.line.pop();
-        if !self.is_spent() {
-            self.memory.put(digest, (best, window), (depth, ply), best_move);
-        }
-        best
+        (best, best_move)
     }
 
     /// Plays out the captures and promotions. Either side may stop when it likes.
-    fn exchanges(&mut self, position: &Chess, (alpha, beta): (Score, Score), ply: i32) -> Score {
+    fn exchanges(&mut self, position: &Chess, (alpha, beta): Window, ply: i32) -> Score {
         self.nodes += 1;
         let glance = evaluate(position);
         if glance >= beta || ply >= MOST_PLIES {
@@ -318,12 +307,12 @@ fn take_best(waiting: &mut Waiting) -> Option<Move> {
     Some(waiting.swap_remove(best).1)
 }
 
+/// How many plies less a move gets that is tried so late.
+fn reduction(tried: i32, depth: i32) -> i32 {
+    (0.6 + (tried as f32).ln() * (depth as f32).ln() / 2.0) as i32
+}
+
 fn faces_a_promotion(position: &Chess) -> bool {
     let pawns = position.board().by_piece((!position.turn()).pawn());
     pawns.intersects(position.turn().relative_rank(shakmaty::Rank::Second))
-}
-
-fn has_only_pawns(position: &Chess) -> bool {
-    let board = position.board();
-    board.occupied() == board.kings() | board.pawns()
 }

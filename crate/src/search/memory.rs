@@ -2,14 +2,14 @@
 
 use shakmaty::Move;
 
-use super::{LONGEST_MATE, MATE, Score};
+use super::{LONGEST_MATE, MATE, Score, Window};
 
 #[derive(Clone, Copy, Default)]
 pub struct Visit {
     check: u32,
     least: i16,
     most: i16,
-    pub depth: i8,
+    depth: i8,
     pub best: Option<Move>,
 }
 
@@ -27,13 +27,7 @@ impl Memory {
     }
 
     /// Notes a `score` that was found within a `window`, so many plies from the root.
-    pub fn put(
-        &mut self,
-        digest: u64,
-        (score, window): (Score, (Score, Score)),
-        (depth, ply): (i32, i32),
-        best: Option<Move>,
-    ) {
+    pub fn put(&mut self, digest: u64, (score, window): (Score, Window), (depth, ply): (i32, i32), best: Option<Move>) {
         let (first, check, from_here) = (self.place(digest), check_of(digest), mate_moved(score, -ply));
         // Of two places, the one with the deeper visit is kept.
         let is_first = match [self.0[first], self.0[first ^ 1]] {
@@ -53,13 +47,16 @@ impl Memory {
 }
 
 impl Visit {
-    /// The score, if what was found settles it for this window.
-    pub fn score(&self, (alpha, beta): (Score, Score), ply: i32) -> Option<Score> {
+    /// The score, if what was found settles it for this window and depth. A mate stands at any depth.
+    pub fn score(&self, (alpha, beta): Window, (depth, ply): (i32, i32)) -> Option<Score> {
         let [least, most] = [self.least, self.most].map(|bound| mate_moved(bound.into(), ply));
+        let is_deep_enough = i32::from(self.depth) >= depth;
         if least >= beta && Score::from(self.least) > -MATE {
-            Some(least)
+            (is_deep_enough || least > LONGEST_MATE).then_some(least)
+        } else if most <= alpha && Score::from(self.most) < MATE {
+            (is_deep_enough || most < -LONGEST_MATE).then_some(most)
         } else {
-            ((most <= alpha || least == most) && Score::from(self.most) < MATE).then_some(most)
+            (is_deep_enough && least == most).then_some(least)
         }
     }
 }

@@ -18,6 +18,9 @@ pub use key::Key;
 /// In hundredths of a pawn, for the side to move.
 pub type Score = i32;
 
+/// Alpha and beta: only the scores between them have to be told apart.
+type Window = (Score, Score);
+
 pub const PAWN: Score = 100;
 /// The score of a mate on the board. Each ply that it is away takes one off.
 pub const MATE: Score = 30_000;

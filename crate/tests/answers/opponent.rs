@@ -17,11 +17,34 @@ fn no_style_gives_up_any_of_the_result() {
         let fen = write_fen(&with_clock(&ending(name).random_position(&mut rng), rng.u32(..100)));
         let answer = tables.probe(&fen, &with_metrics(&[Metric::Dtz]));
         let Some(first) = answer.moves.first() else { continue };
-        assert_eq!(&choose(&mut tables, &fen, Style::Perfect, &[], 0), first);
-        let testing = choose(&mut tables, &fen, Style::Testing, &[], rng.u64(..));
-        assert!(testing.outcome == first.outcome && answer.moves.contains(&testing), "{fen}");
-        assert!(!first.outcome.is_winning() || testing.score == first.score, "{fen}");
+        for style in [Style::Perfect, Style::Testing] {
+            let chosen = choose(&mut tables, &fen, style, &[], rng.u64(..));
+            assert!(chosen.outcome == first.outcome && answer.moves.contains(&chosen), "{fen}");
+        }
+        // Where DTZ is named as the distance to play for, judgement has no say.
+        let mut by_dtz = |style| {
+            let (metrics, order) = (vec![Metric::Dtz], Some(Metric::Dtz));
+            let options = BestMoveOptions { style, metrics, order, ..BestMoveOptions::default() };
+            best_move(&mut tables, &position(&fen), &options).unwrap().unwrap()
+        };
+        assert_eq!(&by_dtz(Style::Perfect), first);
+        assert!(!first.outcome.is_winning() || by_dtz(Style::Testing).score == first.score, "{fen}");
     }
+}
+
+#[test]
+fn with_dtz_alone_the_winner_gives_no_piece_away() {
+    let (mut tables, mut rng, mut gifts_by_dtz) = (Tables::default(), fastrand::Rng::with_seed(5), 0);
+    let gives_away = |fen: &str| !shakmaty::Position::capture_moves(&position(fen)).is_empty();
+    for _ in 0..100 {
+        let fen = write_fen(&ending("KQRvK").random_position(&mut rng));
+        let answer = tables.probe(&fen, &with_metrics(&[Metric::Dtz]));
+        if answer.verdict.category == Category::Win {
+            gifts_by_dtz += usize::from(gives_away(&answer.moves[0].fen));
+            assert!(!gives_away(&choose(&mut tables, &fen, Style::Perfect, &[], 0).fen), "{fen}");
+        }
+    }
+    assert!(gifts_by_dtz > 0);
 }
 
 #[test]

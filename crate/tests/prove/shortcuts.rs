@@ -45,7 +45,7 @@ fn slices_from_the_bottom_up_with_held_pieces_and_the_rivals_guesses() {
     let (mut with_held_piece, mut with_both_rivals, mut others_proved) = (0, 0, 0);
     for ending in ["KRPvKR", "KRPvKB", "KRPvKN"].map(|name| name.parse().unwrap()) {
         let [_, smaller, ..] = stores(ending, true);
-        for _ in 0..cases(3) {
+        for _ in 0..cases(6) {
             let (start, mut prover) = (quiet_position(ending, &mut rng, |_| true), Prover::new(smaller.clone()));
             for_the_result(150_000).watch(&mut prover, &start, &truth.of(&start, true));
             tally.add(&prover);
@@ -60,7 +60,10 @@ fn slices_from_the_bottom_up_with_held_pieces_and_the_rivals_guesses() {
         }
     }
     tally.assert_exact_percent(80);
-    assert!(with_held_piece >= 2 && with_both_rivals >= 2 && others_proved >= 100);
+    assert!(
+        with_held_piece >= 2 && with_both_rivals >= 2 && others_proved >= 100,
+        "{with_held_piece}, {with_both_rivals}, {others_proved}"
+    );
 }
 
 /// What has been proved against a stand-in is said of a real queen, rook and bishop, wherever they stand.

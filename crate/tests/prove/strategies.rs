@@ -11,6 +11,9 @@ use crate::truth::{Known, Truth, stores};
 use crate::watch::Case;
 use crate::{cases, seeded};
 
+/// White gives check for ever, two rooks down.
+const PERPETUAL: &str = "6k1/6p1/8/7Q/8/8/rr3PPP/q4BK1 w";
+
 /// What these bounds claim for each side.
 fn claims(position: &Chess, bounds: Bounds, rule50: bool) -> Vec<(Color, Claim)> {
     let claim = |(side, least)| match least {
@@ -82,6 +85,66 @@ fn small_cases_hold_against_every_defence() {
         let exhaust = |checker: &mut Checker| checker.exhaust(&start, 20_000).map(drop);
         assert_eq!(check_claims((&TableFiles::default(), &start, true), usize::MAX, exhaust), expected, "{fen}");
     }
+}
+
+/// No slice holds any of these, so each is proved by forced lines or by a fortress.
+#[test]
+fn the_proofs_of_the_search_hold_against_every_defence() {
+    use Claim::*;
+    for (fen, claim) in [
+        ("3R4/r4kpp/3P1p2/2P5/1P2R3/8/1r4PP/6K1 b - - 2 30", MatesInTime),
+        // The same mate in two, with no ply to spare.
+        ("3R4/r4kpp/3P1p2/2P5/1P2R3/8/1r4PP/6K1 b - - 97 80", MatesInTime),
+        // A smothered mate, among more men than a row holds.
+        ("r4r1k/pp4pp/2p4N/3Q4/8/8/PPP2PPP/6K1 w", MatesInTime),
+        (PERPETUAL, IsNeverMated),
+    ] {
+        let (start, mut prover) = (position(fen), Prover::new(TableFiles::default()));
+        let strategy = &mut |position: &Chess| first_move(&mut prover, position, claim, true);
+        let positions = Checker { side: start.turn(), claim, strategy }.exhaust(&start, 20_000);
+        assert!(positions.as_ref().is_ok_and(|&positions| positions >= 3), "{fen}: {positions:?}");
+    }
+}
+
+#[test]
+fn a_repetition_wins_nothing_and_a_mate_must_come_in_time() {
+    let least = |fen: &str| {
+        let (mut prover, mut options) = (Prover::new(TableFiles::default()), SolveOptions::default());
+        // There is no room for any large slice, so the work comes to an end.
+        (options.all_moves, options.memory_bytes) = (false, 8 << 20);
+        prover.start(&position(fen), &options).unwrap();
+        while prover.step(&|| false).unwrap() {}
+        prover.bounds().least
+    };
+    assert_eq!(least(PERPETUAL), Wdl::Draw);
+    // Nf7+ Kg8 Nh6+ Kh8 Qg8+ Rxg8 takes six plies, and Black wins if he is given a move.
+    let smothered = |clock| least(&format!("r6k/pp4pp/2p5/6N1/2Q5/8/1q1r1PPP/6K1 w - - {clock} 80"));
+    assert_eq!([94, 95].map(|clock| smothered(clock) == Wdl::Win), [true, false]);
+}
+
+/// Forced lines that end in tables and slices, with pieces enough to keep the slices from proving it alone.
+#[test]
+fn tactics_hold_against_random_defence() {
+    let (mut rng, mut confirmed) = (seeded(32), Vec::new());
+    for fen in ["4k3/5r2/2PK3R/r2P4/8/8/8/8 w", "5K2/3k2P1/4RB2/3q4/8/8/8/8 w", "6k1/8/5KP1/pp1p3P/8/1P6/8/8 b"] {
+        confirmed.extend(check_claims((&TableFiles::default(), &position(fen), true), usize::MAX, |checker| {
+            let defence = &mut |position: &Chess| rng.choice(position.legal_moves()).unwrap();
+            (0..3).try_for_each(|_| checker.play(&position(fen), defence, 0))
+        }));
+    }
+    assert_eq!(confirmed, [Claim::MatesInTime; 3]);
+}
+
+#[test]
+fn a_fortress_holds_against_every_try() {
+    let start = position("3kb3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2BQK3 w");
+    let mut prover = Prover::new(TableFiles::default());
+    first_move(&mut prover, &start, Claim::IsNeverMated, true);
+    while prover.step(&|| false).unwrap() {}
+    assert_eq!(prover.bounds(), Bounds::exact(Wdl::Draw));
+    let strategy = &mut |position: &Chess| first_move(&mut prover, position, Claim::IsNeverMated, true);
+    let positions = Checker { side: Color::Black, claim: Claim::IsNeverMated, strategy }.exhaust(&start, 400_000);
+    assert!(positions.is_ok_and(|positions| positions > 1000));
 }
 
 #[test]
