@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::choice::Rated;
+use super::rated::Rated;
 use super::repetition::History;
 use crate::search::{LONGEST_MATE, PAWN, Score, Search, Surroundings};
 

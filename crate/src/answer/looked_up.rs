@@ -2,8 +2,9 @@
 
 use shakmaty::{Chess, Color, Position};
 
-use super::choice::{BestMoveOptions, Choice, Rated};
+use super::choice::{BestMoveOptions, Choice};
 use super::order::{Candidate, Ranking};
+use super::rated::Rated;
 use super::repetition::Win;
 use super::solution::{KnownDistances, Solution};
 use super::verdict::{Value, result_by_rules, wdl};

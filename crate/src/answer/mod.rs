@@ -31,6 +31,7 @@ mod looked_up;
 mod order;
 mod probe;
 mod proved;
+mod rated;
 mod repetition;
 mod rules;
 mod solution;

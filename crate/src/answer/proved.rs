@@ -2,7 +2,8 @@
 
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::choice::{BestMoveOptions, Choice, Rated, Style};
+use super::choice::{BestMoveOptions, Choice, Style};
+use super::rated::Rated;
 use super::repetition::Win;
 use super::rules::uci;
 use super::solution::{KnownDistances, Solution, SolvedMove};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
 use super::category::Category;
-use super::choice::Rated;
+use super::rated::Rated;
 use super::rules::LegalMove;
 use super::verdict::result_by_rules;
 use crate::Wdl;

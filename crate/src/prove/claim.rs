@@ -80,12 +80,15 @@ impl Means<'_> {
     }
 }
 
+/// The question whether some leads are proved, and the key of each.
+type Leads = (Question, Vec<Key>);
+
 pub struct Claim {
     pub lines: Lines,
     notes: Notes,
     budget: Budget,
-    /// The game that solves leads, and the question about those that it is at work on.
-    tail: Option<(Attempt, Option<(Question, Vec<Key>)>)>,
+    /// The game that solves leads, and those that it is at work on.
+    tail: Option<(Attempt, Option<Leads>)>,
     /// The work that it is charged with for the present question, in nodes.
     pub work: usize,
 }

@@ -5,6 +5,7 @@ use shakmaty::{Chess, Color, Position};
 use super::game::Game;
 use super::games::Stage;
 use super::goal::Goal;
+use super::jobs::{Job, NEAR_ROWS, PLAYING_ROWS, QUICK_ROWS};
 use super::mate_plan::{Planner, Reach};
 use super::mates::{Chain, Seen};
 use super::options::Finish;
@@ -12,59 +13,6 @@ use super::prover::{Prover, User};
 use super::visit::Check;
 use crate::chess::{FIFTY_MOVES, after};
 use crate::{Result, Wdl};
-
-/// The rows that may be solved for the distance to mate: in a moment, for the sake of good play, for an exact distance
-/// that comes about as soon, and for one at all.
-const QUICK_ROWS: usize = 12_000;
-const PLAYING_ROWS: usize = 100_000;
-const NEAR_ROWS: usize = 170_000;
-const EXACT_ROWS: usize = 600_000;
-
-/// The pieces of that work. The first comes straight after the verdict, and the others after all that was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
-    FirstBound,
-    /// A lower bound, if it takes no more than so many rows.
-    LowerBound(usize),
-    NaturalBound,
-    Favourites,
-    /// For the moves that have been proved since the first.
-    LastBound,
-}
-
-const JOBS: [Job; 6] = [
-    Job::FirstBound,
-    Job::LowerBound(NEAR_ROWS),
-    Job::NaturalBound,
-    Job::Favourites,
-    Job::LastBound,
-    Job::LowerBound(EXACT_ROWS),
-];
-
-#[derive(Default)]
-pub struct Finishing {
-    /// How many jobs have been begun.
-    begun: usize,
-    chain: Option<Chain>,
-    has_tried_again: bool,
-    /// While the favourites are being proved, the count of rows at which that ends.
-    pub last_row: Option<usize>,
-}
-
-impl Finishing {
-    pub fn over() -> Finishing {
-        Finishing { begun: usize::MAX, ..Finishing::default() }
-    }
-
-    /// The next to be begun.
-    pub fn job(&self) -> Option<Job> {
-        JOBS.get(self.begun).copied()
-    }
-
-    pub fn is_at_work(&self) -> bool {
-        self.chain.is_some()
-    }
-}
 
 impl Prover {
     /// Begins the next job, or goes on with the slices of the present one.

@@ -14,9 +14,9 @@
 //!
 //! The `scout` has a share too. It tells the games which claim and which move to begin with (`prospects`). It also works
 //! on each `claim` one position at a time: a `trial` finds forced `lines`, and a `fortress` holds a draw behind locked
-//! pawns. Where a game wants only a few positions of a large slice, they may be `settled` in the same way.
+//! pawns. Where a game wants only a few positions of a `costly` slice, they may be `settled` in the same way.
 //!
-//! The work after the verdict is its `finish`. For the distance to mate (`mates`, `mate_bounds`), some slices are chosen
+//! The work after the verdict is its `finish`, in a few `jobs`. For the distance to mate (`mates`, `mate_bounds`), some slices are chosen
 //! (`mate_plan`) and solved as a table's are (`mate_slices`).
 //!
 //! ```
@@ -38,6 +38,7 @@ mod avoided;
 mod bottom_up;
 mod bounds;
 mod claim;
+mod costly;
 mod distances;
 mod exits;
 mod finish;
@@ -49,6 +50,7 @@ mod goal;
 mod guess;
 mod hope;
 mod horizon;
+mod jobs;
 mod lines;
 mod mate_bounds;
 mod mate_plan;

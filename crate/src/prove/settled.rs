@@ -5,21 +5,16 @@
 //! may prove them all. Only when neither happens is the slice solved.
 
 use rustc_hash::FxHashMap;
-use shakmaty::{ByColor, Chess, Color, Role, Square};
+use shakmaty::Color;
 
-use super::assumptions::Handicaps;
-use super::bottom_up::LARGE_ROWS;
-use super::game::Game;
 use super::hope::{Hope, PROVED};
-use super::wanted::Wanted;
-use crate::chess::{Placement, Symmetry};
-use crate::rows::{EMPTY, Grade, Row, squares, turned};
-use crate::slices::{Shape, SliceId};
+use crate::chess::Symmetry;
+use crate::rows::{EMPTY, Grade, Row, turned};
+use crate::slices::SliceId;
 use crate::solver::Spot;
 
-/// The search gets about as long for a slice as solving it would take, and none for more wanted positions than this.
+/// The search gets about as long for a slice as solving it would take.
 const MOST_NODES: usize = 200_000;
-const MOST_POSITIONS: u32 = 1000;
 
 #[derive(Default)]
 pub struct Settled {
@@ -52,6 +47,10 @@ impl Settled {
         }
     }
 
+    pub fn is_worth_more(&self) -> bool {
+        !self.has_failed && self.nodes < MOST_NODES
+    }
+
     pub fn has_a_proof(&self) -> bool {
         self.rows.values().any(|layers| layers[0] != EMPTY)
     }
@@ -59,40 +58,4 @@ impl Settled {
     pub fn bytes(&self) -> usize {
         (self.rows.capacity() + 1) * (2 * size_of::<Row>() + size_of::<(SliceId, Settled)>())
     }
-}
-
-impl Game {
-    /// Whether the search should see the wanted positions before their slice is solved.
-    pub fn is_worth_settling(&self, wanted: &Wanted) -> bool {
-        let positions = || wanted.spots.iter().map(|spot| spot.positions.count_ones()).sum::<u32>();
-        self.first_size < LARGE_ROWS
-            && wanted.slice.free_men() >= 2
-            && self.is_guided
-            && !wanted.is_whole
-            && self.horizon.handicaps == Handicaps::none()
-            && self.solved(&wanted.slice).is_none()
-            && self.settled.get(&wanted.slice).is_none_or(|settled| !settled.has_failed && settled.nodes < MOST_NODES)
-            && positions() <= MOST_POSITIONS
-    }
-}
-
-/// Each wanted position by itself, with the real positions that it stands for. With a stand-in there is one for each of
-/// the three pieces, the queen's first.
-pub fn each_position(shape: &Shape, wanted: &Wanted) -> Vec<(Spot, Vec<Chess>)> {
-    let mut positions = Vec::new();
-    for spot in &wanted.spots {
-        let row = shape.row(spot.number as usize).released();
-        let mut rows = vec![row];
-        for &man in row.men().iter().filter(|man| man.kind().is_stand_in()) {
-            let real = move |row: &Placement, role| row.without(man).with(man.kind().as_a(role).on(man.square()));
-            let roles = [Role::Queen, Role::Rook, Role::Bishop];
-            rows = roles.into_iter().flat_map(|role| rows.iter().map(move |row| real(row, role))).collect();
-        }
-        for black in squares(spot.positions) {
-            let kings = ByColor { white: Square::new(spot.word.into()), black: Square::new(black as u32) };
-            let real = rows.iter().map(|row| row.position(kings, spot.turn).expect("a wanted position is legal"));
-            positions.push((Spot { positions: 1 << black, ..*spot }, real.collect()));
-        }
-    }
-    positions
 }

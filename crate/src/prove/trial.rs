@@ -34,6 +34,8 @@ pub enum Ground {
     Unknown,
 }
 
+type Grounds<'a> = &'a dyn Fn(&Chess) -> Result<Ground>;
+
 /// By the digest of a position.
 pub type Notes = FxHashMap<u64, Note>;
 
@@ -79,7 +81,7 @@ pub struct Trial<'a> {
     notes: &'a mut Notes,
     search: &'a mut Search,
     world: Surroundings<'a>,
-    ground: &'a dyn Fn(&Chess) -> Result<Ground>,
+    ground: Grounds<'a>,
     /// It breaks off at this count of the search's nodes.
     last_node: usize,
     pending: Vec<Pending>,
@@ -112,7 +114,7 @@ enum RestsOn {
 impl<'a> Trial<'a> {
     pub fn new(
         (lines, notes, search): (&'a mut Lines, &'a mut Notes, &'a mut Search),
-        (world, ground): (Surroundings<'a>, &'a dyn Fn(&Chess) -> Result<Ground>),
+        (world, ground): (Surroundings<'a>, Grounds<'a>),
         nodes: usize,
     ) -> Trial<'a> {
         let (last_node, pending, places) = (search.nodes + nodes, Vec::new(), FxHashMap::default());

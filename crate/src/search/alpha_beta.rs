@@ -209,7 +209,7 @@ impl Search {
         }
         // A side whose pieces have moves to spare is seldom in zugzwang. If passing is good enough, so is a move.
         let spare = turn.moves.iter().filter(|played| !matches!(played.role(), Role::King | Role::Pawn)).count();
-        let passed = (depth >= 3 && spare >= 4 && !self.has_passed).then(|| position.clone().swap_turn())?.ok()?;
+        let passed = (depth >= 3 && spare >= 4 && !self.has_passed).then(|| position.clone().swap_turn().ok())??;
         self.has_passed = true;
         let score = -self.search(&passed, (-beta, -alpha), (depth - 3 - depth / 5, ply + 1), world);
         self.has_passed = false;
