@@ -43,7 +43,7 @@ test('a proved move needs no engine', async () => {
 
 test('with no engine installed it gives what is proved, and says what to install', async () => {
   vi.stubEnv('PATH', '');
-  const hint = await node.run((tb, _tools, { middlegame }) => tb.hint(middlegame), GIVEN);
+  const hint = await node.run((tb, _tools, { middlegame }) => tb.hint(middlegame, { solveSeconds: 200 }), GIVEN);
   expect(hint).toMatchObject({ move: null, estimate: null, solution: { stopped: 'too-complex' } });
   expect(hint.notice).toContain('Install Stockfish');
 });

@@ -1,7 +1,7 @@
 // Whatever `solve` can prove, every feature can use, and none of them starts a long build for a result.
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Plan, StudyReport, TablebaseError } from 'endgame-tablebase';
+import type { Finish, Plan, StudyReport, TablebaseError } from 'endgame-tablebase';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rangeHost } from '../library/range-host.ts';
 import { folder } from '../library/toy.ts';
@@ -102,7 +102,7 @@ describe('solve', () => {
       async (tb) => {
         expect(await tb.solve(MATE_IN_TWO, { ...AMPLE, without: ['mirror'] })).toMatchObject({
           category: 'win',
-          dtm: null,
+          dtz: null,
         });
         expect(mirror.requests).toEqual([]);
         const solution = await tb.solve(MATE_IN_TWO, { ...AMPLE, without: ['proof'] });
@@ -174,3 +174,27 @@ test("a list keeps each game's own first position, as do the exercises of a revi
       { fen: '8/8/8/1p1k4/1P3p2/3K1P2/8/8 w - - 0 1' },
     ]);
   }));
+
+describe.each([node, browser.plain])('the mate, in $name', ({ run }) => {
+  test('the verdict is told first, then a bound, and then the exact distance', async () => {
+    const states = await run(async (tb) => {
+      const states: [string, number | null, number | null][] = [];
+      await tb.solve('8/8/4k3/8/8/3PK3/8/8 w', {
+        moves: 'best',
+        seconds: 200,
+        onBounds: ({ category, mateWithin, dtm }) => states.push([category, mateWithin, dtm]),
+      });
+      return { states, dtm: (await tb.probe('8/8/4k3/8/8/3PK3/8/8 w')).dtm };
+    });
+    expect(states.states).toContainEqual(['win', null, null]);
+    expect(states.states.at(-1)).toEqual(['win', states.dtm, states.dtm]);
+  });
+
+  test('`finish` says how far it is worked out', async () => {
+    const [verdict, bound, refused] = await run(async (tb, _tools, fen) => {
+      const within = async (finish: Finish) => (await tb.solve(fen, { finish, seconds: 200 })).mateWithin;
+      return [await within('verdict'), await within('bound'), await within('soon' as Finish).catch(String)];
+    }, FINE_70);
+    expect([verdict, bound, refused]).toEqual([null, expect.any(Number), expect.stringContaining('finish')]);
+  });
+});

@@ -6,7 +6,7 @@ const solve = (args: string[], input?: string) => tablebase(['solve', '--dir', e
 test('answers in words, for a FEN without quotes', async () => {
   expect(await solve(ONLY_A4_WINS.split(' '))).toEqual({
     status: 0,
-    stdout: `${ONLY_A4_WINS}\nWhite to move. White wins.\n\n  Move  Result\n  a4    win\n  a3    draw\n\n`,
+    stdout: `${ONLY_A4_WINS}\nWhite to move. White wins, with mate in 14.\n\n  Move  Result\n  a4    win, with mate in 14\n  a3    draw\n\n`,
     stderr: '',
   });
 });
@@ -28,7 +28,9 @@ test('gives open bounds in plain words, and says why it stopped', async () => {
 
 test('proves the moves that are named, and probe points to it where there are too many men', async () => {
   const fine70 = '8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w';
-  expect((await solve(['--moves', 'Kb1, a1b2', fine70])).stdout).toMatch(/White wins\..*Kb1 +win\n.*Kb2 +draw/s);
+  expect((await solve(['--moves', 'Kb1, a1b2', fine70])).stdout).toMatch(
+    /White wins, with mate in \d+ at most\..*Kb1 +win, .*Kb2 +draw/s,
+  );
   expect((await tablebase(['probe', '--dir', emptyFolder(), fine70])).stderr).toContain('Use "tablebase solve"');
 });
 

@@ -52,8 +52,8 @@ describe('Syzygy files', () => {
     symlinkSync(join(folder, 'gone'), join(folder, 'KBvK.rtbw'));
     // Its size and its first bytes are right, so the damage shows only when it is probed.
     fileWith(alwaysWon().fill(0xff, 4), 'KPvK.rtbw', folder);
-    // With so little memory no proof can add to what the file says.
-    const sixMen = [set('Hash', '1'), 'position fen 8/8/8/5k2/8/8/RR6/KRQ5 b', GO];
+    // With so little memory, and no time for a mate, no proof can add to what the file says.
+    const sixMen = [set('Hash', '1'), 'position fen 8/8/8/5k2/8/8/RR6/KRQ5 b - - 98 80', GO];
     const options = [set('Missing', 'fail'), set('SyzygyPath', folder)];
     const [proved, read] = await searches(emptyFolder(), [...options, ...PAWN, ...sixMen]);
     expect(proved).toMatchObject(BY_PROOF);

@@ -126,3 +126,13 @@ test.skipIf(!python)("python-chess's client plays a game out (skipped without py
   const { stdout, stderr } = await promisify(execFile)(python as string, [script, ONLY_A4_WINS, ...command]);
   expect([stdout, stderr]).toEqual(['#+14 0\n1-0 after 27 plies\n', '']);
 });
+
+test('with nothing proved it plays the move of its search', async () => {
+  // White's queen is attacked, and Black's can be taken.
+  const attacked = 'rnbqkb1r/pppp1ppp/5n2/4p2Q/4P3/8/PPPP1PPP/RNB1KBNR w KQkq - 2 3';
+  const hanging = 'rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3';
+  const commands = [attacked, hanging].flatMap((fen) => [`position fen ${fen}`, GO]);
+  const [retreat, capture] = await searches(emptyFolder(), commands);
+  expect(retreat?.move).toMatch(/^h5(e5|e2|f3|d1|h4|h3|g5|f5)$/);
+  expect(capture).toMatchObject({ move: 'f3h4', text: expect.stringContaining('not proved') });
+});

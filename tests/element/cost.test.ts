@@ -48,7 +48,7 @@ test('twenty boards share one tablebase', async () => {
 });
 
 test('a five-man build waits for a click that says its cost, shows its progress and can be cancelled', async () => {
-  const visit = await host.visit(tag(FENS.lucena));
+  const visit = await host.visit(tag(FENS.lucena, 'metric="dtz"'));
   const build = visit.button(/^Build them here \(about \d+ (s|min), [\d.]+ MB\)$/);
   await build.waitFor();
   expect([await stored(visit), await visit.heard('endgame-progress')]).toEqual([[], []]);
@@ -142,8 +142,8 @@ test('axe finds nothing while a download is under way', async () => {
 
 test.each([
   ['a small table is built', '/parts/', FENS.cornered, 'White mates in 1'],
-  ['a position is solved', '/parts/', '7k/5K2/R7/8/8/8/P7/r7 w', 'White wins'],
-  ['a position is solved', '/manifest.json', '7k/5K2/R7/8/8/8/P7/r7 w', 'White wins'],
+  ['a position is solved', '/parts/', '7k/5K2/R7/8/8/8/P7/r7 w', 'White mates in 1'],
+  ['a position is solved', '/manifest.json', '7k/5K2/R7/8/8/8/P7/r7 w', 'White mates in 1'],
 ])('%s while a mirror stalls on %s', async (_, path, fen, headline) => {
   const stall = (request: { url?: string }) => request.url?.includes(path);
   const mirror = await serve({ root: await sharedTables(['KRPvKR'], ['wdl', 'dtz']), cors: true, fault: stall });

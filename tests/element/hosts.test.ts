@@ -92,7 +92,12 @@ test('text never becomes markup', async () => {
 });
 
 test('every text can be replaced', async () => {
-  const boards = [tag(FENS.promotion), tag(FENS.race, 'mode="practice"'), tag(FENS.lucena), tag('x', 'goal="1"')];
+  const boards = [
+    tag(FENS.promotion),
+    tag(FENS.race, 'mode="practice"'),
+    tag(FENS.lucena, 'metric="dtz"'),
+    tag('x', 'goal="1"'),
+  ];
   const visit = await host.visit(boards.join(''), { viewport: { width: 900, height: 2400 } });
   await visit.shows('headline', 'White mates in 2');
   await visit.page.locator('[part=cost]').waitFor();

@@ -78,7 +78,7 @@ test.each(['light', 'dark'] as const)('axe finds nothing in any state, %s', asyn
     tag(FENS.promotion),
     tag(FENS.race, 'mode="practice"'),
     tag(FENS.cornered, 'mode="practice"'),
-    tag(FENS.lucena),
+    tag(FENS.lucena, 'metric="dtz"'),
     tag('8/8/8', 'metric="mate"'),
   ];
   const width = colorScheme === 'light' ? 1280 : 320;

@@ -25,8 +25,8 @@ async function proves(visit: Visit, part: string, text: string): Promise<void> {
     .toContain(text);
 }
 
-test('a position without tables is solved unasked, and its distances wait for a click', async () => {
-  const visit = await host.visit(tag(PAWNS));
+test('a position without tables is solved unasked, and its DTZ waits for a click', async () => {
+  const visit = await host.visit(tag(PAWNS, 'metric="dtz"'));
   await proves(visit, 'headline', 'Draw');
   await visit.shows('cost', 'Distances need further tables.');
   expect(await visit.part('moves').textContent()).not.toMatch(/Mate in|DTZ/);
@@ -36,6 +36,16 @@ test('a position without tables is solved unasked, and its distances wait for a 
   await visit.button('Play the best move').click();
   await proves(visit, 'verdict', 'DrawWhite to move');
   expect([await visit.tablebase('list()'), await visit.heard('endgame-error')]).toEqual([[], []]);
+});
+
+test('a proved win says how far the mate is, and offers no build for that', async () => {
+  const visit = await host.visit(tag('8/k7/3Q4/p2P4/P2PK3/8/8/8 w'));
+  await expect.poll(() => visit.part('headline').textContent()).toMatch(/^White mates in (at most )?[4-6]$/);
+  await expect.poll(() => visit.part('moves').textContent()).toMatch(/Mate in ≤?\s?\d/);
+
+  const fiveMen = await host.visit(tag('8/8/8/4k3/8/3PP3/2P1K3/8 w'));
+  await expect.poll(() => fiveMen.part('headline').textContent()).toMatch(/^White mates in/);
+  expect(await fiveMen.part('cost').count()).toBe(0);
 });
 
 test('a solved position is practised to mate by following the hints', async () => {

@@ -10,6 +10,12 @@ const build = (page: Page) => page.getByRole('button', { name: /^Build them here
 
 declare const seen: string[];
 
+/** A proof gives the distance to mate, so it takes another one to make the board offer a build. */
+async function askForDtc(page: Page): Promise<void> {
+  await page.getByLabel('Distance').selectOption('dtc');
+  await shows(page.locator('[part=verdict]'), /DTC \d+/);
+}
+
 /** Notes, in order, what the board reports and what happens to the wake lock. */
 const watch = (page: Page) =>
   page.addInitScript(() => {
@@ -17,7 +23,7 @@ const watch = (page: Page) =>
     Object.assign(window, { seen });
     const note = (event: string) => event !== seen.at(-1) && seen.push(event);
     addEventListener('endgame-progress', ({ detail }) => note(detail.table));
-    addEventListener('endgame-answer', ({ detail }) => note(detail.answer.dtm ? 'distance' : 'verdict'));
+    addEventListener('endgame-answer', ({ detail }) => note(detail.answer.dtc ? 'distance' : 'verdict'));
     const request = navigator.wakeLock.request.bind(navigator.wakeLock);
     navigator.wakeLock.request = (type) => {
       note('wake lock');
@@ -25,12 +31,13 @@ const watch = (page: Page) =>
     };
   });
 
-test('a pasted five-man position is built after a click, judged before DTM, and stored', {
+test('a pasted five-man position is built after a click, judged before DTC, and stored', {
   timeout: 600_000,
 }, async () => {
   const { page } = await visit('', { prepare: watch });
   await shows(headline(page), /White mates in \d+/);
   await shows(page.locator('footer'), `${await page.evaluate(() => navigator.hardwareConcurrency)} thread`);
+  await askForDtc(page);
   await page.evaluate(() => seen.splice(0));
 
   await pasteFen(page, LUCENA);
@@ -50,22 +57,23 @@ test('a pasted five-man position is built after a click, judged before DTM, and 
 
   await page.waitForFunction(() => seen.includes('distance'), null, { timeout: 500_000 });
   const order = await page.evaluate(() => seen);
-  expect(order).toEqual(expect.arrayContaining(['wake lock', 'KQRvKR.wdl', 'KRPvKR.wdl', 'verdict', 'KRPvKR.dtm']));
-  expect(order.indexOf('verdict')).toBeLessThan(order.findIndex((event) => event.endsWith('.dtm')));
-  const verdict = await headline(page).innerText();
-  expect(verdict).toMatch(/White mates in \d+/);
+  expect(order).toEqual(expect.arrayContaining(['wake lock', 'KQRvKR.wdl', 'KRPvKR.wdl', 'verdict', 'KRPvKR.dtc']));
+  expect(order.indexOf('verdict')).toBeLessThan(order.findIndex((event) => event.endsWith('.dtc')));
+  const verdict = await page.locator('[part=verdict]').textContent();
+  expect(verdict).toMatch(/White wins.*DTC \d+/);
   const moves = await page.locator('[part~=move]').allTextContents();
   expect(moves).toHaveLength(14);
-  expect(moves.find((move) => move.startsWith('Rd1+'))).toMatch(/Mate in \d+/);
+  expect(moves.find((move) => move.startsWith('Rd1+'))).toMatch(/DTC \d+/);
 
   await page.reload();
-  await shows(headline(page), verdict);
+  await shows(page.locator('[part=verdict]'), verdict ?? '');
   expect(await page.evaluate(() => seen)).toEqual(['distance']);
 });
 
 test('a build can be cancelled, and what it finished is kept', async () => {
   const { page } = await visit('', { prepare: watch });
   await shows(headline(page), 'White mates');
+  await askForDtc(page);
   await pasteFen(page, LUCENA);
   await build(page).click();
   await shows(page.locator('[part=progress]'), /K\w\wvKR[^:]*: solving/);

@@ -152,7 +152,7 @@ test('assumptions are set in Explore, live in the address and follow the men', a
   await shows(headline(page), 'White wins, under the assumptions');
   await page.getByRole('button', { name: /^Remove/ }).click();
   await expect.poll(() => page.url()).not.toContain('assume');
-  await shows(headline(page), /^(Draw|White wins)$/);
+  await shows(headline(page), /^(Draw|White wins|White mates in .*)$/);
 });
 
 test('an ending’s page gives its shares, and its longest position is one click from the board', async () => {

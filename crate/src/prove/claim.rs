@@ -1,6 +1,6 @@
 //! The work on one goal by forced lines: ever wider tries, and a game that solves the slices of their leads.
 
-use shakmaty::{Chess, Position};
+use shakmaty::{ByColor, Chess, Position};
 
 use super::assumptions::Handicaps;
 use super::attempt::{Attempt, Others};
@@ -33,7 +33,7 @@ pub struct Means<'a> {
     pub tables: &'a Tables,
     pub games: &'a [&'a Game],
     /// That of a quick game for each side.
-    pub horizons: &'a shakmaty::ByColor<Horizon>,
+    pub horizons: &'a ByColor<Horizon>,
     /// The rows of the slice that the games start in, if they have anything to do. Leads must be cheaper than that.
     pub first_size: Option<usize>,
     /// Solving leads is likely to pay, so the search is charged only one part in so many for it.
@@ -201,8 +201,7 @@ impl Claim {
         means: Means,
     ) -> Result<()> {
         let (goal, start) = (self.lines.goal, search.nodes);
-        let new_game = || Game::new(goal, means.horizons[goal.prover].clone(), true);
-        let unused = new_game();
+        let unused = Game::new(goal, means.horizons[goal.prover].clone(), true);
         let game = self.tail.as_ref().map_or(&unused, |(attempt, _)| &attempt.game);
         let world = Surroundings {
             result: &|position| means.tables.result(position),

@@ -7,12 +7,16 @@ use super::games::Stage;
 use super::goal::Goal;
 use super::jobs::{Job, NEAR_ROWS, PLAYING_ROWS, QUICK_ROWS};
 use super::mate_plan::{Planner, Reach};
+use super::mate_slices::MateSlices;
 use super::mates::{Chain, Seen};
 use super::options::Finish;
 use super::prover::{Prover, User};
 use super::visit::Check;
 use crate::chess::{FIFTY_MOVES, after};
 use crate::{Result, Wdl};
+
+/// A mate in so many plies is not worth seconds of work for a quicker one.
+const SHORT_MATE: u16 = 11;
 
 impl Prover {
     /// Begins the next job, or goes on with the slices of the present one.
@@ -27,51 +31,43 @@ impl Prover {
     }
 
     fn begin_job(&mut self, check: Check) -> Result<()> {
-        let (Some(job), question) = (self.finishing.job(), self.question()) else { return Ok(()) };
-        let (finish, winner, rows) = (question.options.finish, question.winner(), self.rows_solved());
-        let (has_bound, has_shortest) = (question.longest_mate().is_some(), question.shortest_mate().is_some());
-        let lacks_bounds = question.lacks_mates();
+        let Some(job) = self.finishing.job() else { return Ok(()) };
         self.finishing.begun += 1;
-        let has_natural_bound =
-            winner.map_or(Ok(false), |winner| self.mates.has_natural(self.position(), winner, &self.tables))?;
-        let is_quick = finish == Finish::Quick;
-        // A natural bound has proved every move that a player would think of.
-        let has_favourites = has_shortest || has_natural_bound || (is_quick && (winner.is_none() || rows > QUICK_ROWS));
-        if job == Job::Favourites && !has_favourites {
+        let (question, rows) = (self.question(), self.rows_solved());
+        let (finish, winner, bound) = (question.options.finish, question.winner(), question.longest_mate());
+        let has_natural = |winner| self.mates.has_natural(self.position(), winner, &self.tables);
+        let (is_quick, has_shortest) = (finish == Finish::Quick, question.shortest_mate().is_some());
+        // Such a bound has weighed every move that a player would think of.
+        let is_close = has_shortest || winner.map_or(Ok(false), has_natural)?;
+        if job == Job::Favourites && !is_close && !(is_quick && (winner.is_none() || rows > QUICK_ROWS)) {
             let question = self.question.as_mut().expect("there is a question");
             self.scout.think(question, &self.tables);
             let allowance = if is_quick { QUICK_ROWS } else { rows.max(3 * QUICK_ROWS) };
             self.finishing.last_row = question.ask_for_favourites().then_some(rows + allowance);
+            return Ok(());
         }
         let Some(winner) = winner else { return Ok(()) };
-        let in_the_proof = match finish {
-            Finish::Verdict | Finish::Quick => QUICK_ROWS,
-            _ => QUICK_ROWS + rows.max(PLAYING_ROWS),
-        };
-        let plans: &[_] = match job {
-            Job::FirstBound if has_bound => {
-                &[(Reach::Natural, if has_shortest || has_natural_bound { 0 } else { QUICK_ROWS })]
+        let in_the_proof = QUICK_ROWS + if is_quick { 0 } else { rows.max(PLAYING_ROWS) };
+        // With five men the exact distance is near, and a costly bound would only delay it.
+        let can_wait = finish == Finish::Exact && self.position().board().occupied().count() <= 5;
+        let has_grown = self.finishing.rows_at_bound != Some(rows) && (rows > 0 || bound.is_none());
+        let (reach, allowance) = match job {
+            Job::QuickBound if !is_close => (Reach::Natural, QUICK_ROWS),
+            Job::FirstBound if bound.is_none() => (Reach::Proof, if can_wait { QUICK_ROWS } else { in_the_proof }),
+            Job::LowerBound(rows) if finish == Finish::Exact && !has_shortest => (Reach::Whole, rows),
+            Job::LowerBound(NEAR_ROWS) if !has_shortest => (Reach::Whole, QUICK_ROWS / if is_quick { 4 } else { 1 }),
+            Job::NaturalBound
+                if finish >= Finish::Play && !is_close && bound.is_none_or(|plies| plies > SHORT_MATE) =>
+            {
+                (Reach::Natural, PLAYING_ROWS)
             }
-            Job::FirstBound => &[(Reach::Natural, QUICK_ROWS), (Reach::Proof, in_the_proof)],
-            Job::LastBound if lacks_bounds && !has_natural_bound => &[(Reach::Proof, in_the_proof)],
-            _ if has_shortest => &[],
-            Job::LowerBound(rows) if finish == Finish::Exact => &[(Reach::Whole, rows)],
-            Job::LowerBound(NEAR_ROWS) => &[(Reach::Whole, if is_quick { QUICK_ROWS / 4 } else { QUICK_ROWS })],
-            Job::NaturalBound if finish >= Finish::Play && !has_natural_bound => &[(Reach::Natural, PLAYING_ROWS)],
-            _ => &[],
+            Job::LastBound if !is_close && has_grown && self.question().lacks_mates() => (Reach::Proof, in_the_proof),
+            _ => return Ok(()),
         };
-        for &(reach, allowance) in plans.iter().filter(|(_, allowance)| *allowance > 0) {
-            self.finishing.chain = self.plan(winner, reach, allowance, check)?;
-            let Some(chain) = &self.finishing.chain else { continue };
-            // A natural bound may leave out what the win needs, so the job is tried again after it.
-            let is_new = !chain.slices.is_empty();
-            self.finishing.begun -= usize::from(
-                reach == Reach::Natural && job == Job::FirstBound && is_new && !self.finishing.has_tried_again,
-            );
-            self.finishing.has_tried_again |= is_new;
-            if is_new || has_bound {
-                break;
-            }
+        self.finishing.chain = self.plan(winner, reach, allowance, check)?;
+        if let Some(chain) = self.finishing.chain.as_ref().filter(|_| reach == Reach::Proof) {
+            self.mates.retain(|other| other != chain.bound);
+            self.finishing.rows_at_bound = Some(rows);
         }
         Ok(())
     }
@@ -88,10 +84,11 @@ impl Prover {
             Reach::Whole => self.games.horizon(winner, Stage::Unguided { most_rows: usize::MAX }),
         };
         let bound = self.mates.bound(winner, reach, &horizon);
-        // The proof has grown since its slices were solved.
-        self.mates.retain(|other| other != bound || reach != Reach::Proof);
+        // The proof has grown since its slices were solved, so they are all solved anew.
+        let (mut reader, none) = (self.mates.reader(bound, &self.tables), MateSlices::default());
+        reader.slices[1] = if reach == Reach::Proof { &none } else { reader.slices[1] };
         let proofs = self.all_games().filter(is_proof).filter(|game| game.horizon == horizon && reach == Reach::Proof);
-        let planner = Planner { reader: self.mates.reader(bound, &self.tables), reach, proofs: proofs.collect() };
+        let planner = Planner { reader, reach, proofs: proofs.collect() };
         let mut positions = vec![self.position().clone()];
         if reach == Reach::Proof {
             positions.extend(self.question().won_positions(winner));

@@ -9,9 +9,12 @@ pub const PLAYING_ROWS: usize = 100_000;
 pub const NEAR_ROWS: usize = 170_000;
 const EXACT_ROWS: usize = 600_000;
 
-/// The pieces of work. The first comes straight after the verdict, and the others after all that was asked for.
+/// The pieces of work. The first two come straight after the verdict, and the others after all that was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
+    /// A natural bound, if it takes only a moment.
+    QuickBound,
+    /// Otherwise that of the proof.
     FirstBound,
     /// A lower bound, if it takes no more than so many rows.
     LowerBound(usize),
@@ -21,7 +24,8 @@ pub enum Job {
     LastBound,
 }
 
-const JOBS: [Job; 6] = [
+const JOBS: [Job; 7] = [
+    Job::QuickBound,
     Job::FirstBound,
     Job::LowerBound(NEAR_ROWS),
     Job::NaturalBound,
@@ -35,8 +39,8 @@ pub struct Finishing {
     /// How many jobs have been begun.
     pub begun: usize,
     pub chain: Option<Chain>,
-    /// Whether the first job has been begun for a second time, or need not be.
-    pub has_tried_again: bool,
+    /// The rows that had been solved when the bound of the proof was last worked out.
+    pub rows_at_bound: Option<usize>,
     /// While the favourites are being proved, the count of rows at which that ends.
     pub last_row: Option<usize>,
 }

@@ -13,6 +13,7 @@ use super::claim::Means;
 use super::game::Game;
 use super::games::{Games, Stage};
 use super::goal::Goal;
+use super::horizon::Horizon;
 use super::jobs::{Finishing, Job};
 use super::mates::Mates;
 use super::node::Node;
@@ -114,7 +115,8 @@ impl Prover {
         }
         let interrupted = Error::new(ErrorCode::Lacking, "The time is up.");
         let check = &|| if is_time_up() { Err(interrupted.clone()) } else { Ok(()) };
-        let has_verdict = self.wants_a_finish() && self.finishing.job() == Some(Job::FirstBound);
+        let has_verdict =
+            self.wants_a_finish() && matches!(self.finishing.job(), Some(Job::QuickBound | Job::FirstBound));
         let is_finishing = has_verdict || self.finishing.is_at_work() || !self.is_proving();
         match if is_finishing { check().and_then(|()| self.finish(check)) } else { self.prove(check) } {
             Err(error) if error == interrupted => {
@@ -185,7 +187,7 @@ impl Prover {
         self.games.handicaps == Handicaps::none() && self.question().is_about_moves()
     }
 
-    fn quick_horizons(&self) -> ByColor<super::horizon::Horizon> {
+    fn quick_horizons(&self) -> ByColor<Horizon> {
         ByColor::new_with(|prover| self.games.horizon(prover, Stage::Quick))
     }
 

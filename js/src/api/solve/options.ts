@@ -7,6 +7,8 @@ import * as check from '../check.js';
 import { isQuick } from './cost.js';
 
 const USUAL_SECONDS = 30;
+/** With less time the exact distance of a rook ending would not be reached, and a bound is of more use. */
+const SECONDS_FOR_EXACT = 10;
 const USUAL_MEMORY_BYTES = 512 * MIB;
 /** A WebAssembly memory ends at 4 GiB, and the gaps between its blocks need room too. */
 const MOST_MEMORY_BYTES = 3072 * MIB;
@@ -63,9 +65,10 @@ export function finishOf({ finish, metrics, moves, history, seconds, onBounds }:
   const named = check.choice('finish', finish, FINISHES);
   if (named) return named;
   if (moves === 'best' && history) return 'play';
-  if (metrics) return check.metrics(metrics)?.includes('dtm') ? 'exact' : 'verdict';
+  const most = (seconds ?? Infinity) >= SECONDS_FOR_EXACT ? 'exact' : 'bound';
+  if (metrics) return check.metrics(metrics)?.includes('dtm') ? most : 'verdict';
   if (moves === 'best' && !onBounds) return 'quick';
-  return seconds === undefined ? 'bound' : 'exact';
+  return seconds === undefined ? 'bound' : most;
 }
 
 /** What the sources need to know of a call. */

@@ -114,7 +114,8 @@ export class Solver {
       // The verdict is proved first, and the other moves in a second turn, so that every board of a page gets one soon.
       hear(await call('best'));
       if (moves === 'all' && step.solution?.exact && (!hasEnough() || lacks('dtm')))
-        hear(await call('all', wantsMate ? 'exact' : undefined));
+        hear(await call('all', wantsMate ? 'bound' : 'verdict'));
+      if (lacks('dtm')) hear(await call('best', 'exact'));
     } catch (error) {
       if (!work.signal.aborted) throw error;
     } finally {
