@@ -89,7 +89,7 @@ test('without tables it proves what it can, and says what it cannot', async () =
   const dir = emptyFolder();
   const { answer, json, text, lichess, sofar } = await serving(dir, '--budget', '0');
   const proved = await answer(ONLY_A4_WINS);
-  expect(proved).toMatchObject({ category: 'win', dtz: null, dtm: null });
+  expect(proved).toMatchObject({ category: 'win', dtz: null, dtm: 27 });
   expect(proved.moves).toMatchObject([
     { uci: 'a2a4', category: 'loss', dtz: null, zeroing: true, conversion: false },
     { uci: 'a2a3', category: 'draw', dtz: 0 },

@@ -9,7 +9,6 @@ use super::order::best_first;
 use super::rated::Rated;
 use super::repetition::{History, Source, Steering};
 use super::{ProbeOptions, Values, judgement, read_fen, traps};
-use crate::probe::NoTables;
 use crate::prove::{Bounds, Finish};
 use crate::{Metric, Result, Wdl};
 
@@ -36,7 +35,7 @@ pub struct BestMoveOptions {
     /// The one of the `metrics` that both sides play for, once the result is safe. Without it, the order is a probe's.
     pub order: Option<Metric>,
     pub rule50: bool,
-    /// With [`Finish::Verdict`] the distances alone choose the move. From [`Finish::Play`] on, the replies are looked up.
+    /// With [`Finish::Verdict`] the distances alone choose the move.
     pub finish: Finish,
 }
 
@@ -159,9 +158,6 @@ impl<'a> Choice<'a> {
         };
         let leanings: Vec<f32> = keeping.iter().zip(by_search).map(&mut leaning).collect();
         let positions: Vec<&Chess> = keeping.iter().map(|rated| &rated.after).collect();
-        match is_testing || self.options.finish >= Finish::Play {
-            true => traps::hardest(values, &positions, &leanings, is_testing),
-            false => traps::hardest(&mut NoTables, &positions, &leanings, false),
-        }
+        traps::hardest(values, &positions, &leanings, is_testing)
     }
 }

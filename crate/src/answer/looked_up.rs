@@ -2,14 +2,14 @@
 
 use shakmaty::{Chess, Color, Position};
 
-use super::choice::{BestMoveOptions, Choice};
+use super::choice::{BestMoveOptions, Choice, Style};
 use super::order::{Candidate, Ranking};
 use super::rated::Rated;
 use super::repetition::Win;
 use super::solution::{KnownDistances, Solution};
 use super::verdict::{Value, result_by_rules, wdl};
 use super::{Answer, Category, MoveAnswer, ProbeOptions, Values};
-use crate::probe::{covered, gather};
+use crate::probe::{NoTables, covered, gather};
 use crate::prove::Bounds;
 use crate::{Metric, Result, Wdl};
 
@@ -45,7 +45,12 @@ pub fn look_up(values: &mut dyn Values, position: &Chess, options: &BestMoveOpti
     let moves = ranking.candidates.iter().map(rate).collect();
     let moves =
         choice.steer(moves, &mut |position, winner, is_timed| win_in_tables(values, position, winner, is_timed))?;
-    let moves = choice.order(moves, options.style, values)?.into_iter().map(|rated| {
+    // The replies may lead to further tables, which only a search for traps is worth.
+    let moves = match options.style {
+        Style::Perfect => choice.order(moves, Style::Perfect, &mut NoTables)?,
+        Style::Testing => choice.order(moves, Style::Testing, values)?,
+    };
+    let moves = moves.into_iter().map(|rated| {
         let candidate = ranking.candidates.iter().find(|candidate| candidate.play == rated.played);
         let distances = candidate.map(|candidate| distances(&candidate.value, &candidate.after, options.rule50));
         (rated, distances.unwrap_or_default())

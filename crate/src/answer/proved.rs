@@ -9,7 +9,7 @@ use super::rules::uci;
 use super::solution::{KnownDistances, Solution, SolvedMove};
 use crate::chess::after;
 use crate::probe::{Distance, NoTables, Values};
-use crate::prove::{Bounds, Mate, MoveBounds, Prover, SolveOptions};
+use crate::prove::{Bounds, Finish, Mate, MoveBounds, Prover, SolveOptions};
 use crate::{Metric, Result, Wdl};
 
 impl Solution {
@@ -38,7 +38,7 @@ impl Solution {
         let mate_of = |played: Move| bounds.iter().find(|other| other.played == played)?.mate;
         let moves = with_pace_of_mates(moves.collect(), mate_of);
         // Looking for traps takes a moment, so it waits until the bounds have come to rest.
-        let moves = match prover.is_done() {
+        let moves = match prover.is_done() && (options.style == Style::Testing || options.finish >= Finish::Play) {
             true => choice.order(moves, options.style, &mut Presumed(prover))?,
             false => choice.order(moves, Style::Perfect, &mut NoTables)?,
         };

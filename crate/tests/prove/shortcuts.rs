@@ -45,8 +45,12 @@ fn slices_from_the_bottom_up_with_held_pieces_and_the_rivals_guesses() {
     let (mut with_held_piece, mut with_both_rivals, mut others_proved) = (0, 0, 0);
     for ending in ["KRPvKR", "KRPvKB", "KRPvKN"].map(|name| name.parse().unwrap()) {
         let [_, smaller, ..] = stores(ending, true);
-        for _ in 0..cases(6) {
-            let (start, mut prover) = (quiet_position(ending, &mut rng, |_| true), Prover::new(smaller.clone()));
+        // The search mostly names the right claim at once. Both are tried in wins that it cannot see.
+        let slow_wins =
+            ["8/8/6k1/8/3P4/3K4/r7/5R2 w", "8/8/8/6k1/2P5/2K5/r7/4R3 w", "r7/8/7k/8/3P4/3K4/8/6R1 w"].map(position);
+        let random: Vec<_> = (0..cases(3)).map(|_| quiet_position(ending, &mut rng, |_| true)).collect();
+        for start in random.into_iter().chain(slow_wins.into_iter().filter(|win| Ending::of(win) == Ok(ending))) {
+            let mut prover = Prover::new(smaller.clone());
             for_the_result(150_000).watch(&mut prover, &start, &truth.of(&start, true));
             tally.add(&prover);
             with_held_piece += usize::from(has_solved(&prover, |pieces| pieces.contains('(')));
