@@ -93,7 +93,7 @@ export async function provedHeatMap(lab: Lab): Promise<void> {
         globalThis.tb = await library.openTablebase({ threads });
         await tb.heatmap('8/8/8/8/8/8/P1k5/K7 w', 'a1', { missing: 'fail' });
         const start = performance.now();
-        const result = await (king ? tb.heatmap(fen, king, { seconds: 5 }) : tb.solve(fen));
+        const result = await (king ? tb.heatmap(fen, king, { seconds: 5 }) : tb.solve(fen, { finish: 'verdict' }));
         const squares = 'squares' in result ? result.squares : [];
         return {
           ms: performance.now() - start,
