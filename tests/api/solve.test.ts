@@ -51,13 +51,14 @@ describe.each([node, browser.isolated, browser.plain])('in $name', (place) => {
       const onBounds = () => void setTimeout(() => cancel.abort(), 100);
       const cancelled = ending(tb.solve(fens.hard, { seconds: Infinity, signal: cancel.signal, onBounds }));
       const queued = tb.solve(fens.onlyA4, { seconds: 0 });
+      const states = [];
       return {
         cancelled: await cancelled,
         queued: await queued,
         bad: await ending(tb.solve(fens.rook, { assume: { still: ['h5'] } })),
         late: await tb.solve(fens.hard, { seconds: 0.2 }),
         hopeless: await tb.solve(fens.start),
-        next: await new Promise((onBounds) => tb.solve(solved.moves[0].fen, { onBounds })),
+        next: await tb.solve(solved.moves[0].fen, { onBounds: (state) => states.push(state) }).then(() => states[0]),
         after: await tb.solve(fens.onlyA4),
       };
     }, FENS);
@@ -161,7 +162,11 @@ describe('tables', () => {
   test('that are stored are read once, and a damaged one is dropped', async () => {
     const [sound, damaged] = [scratchFolder(), scratchFolder()];
     onTestFinished(() => void [sound.remove(), damaged.remove()]);
-    const firstState = (tb, fen) => new Promise((onBounds) => tb.solve(fen, { onBounds }));
+    const firstState = async (tb, fen) => {
+      const states = [];
+      await tb.solve(fen, { onBounds: (state) => states.push(state) });
+      return states[0];
+    };
     const builder = await openTablebase({ dir: sound.path, threads: 1 });
     await builder.ensure('KRvK', { metrics: ['dtz'] }).finally(() => builder.close());
     cpSync(sound.path, damaged.path, { recursive: true });
