@@ -31,6 +31,7 @@ test('Stockfish is loaded only when asked for, gives an estimate, and then works
   const engineRequests = () => server.requests.filter((path) => path.includes('stockfish'));
   expect(engineRequests()).toEqual([]);
 
+  await shows(headline(page), 'Not in the tables');
   const verdict = await headline(page).textContent();
   await button(card, 'Ask Stockfish').click();
   await shows(card, /Stockfish suggests Nxg5\. This is an estimate, not a proof: White is ahead by \d+\.\d.*3\.Nxg5/);
