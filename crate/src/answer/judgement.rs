@@ -34,7 +34,7 @@ pub fn scores(position: &Chess, history: &History, moves: &[&Rated]) -> Vec<Scor
 pub fn winning_move(position: &Chess, history: &History, moves: &[Rated]) -> usize {
     let is_new = |rated: &&Rated| history.occurrences(&rated.after) == 0;
     let mut fresh: Vec<&Rated> = moves.iter().filter(is_new).collect();
-    let Some(&first) = fresh.first().filter(|_| !moves[0].is_shortest) else { return 0 };
+    let Some(&first) = fresh.first() else { return 0 };
     if first.mate.is_some() {
         fresh.retain(|rated| rated.pace == first.pace);
     }

@@ -49,8 +49,11 @@ impl Routes<'_> {
             best.offer(BEST, &both(legal, &outside));
         }
         offer_avoided(&game.horizon.handicaps, (row, turn, legal), best);
-        if turn != goal.attacker() && may_have_stalemates(row, turn) {
-            offer_stalemates((row, turn, legal), best);
+        if turn != goal.attacker()
+            && may_have_stalemates(row, turn)
+            && let Some(saved) = stalemated((row, turn, legal))
+        {
+            best.offer(BEST, &saved);
         }
         Ok(())
     }
@@ -71,17 +74,10 @@ fn offer_avoided(handicaps: &Handicaps, (row, turn, legal): (&Placement, Color, 
     }
 }
 
-/// Saves the defender, who is to move, where he is stalemated.
-fn offer_stalemates((row, turn, legal_now): (&Placement, Color, &Row), best: &mut Layers) {
-    let stuck = without_step_into(&legal(row, !turn), turn, legal_now);
-    if stuck.is_blank() {
-        return;
-    }
-    let stuck = except(&stuck, &in_check(row, turn));
-    if !stuck.is_blank() {
-        let stalemates = stalemates(row, turn, &stuck);
-        if !stalemates.is_blank() {
-            best.offer(BEST, &stalemates);
-        }
-    }
+/// Where the side to move is stalemated, if that is anywhere.
+pub fn stalemated((row, turn, legal_now): (&Placement, Color, &Row)) -> Option<Row> {
+    let unless_blank = |positions: Row| Some(positions).filter(|positions| !positions.is_blank());
+    let stuck = unless_blank(without_step_into(&legal(row, !turn), turn, legal_now))?;
+    let stuck = unless_blank(except(&stuck, &in_check(row, turn)))?;
+    unless_blank(stalemates(row, turn, &stuck))
 }

@@ -9,7 +9,8 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shakmaty::{Bitboard, Chess, Color, Move, Position};
 
-use super::lines::{Lines, Step};
+use super::goal::Goal;
+use super::lines::{Lines, Step, by_rules};
 use crate::chess::after;
 use crate::search::{Key, PAWN, Score, Search, Surroundings, evaluate};
 
@@ -37,7 +38,8 @@ struct Held {
 }
 
 struct Fortress<'a> {
-    holder: Color,
+    /// The holder's claim to a draw.
+    goal: Goal,
     floor: Score,
     search: &'a mut Search,
     held: Vec<Held>,
@@ -49,10 +51,10 @@ struct Fortress<'a> {
 
 /// Adds a fortress around this position to the `lines` of a draw, if it finds one.
 pub fn find_fortress(position: &Chess, lines: &mut Lines, search: &mut Search, world: Surroundings) {
-    let holder = lines.goal.prover;
-    let floor = (evaluate(position) * if position.turn() == holder { 1 } else { -1 }).min(0) - BREACH;
+    let goal = lines.goal;
+    let floor = (evaluate(position) * if position.turn() == goal.prover { 1 } else { -1 }).min(0) - BREACH;
     let (held, places, waiting, setups) = Default::default();
-    let mut fortress = Fortress { holder, floor, search, held, places, waiting, setups };
+    let mut fortress = Fortress { goal, floor, search, held, places, waiting, setups };
     fortress.add(position.clone(), None);
     while let Some(place) = fortress.waiting.pop_front() {
         fortress.visit(place);
@@ -70,7 +72,7 @@ impl Fortress<'_> {
     /// Notes that the position at the place of `user` leads to this one, and says whether this one still stands.
     fn add(&mut self, position: Chess, user: Option<usize>) -> bool {
         let place = *self.places.entry(Key::of(&position)).or_insert_with(|| {
-            self.setups.insert(position.board().by_color(self.holder));
+            self.setups.insert(position.board().by_color(self.goal.prover));
             self.waiting.push_back(self.held.len());
             self.held.push(Held { position, answer: None, users: Vec::new(), has_fallen: false });
             self.held.len() - 1
@@ -85,9 +87,9 @@ impl Fortress<'_> {
         let moves = position.legal_moves();
         let stands = if self.held[place].has_fallen {
             return;
-        } else if moves.is_empty() || position.has_insufficient_material(!self.holder) {
-            !(moves.is_empty() && position.is_check() && position.turn() == self.holder)
-        } else if position.turn() == self.holder {
+        } else if let Some(step) = by_rules(self.goal, &position, moves.is_empty()) {
+            step.is_some()
+        } else if position.turn() == self.goal.prover {
             self.held[place].answer = self.answer(&position, &moves);
             self.held[place].answer.is_some_and(|answer| self.add(after(&position, answer), Some(place)))
         } else {
@@ -114,11 +116,11 @@ impl Fortress<'_> {
             .then(|| self.search.look(position, -Score::from(i16::MAX) / 2, NODES, Surroundings::NONE).1)
             .flatten();
         answers.sort_by_key(|(played, next)| {
-            let is_new = !self.setups.contains(&next.board().by_color(self.holder));
+            let is_new = !self.setups.contains(&next.board().by_color(self.goal.prover));
             (Some(*played) != first, played.is_zeroing(), is_new)
         });
         let holds = |(_, next): &&(Move, Chess)| {
-            self.search.gets(next, (self.holder, self.floor), NODES / 4, Surroundings::NONE)
+            self.search.gets(next, (self.goal.prover, self.floor), NODES / 4, Surroundings::NONE)
         };
         answers.iter().find(holds).map(|(played, _)| *played)
     }

@@ -56,8 +56,7 @@ impl Lines {
 
     /// How the position is proved, with the clock at zero.
     pub fn step(&self, position: &Chess) -> Option<Step> {
-        by_rules(self.goal, position, position.legal_moves().is_empty())
-            .unwrap_or_else(|| self.proved.get(&Key::of(position)).copied())
+        by_rules(self.goal, position, position.legal_moves().is_empty()).unwrap_or_else(|| self.get(&Key::of(position)))
     }
 
     pub fn get(&self, key: &Key) -> Option<Step> {

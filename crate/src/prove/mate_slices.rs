@@ -10,17 +10,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 use shakmaty::{ByColor, Chess, Color, Position};
 
+use super::exits::stalemated;
 use super::game::Game;
 use super::packed::Packed;
 use super::sources::{Routes, Sources};
-use super::stand_in::{may_have_stalemates, stalemates};
+use super::stand_in::may_have_stalemates;
 use super::tables::Tables;
 use super::visit::Check;
 use crate::chess::{Man, Placement, Symmetry, after, kings};
 use crate::parallel::Threads;
-use crate::rows::{
-    EMPTY, Move, RowValues, Scores, best_of, contains, each_capture, except, in_check, legal, without_step_into,
-};
+use crate::rows::{EMPTY, Move, RowValues, Scores, best_of, contains, each_capture, legal};
 use crate::slices::SliceId;
 use crate::solver::{BATCH_ROWS, Image, Slice, Start, solve};
 use crate::storage::Cache;
@@ -129,9 +128,12 @@ impl<'a> MateReader<'a> {
             }
             let (legal, mut exits) = (legal(row, turn), best_of(&self.exits(row, turn), turn, Metric::Dtm, &reading)?);
             // The solver knows the stalemates of real men.
-            if turn != self.attacker() && row.any(|man| man.kind().is_stand_in()) && may_have_stalemates(row, turn) {
-                let stuck = without_step_into(&crate::rows::legal(row, !turn), turn, &legal);
-                exits.raise_to(&Scores::draws(&stalemates(row, turn, &except(&stuck, &in_check(row, turn)))));
+            if turn != self.attacker()
+                && row.any(|man| man.kind().is_stand_in())
+                && may_have_stalemates(row, turn)
+                && let Some(saved) = stalemated((row, turn, &legal))
+            {
+                exits.raise_to(&Scores::draws(&saved));
             }
             Ok(Start { legal, exits })
         };

@@ -111,29 +111,12 @@ impl Scout {
                 .attempts
                 .iter()
                 .fold(0usize, |all, attempt| all.saturating_add(attempt.nodes_of(work(attempt), question)));
-            let percent = match games.first_size() >= LARGE_ROWS {
-                true if question.is_crowded() => {
-                    if is_clear {
-                        120
-                    } else {
-                        25
-                    }
-                }
-                true => {
-                    if is_clear {
-                        30
-                    } else {
-                        8
-                    }
-                }
-                false => {
-                    if is_clear {
-                        12
-                    } else {
-                        6
-                    }
-                }
+            let (if_clear, otherwise) = match games.first_size() >= LARGE_ROWS {
+                true if question.is_crowded() => (120, 25),
+                true => (30, 8),
+                false => (12, 6),
             };
+            let percent = if is_clear { if_clear } else { otherwise };
             (nodes / 100).saturating_mul(percent).saturating_sub(FIRST_NODES / 4)
         };
         !self.has_given_up && self.work() < allowed

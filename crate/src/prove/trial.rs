@@ -254,12 +254,10 @@ impl<'a> Trial<'a> {
         if let Some((played, found)) = known.max_by_key(merit) {
             return Ok(by(played, found));
         }
-        let mut tried = Vec::new();
-        if let Some(played) = first.filter(|first| moves.contains(first)) {
-            if let Some(found) = self.visit(&after(position, played), limits.after(played, 0.0))? {
-                return Ok(by(played, found));
-            }
-            tried.push(played);
+        if let Some(played) = first.filter(|first| moves.contains(first))
+            && let Some(found) = self.visit(&after(position, played), limits.after(played, 0.0))?
+        {
+            return Ok(by(played, found));
         }
         let floor = self.floor(limits);
         let (score, best) = self.search.look(position, floor, effort(limits), self.world);
@@ -269,7 +267,7 @@ impl<'a> Trial<'a> {
         // After the best move come those that force matters: checks, captures and pawn moves.
         let mut others: Vec<_> = moves.iter().map(|&played| (played, after(position, played))).collect();
         others.retain(|(played, next)| {
-            !tried.contains(played) && (Some(*played) == best || played.is_zeroing() || next.is_check())
+            Some(*played) != first && (Some(*played) == best || played.is_zeroing() || next.is_check())
         });
         others.sort_by_cached_key(|(played, next)| {
             (Some(*played) != best, !played.is_capture(), next.legal_moves().len())

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { mateOf } from '../api/solve/bounds.js';
 import { FINISHES } from '../api/solve/options.js';
 import type { Assumptions, Bound, Finish, Progress, Side, Solution, SolvedMove, Stopped } from '../node.js';
 import { forEachFen } from './fens.js';
@@ -46,10 +47,9 @@ function verdict(solution: Solution, mover: string, other: string): string {
   return verdicts[solution.least];
 }
 
-/** For a move, its own ply is added to the distances after it. */
-function mateIn({ dtm, mateWithin }: Solution | SolvedMove, added = 0): string {
-  const moves = mateWithin && Math.ceil((mateWithin + added) / 2);
-  return moves ? `, with mate in ${moves}${Math.abs(dtm ?? 0) === mateWithin ? '' : ' at most'}` : '';
+function mateIn(solved: Solution | SolvedMove, added = 0): string {
+  const mate = mateOf(solved, added);
+  return mate ? `, with mate in ${mate.moves}${mate.isExact ? '' : ' at most'}` : '';
 }
 
 function describeSolution(solution: Solution): string {

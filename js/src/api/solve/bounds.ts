@@ -24,3 +24,9 @@ export const isPlayable = ({ least, most, plies, mateWithin }: SolvedMove): bool
 /** Whether the result is exact, and the first move is proved to keep it. */
 export const hasBestMove = ({ exact, least, moves: [first] }: Solution): boolean =>
   exact && (!first || (first.least === least && isPlayable(first)));
+
+/** The moves to a mate that is proved. For a move, its own ply is added to the distances after it. */
+export function mateOf({ dtm, mateWithin }: Solution | SolvedMove, added: number) {
+  if (!mateWithin) return undefined;
+  return { moves: Math.ceil((mateWithin + added) / 2), isExact: Math.abs(dtm ?? 0) === mateWithin };
+}

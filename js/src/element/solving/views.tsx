@@ -1,3 +1,4 @@
+import { mateOf } from '../../api/solve/bounds.js';
 import type { Side, Solution, SolvedMove } from '../../index.js';
 import type { Step } from '../step.js';
 import type { TextName } from '../texts/english.js';
@@ -13,12 +14,6 @@ export type SolveStatus = { step: Step } & (
 );
 
 const STOPS = { time: 'stoppedTime', memory: 'stoppedMemory', 'too-complex': 'stoppedComplex' } as const;
-
-/** The moves to a mate that is proved. For a move, its own ply is added to the distances after it. */
-function mateOf({ dtm, mateWithin }: Solution | SolvedMove, added: number) {
-  if (!mateWithin) return undefined;
-  return { moves: Math.ceil((mateWithin + added) / 2), isExact: Math.abs(dtm ?? 0) === mateWithin };
-}
 
 function distanceOf(move: SolvedMove, wording: Wording): string {
   const mate = mateOf(move, 1);
