@@ -3,6 +3,7 @@ import type { TablebaseError } from './errors.js';
 import type {
   Aim,
   Answer,
+  Explanation,
   Heatmap,
   Outcome,
   PgnWarning,
@@ -11,6 +12,7 @@ import type {
   Progress,
   Side,
   Solution,
+  Topic,
   Verdict,
   Work,
 } from './results.js';
@@ -163,6 +165,17 @@ export interface SolveOptions extends BestMoveOptions {
 export interface HeatmapOptions extends AnswerOptions, Pick<ValueOptions, 'metrics'> {
   /** Called with the map so far, whenever more of it is known. */
   onBounds?: ((map: Heatmap) => void) | undefined;
+}
+
+export interface ExplainOptions extends AnswerOptions {
+  /** The parts that are wanted beside the result. By default they all are. */
+  topics?: readonly Topic[] | undefined;
+  /** Only these moves, in SAN or UCI, are looked at for `mistakes`. */
+  moves?: readonly string[] | undefined;
+  /** With `true`, the diagrams of a pawn ending may take all the time, and not only a share of that of its proof. */
+  thorough?: boolean | undefined;
+  /** Called with the explanation so far, whenever more of it is proved. */
+  onBounds?: ((explanation: Explanation) => void) | undefined;
 }
 
 export interface HintOptions extends RequestOptions, Pick<SolveOptions, 'rule50' | 'memoryBytes'> {

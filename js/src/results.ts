@@ -29,6 +29,8 @@ export type {
   Description,
   EndingKind,
   Exercise,
+  Explanation,
+  FailingMove,
   Finding,
   FindingKind,
   Found,
@@ -36,13 +38,17 @@ export type {
   GameOver,
   GameTree,
   HeatmapSquare,
+  KeySquares,
   LegalMove,
   Mismatch,
   NamedMove,
+  NumberedSquares,
   OnlyMove,
   Outcome,
   PgnTag,
   PgnWarning,
+  Reason,
+  ReasonKind,
   Refutation,
   Review,
   ReviewedPosition,
@@ -55,11 +61,14 @@ export type {
   Stopped,
   StudyMove,
   StudyReport,
+  Topic,
   TreeMove,
   Variation,
   Verdict,
   Wdl,
   Work,
+  Zone,
+  Zones,
   Zugzwang,
   ZugzwangKind,
 } from '../wasm/threaded/tablebase.js';
@@ -263,7 +272,7 @@ export interface ReviewSelection {
   games: Review[];
   /** It is empty unless the filter names a player. */
   record: EndingRecord[];
-  /** Those mistakes, as positions to train on. */
+  /** Those mistakes as positions to train on, with the ones that teach most first. */
   exercises: Exercise[];
 }
 

@@ -24,6 +24,8 @@ export interface Tablebase {
   bestMove(fen: string, options?: Takes.BestMoveOptions): Promise<Gives.MoveAnswer | null>;
   /** The result with the man on `square` moved to each of the 64 squares. */
   heatmap(fen: string, square: string, options?: Takes.HeatmapOptions): Promise<Gives.Heatmap>;
+  /** Why a position has its result: zugzwang, key squares, corresponding squares, zones, and why moves fail. */
+  explain(fen: string, options?: Takes.ExplainOptions): Promise<Gives.Explanation>;
   /** Answers a `/standard?fen=` or `/standard/mainline?fen=` URL as the Lichess server would. */
   fetch(url: string | URL | Request, options?: Takes.FetchOptions): Promise<Response>;
   /** Unpacks endings into memory, for engines. */

@@ -33,11 +33,15 @@ pub struct Inquiry {
 pub enum Purpose {
     /// The best move, for a line that explains a mistake. The solver has just worked on the same slices.
     Line,
-    /// The result, in a position that follows a promotion. The ending before it may well be easier to solve.
-    ResultAfterPromotion,
+    /// Whether a reply punishes a mistake, to say why that fails.
+    Reason,
+    /// Whether one side wins, before or after a move that looks like a mistake.
+    Suspect,
     Result,
     /// The result of every move, to see whether the one that was played is the only good one.
     AllMoves,
+    /// The result, or whether one side wins, in a position that is seldom solved in seconds.
+    LongShot,
     /// The tables of the distance to mate, for a mate that is too long to search.
     Distances,
 }

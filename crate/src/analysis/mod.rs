@@ -18,6 +18,7 @@ mod bitbase;
 #[cfg(feature = "full")]
 mod dtm50;
 mod exercises;
+mod explain;
 mod flat;
 mod grid;
 mod inquiry;
@@ -29,12 +30,16 @@ pub use bitbase::Bitbase;
 #[cfg(feature = "full")]
 pub use dtm50::Dtm50;
 pub use exercises::StartPosition;
+pub use explain::{
+    ExplainOptions, Explainer, Explanation, FailingMove, KeySquares, NumberedSquares, Reason, ReasonKind, Topic, Zone,
+    Zones,
+};
 pub use flat::FlatExport;
 pub use inquiry::{Inquiry, Proof, Purpose};
 pub use mining::{DistanceRange, Filter, Found, Outcome, Search, Zugzwang, ZugzwangKind, Zugzwangs};
 pub use review::{
-    EndingKind, Exercise, Finding, FindingKind, OnlyMove, Review, ReviewOptions, ReviewStatus, ReviewedPosition, Stage,
-    Variation,
+    Dossier, EndingKind, Exercise, Finding, FindingKind, Forecast, Goal, OnlyMove, Review, ReviewOptions, ReviewStatus,
+    ReviewedPosition, Stage, Variation,
 };
 pub use study::{
     Aim, Alternative, AlternativeKind, Refutation, Stipulation, Study, StudyMove, StudyOptions, StudyReport,

@@ -67,7 +67,7 @@ pub fn best_move(values: &mut dyn Values, position: &Chess, options: &BestMoveOp
 }
 
 /// The results that the men on the board leave to one side. Nobody wins who can never mate.
-pub(super) fn by_material(position: &Chess, color: Color) -> Bounds {
+pub(crate) fn by_material(position: &Chess, color: Color) -> Bounds {
     let most = |color| if position.has_insufficient_material(color) { Wdl::Draw } else { Wdl::Win };
     Bounds { least: -most(!color), most: most(color) }
 }

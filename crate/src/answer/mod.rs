@@ -47,6 +47,7 @@ pub use crate::verify::{Mismatch, Verification, VerifyOptions, tables_to_verify,
 pub use category::Category;
 pub use choice::{BestMoveOptions, Style};
 pub use heatmap::{Heatmap, HeatmapSquare, heatmap};
+pub(crate) use looked_up::by_material;
 pub use looked_up::{best_move, look_up};
 pub use probe::{Answer, MoveAnswer, probe, tables_touched};
 pub use proved::solve;

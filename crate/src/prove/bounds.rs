@@ -45,6 +45,12 @@ impl Bounds {
         Bounds { least: -self.most, most: -self.least }
     }
 
+    /// The bounds on the score sheet, where cursed wins and blessed losses are draws.
+    pub fn scored(self) -> Bounds {
+        let scored = |wdl| if matches!(wdl, Wdl::Win | Wdl::Loss) { wdl } else { Wdl::Draw };
+        Bounds { least: scored(self.least), most: scored(self.most) }
+    }
+
     /// The bounds if cursed wins are wins, and blessed losses are losses.
     pub fn without_rule50(self) -> Bounds {
         let plain = |wdl| match wdl {

@@ -71,7 +71,12 @@ impl Question {
     pub fn of_positions(positions: &[Chess], options: &SolveOptions) -> Question {
         let case = |position| Case {
             played: None,
-            node: Node::new(position, (&Handicaps::none(), Labels::NONE), clock(position, options), true),
+            node: Node::new(
+                position,
+                (&Handicaps::none(), Labels::NONE),
+                clock(position, options),
+                clock(position, options) > 0,
+            ),
             proved: Proved::NOTHING,
             range: options.within,
             score: None,
@@ -287,7 +292,7 @@ impl Question {
 
     /// The same of the position's own result, unless nothing is. A heat map has no such result.
     pub fn open_result(&self) -> Option<Bounds> {
-        let moves = self.cases.iter().filter(|case| case.played.is_some());
+        let moves = self.cases.iter().take_while(|case| case.played.is_some());
         moves.map(|case| self.open(case, self.position.turn())).reduce(Bounds::or).filter(|open| !open.is_exact())
     }
 

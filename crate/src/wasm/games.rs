@@ -4,7 +4,7 @@ use shakmaty::Square;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, names, probe_worker::ProbeWorker, to_js};
-use crate::analysis::{Proof, Study};
+use crate::analysis::{Dossier, Explainer, Proof, Study};
 use crate::notation::{GameText, Pgn, pgn::write, read_fen};
 use crate::{Error, ErrorCode, Result, answer};
 
@@ -46,20 +46,32 @@ impl Games {
     }
 }
 
+#[wasm_bindgen(unchecked_return_type = "Forecast")]
+pub fn forecast(game: JsValue) -> Result<JsValue> {
+    Ok(to_js(&from_js::<GameText>(game)?.game().forecast()))
+}
+
 /// A line of moves as a PGN game.
 #[wasm_bindgen(js_name = writeLine)]
 pub fn write_line(fen: &str, sans: Vec<String>, comment: &str, result: &str) -> Result<String> {
-    Ok(write::new_game("?", &read_fen(fen)?, &sans.iter().map(String::as_str).collect::<Vec<_>>(), comment, result))
+    Ok(write::NewGame { result, conclusion: comment, ..write::NewGame::default() }.write(&read_fen(fen)?, &sans))
 }
 
 #[wasm_bindgen]
 impl ProbeWorker {
-    /// With no list of proofs, the review is the short one.
+    /// With no dossier, the review is the short one.
     #[wasm_bindgen(unchecked_return_type = "[Review, Inquiry | null]")]
-    pub fn review(&mut self, game: JsValue, options: JsValue, proofs: JsValue) -> Result<JsValue> {
-        let (text, options, proofs): (GameText, _, Option<Vec<Proof>>) =
-            (from_js(game)?, from_js(options)?, from_js(proofs)?);
-        Ok(to_js(&self.ask(true, |values| text.game().review(values, &options, proofs.as_deref()))?))
+    pub fn review(&mut self, game: JsValue, options: JsValue, dossier: JsValue) -> Result<JsValue> {
+        let (text, options, dossier): (GameText, _, Option<Dossier>) =
+            (from_js(game)?, from_js(options)?, from_js(dossier)?);
+        Ok(to_js(&self.ask(true, |values| text.game().review(values, &options, dossier.as_ref()))?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Explanation")]
+    pub fn explain(&mut self, fen: &str, options: JsValue, with_tables: bool) -> Result<JsValue> {
+        let mut explainer = Explainer::new(&read_fen(fen)?, &from_js(options)?);
+        self.ask(with_tables, |values| explainer.look_up(values))?;
+        Ok(to_js(explainer.explanation()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "[StudyReport, Inquiry[]]")]

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::build_worker::BuildWorker;
 use super::{from_js, host, names, to_js};
-use crate::analysis::Inquiry;
+use crate::analysis::{ExplainOptions, Explainer, Inquiry};
 use crate::answer::{BestMoveOptions, Solution};
 use crate::notation::read_fen;
 use crate::prove::{self, Assumptions, MoveBounds, Prover, SolveOptions};
@@ -51,12 +51,15 @@ pub struct SolveWorker {
     choice: BestMoveOptions,
     /// What other sources have said of the position.
     known: Option<Solution>,
+    /// While there is one, it is what puts questions to the prover.
+    explainer: Option<Explainer>,
 }
 
 #[wasm_bindgen]
 impl SolveWorker {
     pub fn create() -> SolveWorker {
-        SolveWorker { prover: Prover::new(TableFiles::default()), choice: BestMoveOptions::default(), known: None }
+        let prover = Prover::new(TableFiles::default());
+        SolveWorker { prover, choice: BestMoveOptions::default(), known: None, explainer: None }
     }
 
     /// From now on it reads the files that `holder` has now. They are shared, and not copied.
@@ -66,7 +69,7 @@ impl SolveWorker {
     }
 
     pub fn start(&mut self, settings: JsValue, choice: JsValue, known: JsValue) -> Result<()> {
-        (self.choice, self.known) = (from_js(choice)?, from_js(known)?);
+        (self.choice, self.known, self.explainer) = (from_js(choice)?, from_js(known)?, None);
         let (position, options) = from_js::<ProofSettings>(settings)?.to_solve(self.choice.rule50)?;
         self.prover.start(&position, &options.knowing(&position, self.known.as_ref(), &self.choice)?)
     }
@@ -75,7 +78,14 @@ impl SolveWorker {
     #[wasm_bindgen(js_name = startEach)]
     pub fn start_each(&mut self, fens: Vec<String>, rule50: bool, memory_bytes: usize) -> Result<()> {
         let positions = fens.iter().map(|fen| read_fen(fen)).collect::<Result<Vec<_>>>()?;
+        self.explainer = None;
         self.prover.start_each(&positions, &SolveOptions { rule50, memory_bytes, ..SolveOptions::default() })
+    }
+
+    #[wasm_bindgen(js_name = startExplaining)]
+    pub fn start_explaining(&mut self, fen: &str, options: JsValue) -> Result<()> {
+        self.explainer = Some(Explainer::new(&read_fen(fen)?, &from_js::<ExplainOptions>(options)?));
+        Ok(())
     }
 
     /// Works for a moment, and says whether there is more to do and whether anything has changed. The `deadline` is a
@@ -85,6 +95,15 @@ impl SolveWorker {
     pub fn work(&mut self, deadline: f64, is_watched: bool) -> Result<JsValue> {
         let pause = Date::now() + MILLISECONDS_A_CALL;
         let is_time_up = || Date::now() >= deadline || host::is_stopped();
+        if let Some(explainer) = &mut self.explainer {
+            let before = explainer.explanation().clone();
+            while explainer.step(&mut self.prover, &is_time_up)? {
+                if Date::now() >= pause {
+                    return Ok(to_js(&(true, *explainer.explanation() != before)));
+                }
+            }
+            return Ok(to_js(&(false, true)));
+        }
         let state = |prover: &Prover| {
             let news = |shown: MoveBounds| (shown.played, shown.bounds, shown.plies, shown.mate);
             (prover.moves().into_iter().map(news).collect::<Vec<_>>(), prover.each_bounds())
@@ -112,6 +131,11 @@ impl SolveWorker {
     #[wasm_bindgen(js_name = eachBounds, unchecked_return_type = "[Bounds[], Stopped | null]")]
     pub fn each_bounds(&self) -> JsValue {
         to_js(&(self.prover.each_bounds(), self.prover.stopped()))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Explanation")]
+    pub fn explanation(&self) -> JsValue {
+        to_js(&self.explainer.as_ref().map(Explainer::explanation))
     }
 
     #[wasm_bindgen(js_name = workDone, unchecked_return_type = "Work[]")]

@@ -83,6 +83,8 @@ export function positionMethods(session: Session) {
       session.run(given, async (call, options) =>
         (await import('./heatmap.js')).heatmap(session, call, fen, square, options),
       ),
+    explain: (fen, given) =>
+      session.run(given, async (call, options) => (await import('./explain.js')).explain(session, call, fen, options)),
     fetch: async (resource, given) => (await import('./lichess.js')).fetchAsLichess(session, resource, given),
 
     describe: (fen) => session.run({}, () => session.prober.call('describe', check.fen(fen))),

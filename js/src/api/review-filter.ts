@@ -18,6 +18,8 @@ const KINDS: FindingKind[] = [
   'win-to-draw',
   'win-to-loss',
   'draw-to-loss',
+  'win-to-less',
+  'to-loss',
   'too-slow',
   'repetition',
   'resigned',
@@ -111,7 +113,9 @@ export class Reviews implements ReviewedGames {
     return {
       games: shown,
       record: player ? recordOf(games, player, isEnding) : [],
-      exercises: shown.flatMap(({ mistakes }) => mistakes.flatMap(({ exercise }) => exercise ?? [])),
+      exercises: shown
+        .flatMap(({ mistakes }) => mistakes.flatMap(({ exercise }) => exercise ?? []))
+        .sort((a, b) => b.teaches - a.teaches),
     };
   }
 }

@@ -1,7 +1,7 @@
 // The review of games. The crate decides what is worth proving, and this file gives `solve` its time.
 import type { ReviewOptions } from '../options.js';
 import type { Annotation, GameReview, Review, ReviewedGames } from '../results.js';
-import type { GameText, Inquiry, Proof, ReviewSettings } from '../rpc/protocol.js';
+import type { Dossier, GameText, Inquiry, ReviewSettings } from '../rpc/protocol.js';
 import * as check from './check.js';
 import { isPlayer, Reviews } from './review-filter.js';
 import type { Call, Session } from './session.js';
@@ -16,15 +16,14 @@ const LEAST_SECONDS = 0.01;
 /** The tables of up to four men are built in moments, and the solver needs them anyway. It does the rest sooner. */
 const MEN_WHEN_SOLVING = 4;
 
-/**
- * The share of a game's remaining time that one inquiry may take. Going backwards nearly always ends at a position
- * that uses up all that it is given, and some time must be left for what comes after that.
- */
+/** The share of a game's remaining time that one inquiry may take. One that fails uses up all that it is given. */
 const SHARES: Record<Inquiry['purpose'], number> = {
-  result: 0.8,
-  'result-after-promotion': 0.4,
-  line: 0.25,
-  'all-moves': 0.5,
+  line: 0.1,
+  reason: 0.05,
+  suspect: 0.6,
+  result: 0.4,
+  'all-moves': 0.1,
+  'long-shot': 0.05,
   distances: 0.5,
 };
 
@@ -38,12 +37,11 @@ async function reviewGames(
 ): Promise<{ games: Review[]; pgn: string }> {
   const { fullProber } = session;
   const { missing, signal } = call.options;
-  const reviewWith = (games: GameText[], proofs: Proof[]) =>
-    fullProber.call('review', games, settings, seconds === undefined ? null : proofs, call.readPages);
+  const reviewWith = (games: GameText[], dossier: Dossier) =>
+    fullProber.call('review', games, settings, seconds === undefined ? null : dossier, call.readPages);
 
   /** Answers the inquiries of a game until it has no more, or the time is spent. */
-  async function finish(game: GameText, [review, inquiry]: [Review, Inquiry | null]): Promise<Review> {
-    const proofs: Proof[] = [];
+  async function finish(game: GameText, dossier: Dossier, [review, inquiry]: [Review, Inquiry | null]) {
     for (const deadline = Date.now() + 1000 * (seconds ?? 0); inquiry; ) {
       const [left, asked] = [(deadline - Date.now()) / 1000, inquiry];
       if (left < LEAST_SECONDS) break;
@@ -51,8 +49,19 @@ async function reviewGames(
       const solution = await session.run(options, (call) =>
         solve(session, call, asked.fen, options, { inquiry: asked }),
       );
-      proofs.push({ inquiry, solution });
-      [review, inquiry] = (await reviewWith([game], proofs))[0] ?? [review, null];
+      if (process.env.RV)
+        console.log(
+          asked.purpose,
+          asked.fen,
+          asked.within.least,
+          asked.within.most,
+          '>',
+          solution.least,
+          solution.most,
+          Math.round(1000 * left - (deadline - Date.now())),
+        );
+      dossier.proofs.push({ inquiry, solution });
+      [review, inquiry] = (await reviewWith([game], dossier))[0] ?? [review, null];
     }
     return review;
   }
@@ -67,8 +76,10 @@ async function reviewGames(
   const reviews = new Map<GameText, Review>();
   while (reviews.size < wanted.length) {
     const batch = wanted.slice(reviews.size, reviews.size + (seconds ? 1 : GAMES_A_BATCH));
-    for (const [index, begun] of (await reviewWith(batch, [])).entries()) {
-      reviews.set(batch[index] as GameText, await finish(batch[index] as GameText, begun));
+    const forecast = seconds ? await fullProber.call('forecast', batch[0] as GameText) : [];
+    const dossier: Dossier = { forecast, proofs: [] };
+    for (const [index, begun] of (await reviewWith(batch, dossier)).entries()) {
+      reviews.set(batch[index] as GameText, await finish(batch[index] as GameText, dossier, begun));
     }
     advance(reviews.size / wanted.length);
   }

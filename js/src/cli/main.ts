@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { addEndingCommands } from './endings.js';
+import { addExplainCommand } from './explain.js';
 import { printable } from './format.js';
 import { addGameCommands } from './games.js';
 import { addMiningCommands } from './mining.js';
@@ -38,6 +39,7 @@ const program = new Command('tablebase')
 
 addProbeCommand(program);
 addSolveCommand(program);
+addExplainCommand(program);
 addBuildCommand(program);
 addEndingCommands(program);
 addGameCommands(program);

@@ -18,27 +18,40 @@ interface ReviewFlags {
   exercises?: string;
 }
 
-const SILENCES: Record<Exclude<ReviewStatus, 'reviewed'>, string> = {
+const SILENCES: Record<ReviewStatus, string> = {
+  reviewed: 'No mistake in the moves that were checked',
   'too-many-men': 'Ended with too many men',
+  'one-sided': 'Looked one-sided, and were not solved',
   time: 'Not solved in the time given',
   memory: 'Not solved in the memory given',
   unreadable: 'Could not be read',
 };
 
-function describeMistake({ move, text, right, refutation }: Finding): string[] {
+function describeMistake({ move, text, reason, repeats, right, refutation }: Finding): string[] {
   const lines = [`  ${move ? `${move}? ` : ''}${text}`];
+  if (reason?.reply || reason?.kind === 'stalemate') lines.push(`    Why:        ${reason.text}`);
   if (refutation.moves.length > 1) lines.push(`    Refutation: ${refutation.text}`);
   if (right.text) lines.push(`    ${move ? 'Right was' : 'Best play'}:  ${right.text}`);
+  if (repeats.length > 0) lines.push(`    Again with: ${repeats.join(', ')}`);
   return lines;
 }
 
-function describeGame({ number, title, result, summary, mistakes, onlyMoves }: Review): string {
+function describeGame({ number, title, result, summary, contradiction, mistakes, onlyMoves }: Review): string {
   const found = onlyMoves.map(({ move }) => `${move}!`).join(', ');
-  const lines = [...mistakes.flatMap(describeMistake), ...(found ? [`  Only moves that were found: ${found}`] : [])];
+  const lines = [
+    ...mistakes.flatMap(describeMistake),
+    ...(contradiction && !mistakes.some(({ text }) => text === contradiction) ? [`  ${contradiction}`] : []),
+    ...(found ? [`  Only moves that were found: ${found}`] : []),
+  ];
   return [`${number}. ${title}, ${result}`, `  ${summary}`, ...lines, ''].join('\n');
 }
 
-/** Lists the numbers of the games that have no verdict, by the reason. */
+const hasNews = ({ mistakes, contradiction }: Review): boolean => mistakes.length > 0 || contradiction !== null;
+
+/** What the best mistake of a game teaches. */
+const interestOf = ({ mistakes }: Review): number => Math.max(-1, ...mistakes.map(({ teaches }) => teaches));
+
+/** Lists the numbers of the games of which there is nothing to tell, by the reason. */
 function describeSilences(games: Review[]): string[] {
   return Object.entries(SILENCES).flatMap(([status, reason]) => {
     const numbers = games.filter((game) => game.status === status).map(({ number }) => number);
@@ -80,8 +93,10 @@ async function review(session: Session, path: string, flags: ReviewFlags): Promi
   if (flags.exercises) await file.save(flags.exercises, exercises.map(({ pgn }) => pgn).join(''));
 
   const judged = games.filter(({ status }) => status === 'reviewed');
-  for (const game of session.json ? games : judged) await session.print(game, () => describeGame(game));
-  if (!session.json) for (const line of describeSilences(games)) await session.print(null, () => line);
+  const told = games.length === 1 ? judged : games.filter(hasNews).sort((a, b) => interestOf(b) - interestOf(a));
+  for (const game of session.json ? games : told) await session.print(game, () => describeGame(game));
+  const silences = session.json ? [] : describeSilences(games.filter((game) => !told.includes(game)));
+  for (const line of silences) await session.print(null, () => line);
   if (record.length > 0) await session.print({ record }, () => describeRecord(record));
 
   session.noteErrors(reviewed.games);

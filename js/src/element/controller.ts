@@ -12,8 +12,10 @@ import { CostGate } from './solving/cost-gate.js';
 import type { Step } from './step.js';
 import type { Texts } from './texts/english.js';
 import { languageOf, loadTranslation } from './texts/languages.js';
-import { type BoardError, opposite, Wording } from './texts/wording.js';
+import { type BoardError, boardError, opposite, Wording } from './texts/wording.js';
 import type { BoardEvents, SquareLabel } from './types.js';
+import type { Drawing } from './why/drawing.js';
+import { Follower } from './why/follower.js';
 
 /** Holds the state of one board, which the views draw. It uses the element only to read attributes and send events. */
 export class Controller implements GameHost {
@@ -24,7 +26,9 @@ export class Controller implements GameHost {
   lesson: Lesson | undefined;
   readonly gate = new CostGate(this);
   texts: Partial<Texts> | undefined;
-  labels: readonly SquareLabel[] = [];
+  /** The labels that a script has set. They go ahead of the attribute. */
+  labels: readonly SquareLabel[] | undefined;
+  readonly follower = new Follower(this, (error) => this.#failToExplain(error));
   /** One warning for each attribute that was not understood. */
   warnings: BoardError[] = [];
   /** Whether the visitor has used this board. It announces nothing before that, or all boards would speak at once. */
@@ -77,6 +81,34 @@ export class Controller implements GameHost {
     return [...(own ?? []), ...(game?.step?.node?.marks ?? [])];
   }
 
+  /** What `explain` draws or, after a mistake, the zone that the pupil has left. */
+  get drawing(): Drawing | undefined {
+    const why = this.game instanceof Practice ? this.game.mistake?.why : undefined;
+    return why?.labels.length ? why : this.follower.drawing;
+  }
+
+  /** The labels of the position shown. On one square, the author's go ahead of those that are drawn for him. */
+  get shownLabels(): SquareLabel[] {
+    const all = [this.drawing?.labels, this.labels ?? this.settings.labels, this.game?.step?.node?.labels];
+    const onBoard = all.flatMap((labels) => labels ?? []).filter(({ square }) => /^[a-h][1-8]$/.test(square));
+    return [...new Map(onBoard.map((label) => [label.square, label])).values()];
+  }
+
+  /** Has the position shown explained, if the author has asked for that. */
+  explain(): void {
+    const { settings, game } = this;
+    const step = game?.step;
+    const isReady = settings.diagram ? this.#started : !!(step?.solution?.exact || step?.end);
+    const fen = settings.diagram ? settings.fen : step?.position.fen;
+    this.follower.follow(fen, settings.explain ?? game?.chapter?.explain, isReady);
+  }
+
+  #failToExplain(error: unknown): void {
+    const { code, message } = boardError(error);
+    this.warnings = [...this.warnings.filter((other) => other.code !== code), { code, message }];
+    this.emit('endgame-error', { code, message: message(this.wording) });
+  }
+
   get promoting(): boolean {
     return !!this.#promotion && this.#promotion.step === this.game?.step;
   }
@@ -95,6 +127,7 @@ export class Controller implements GameHost {
     this.changed();
     const differs = (...keys: (keyof Settings)[]) =>
       keys.some((key) => JSON.stringify(settings[key]) !== JSON.stringify(before[key]));
+    if (differs('fen', 'explain')) this.warnings = this.warnings.filter(({ code }) => code === 'invalid-attribute');
     if (differs('orientation', 'chapter')) this.#flipped = false;
     if (!this.#started) return;
 
@@ -103,7 +136,7 @@ export class Controller implements GameHost {
       differs('mode', 'diagram', 'pgn', 'src', 'chapter') ||
       (exploring
         ? differs('fen') && !game.find(settings.fen)
-        : differs('fen', 'goal', 'task', 'assume', 'rule50', 'seed'))
+        : differs('fen', 'goal', 'task', 'history', 'assume', 'rule50', 'seed'))
     ) {
       this.#markedPosition = undefined;
       this.restart();

@@ -1,4 +1,5 @@
 import { h, render } from 'preact';
+import { refuse } from '../errors.js';
 import type { GameTree } from '../index.js';
 import { Controller } from './controller.js';
 import { Explore } from './explore/explore.js';
@@ -11,14 +12,15 @@ import { fullAnswer } from './step.js';
 import { styleSheet } from './styles/sheet.js';
 import type { Texts } from './texts/english.js';
 import type { EndgameBoard, SquareLabel } from './types.js';
+import { describeBoard } from './view/board.js';
 import { ChessgroundView } from './view/chessground.js';
 import { Frame, marksOf } from './view/frame.js';
 
 /** A server has no `HTMLElement`, and importing this there must not throw. */
 const Base = globalThis.HTMLElement ?? Object;
 
-type Reflected = Exclude<keyof Settings, 'texts'>;
-const REFLECTED = Object.keys(attributes).filter((key) => key !== 'texts') as Reflected[];
+type Reflected = Exclude<keyof Settings, 'texts' | 'labels'>;
+const REFLECTED = Object.keys(attributes).filter((key) => key !== 'texts' && key !== 'labels') as Reflected[];
 
 /**
  * When a shadow tree moves to another document, Chromium leaves its nodes with the old custom element registry.
@@ -81,6 +83,7 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
     this.#removeChessground();
     this.playLine(false);
     this.#controller.game?.pause();
+    this.#controller.follower.pause();
     this.#paused = true;
   }
 
@@ -129,6 +132,7 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
 
   #render(): void {
     const controller = this.#update();
+    controller.explain();
     if (this.ownerDocument !== document) hideRegistry(this.#shadow);
     const focused = this.#shadow.activeElement;
     render(h(Frame, { controller, hasCaption: !bareText(this) }), this.#shadow);
@@ -196,10 +200,11 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
   }
 
   get labels(): readonly SquareLabel[] {
-    return this.#controller.labels;
+    return this.#controller.labels ?? readSettings(this).settings.labels;
   }
-  set labels(labels: readonly SquareLabel[]) {
-    this.#controller.labels = labels ?? [];
+  set labels(labels: string | readonly SquareLabel[]) {
+    if (typeof labels === 'string') this.setAttribute('labels', labels);
+    this.#controller.labels = typeof labels === 'string' ? undefined : (labels ?? undefined);
     this.#schedule();
   }
 
@@ -283,6 +288,14 @@ export class BoardElement extends Base implements Omit<EndgameBoard, Reflected> 
   }
   flip() {
     this.#update().flip();
+  }
+  async picture(format: 'svg' | 'png' = 'svg') {
+    if (format !== 'svg' && format !== 'png') refuse('format', 'svg or png', format);
+    const controller = this.#update();
+    const { game, settings, orientation, shownLabels: labels, authorMarks: marks } = controller;
+    const fen = game?.step?.position.fen ?? settings.fen.slice(settings.fen.indexOf(placementIn(settings.fen) ?? ''));
+    const scene = { fen, orientation, labels, marks, description: describeBoard(controller) };
+    return (await import('./view/picture.js')).pictureOf(scene, format);
   }
 }
 

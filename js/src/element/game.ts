@@ -1,4 +1,4 @@
-import { TablebaseError } from '../index.js';
+import { type Description, TablebaseError } from '../index.js';
 import type { Chapter } from './lesson/chapter.js';
 import type { Lesson } from './lesson/lesson.js';
 import { sharedTablebase } from './shared.js';
@@ -6,7 +6,7 @@ import { moveAssumptions } from './solving/assumptions.js';
 import { type Range, rangeOf } from './solving/points.js';
 import { type SolveRequest, Solver, type SolverHost } from './solving/solver.js';
 import { fullAnswer, type Step, squaresOf } from './step.js';
-import type { BoardError, Wording } from './texts/wording.js';
+import { type BoardError, boardError, type Wording } from './texts/wording.js';
 import { childOf } from './tree.js';
 import type { BoardEvents } from './types.js';
 
@@ -32,6 +32,8 @@ export abstract class BoardGame {
   readonly solver: Solver;
 
   protected readonly host: GameHost;
+  /** The positions of the game before the line begins. */
+  protected past: Description[] = [];
   #closed = false;
   #job = new AbortController();
   #lessonCheck: AbortController | undefined;
@@ -124,7 +126,9 @@ export abstract class BoardGame {
   protected async stepTo(fen: string, before: Step[]): Promise<Step> {
     const position = await (await sharedTablebase()).describe(fen);
     const over = position.over === 'fifty-moves' && !this.host.settings.rule50 ? null : position.over;
-    const repeats = before.filter((step) => step.position.key === position.key).length;
+    const repeats = [...this.past, ...before.map((step) => step.position)].filter(
+      ({ key }) => key === position.key,
+    ).length;
     return { position, end: over ?? (repeats >= 2 ? 'repetition' : undefined) };
   }
 
@@ -238,9 +242,7 @@ export abstract class BoardGame {
   }
 
   failWith(error: unknown): void {
-    const code = error instanceof TablebaseError ? error.code : 'unsupported';
-    const text = error instanceof Error ? error.message : String(error);
-    const retry = PERMANENT_ERRORS.includes(code) ? undefined : () => this.resume();
-    this.fail({ code, message: (wording) => wording.error(code, text), retry });
+    const { code, message } = boardError(error);
+    this.fail({ code, message, retry: PERMANENT_ERRORS.includes(code) ? undefined : () => this.resume() });
   }
 }

@@ -1,8 +1,10 @@
 import type { Assumptions, Metric, Side } from '../index.js';
+import { readLabels } from './labels.js';
 import { readMarks } from './marks.js';
+import { placementIn } from './men.js';
 import { readAssumptions } from './solving/assumptions.js';
 import type { Texts } from './texts/english.js';
-import type { Goal, Mode, Theme } from './types.js';
+import type { Explained, Goal, Mode, SquareLabel, Theme } from './types.js';
 
 /** The values of a board's attributes, with defaults for those that are absent. */
 export interface Settings {
@@ -14,6 +16,9 @@ export interface Settings {
   chapter: number;
   arrows: string;
   squares: string;
+  labels: readonly SquareLabel[];
+  explain: Explained | undefined;
+  history: string;
   task: string | undefined;
   assume: Assumptions | undefined;
   orientation: Side | undefined;
@@ -67,6 +72,11 @@ function marks(name: string, expected: string): Attribute<string> {
   return { name, fallback: '', expected, read: (text) => readMarks(text) && text };
 }
 
+/** No more positions than this can come between two captures or pawn moves. */
+const MOST_HISTORY = 150;
+
+export const fensIn = (list: string): string[] => list.split(/[,;\n]/).filter((fen) => fen.trim());
+
 const TASK = /^(move|promote|material|mate|(mate|hold)[\s:-]*((in|for)[\s-]+)?[1-9]\d{0,2}( moves?)?|reach\s+\S.*)$/i;
 
 function readTexts(json: string): Partial<Texts> | undefined {
@@ -93,6 +103,14 @@ export const attributes: { [Key in keyof Settings]: Attribute<Settings[Key]> } =
   },
   arrows: marks('arrows', 'Ge2e4, Rd1d8, Ba1a8, Yh1h8'),
   squares: marks('squares', 'Ge4, Rd5, Ba1, Yh8'),
+  labels: { name: 'labels', fallback: [], expected: 'c4:1, Wd3:2, Kc7:2, Gd6', read: readLabels },
+  explain: oneOf('explain', ['key-squares', 'corresponding', 'zone', 'white-zone', 'black-zone'], undefined),
+  history: {
+    name: 'history',
+    fallback: '',
+    expected: 'FEN, FEN …',
+    read: (text) => (fensIn(text).length <= MOST_HISTORY && fensIn(text).every(placementIn) ? text : undefined),
+  },
   task: {
     name: 'task',
     fallback: undefined,

@@ -15,6 +15,8 @@ export interface Step {
   complete?: boolean;
   /** What `solve` has found, from whichever source. */
   solution?: Solution | undefined;
+  /** In `explore`: whether the side to move is proved to do better by passing. */
+  isZugzwang?: boolean;
   /** The board's assumptions, with the men named by their squares in this position. */
   assume?: Assumptions | undefined;
   /** The same position in the tree. In `practice` there is one only while the line follows the author's moves. */

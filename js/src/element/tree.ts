@@ -1,6 +1,7 @@
 // The moves of a lesson or an analysis, as a tree of variations.
 import type { GameTree, LegalMove, TreeMove } from '../index.js';
 import type { Mark } from './marks.js';
+import type { SquareLabel } from './types.js';
 
 /** What a PGN says about a move, or about the position before the first one. */
 export interface Notes {
@@ -10,6 +11,7 @@ export interface Notes {
   preface: string;
   comment: string;
   marks: Mark[];
+  labels: SquareLabel[];
   /** The same as it was written, commands and all. */
   written: Pick<TreeMove, 'nags' | 'before' | 'comments'>;
 }

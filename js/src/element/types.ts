@@ -16,13 +16,16 @@ export type Mode = 'explore' | 'practice';
 export type Goal = 'win' | 'draw';
 export type Theme = 'auto' | 'light' | 'dark';
 
-/** A square tinted and captioned by the host, as in a heat map. */
+/** What the `explain` attribute draws. `zone` is that of the defender's king. */
+export type Explained = 'key-squares' | 'corresponding' | 'zone' | 'white-zone' | 'black-zone';
+
+/** A square that is tinted and captioned, as in a heat map or in a book's diagram. */
 export interface SquareLabel {
   square: string;
   /** A few characters. Always shown as text. */
   text: string;
-  /** Chooses a colour and a pattern, so that no two tones differ by hue alone. */
-  tone: 'win' | 'cursed-win' | 'draw' | 'blessed-loss' | 'loss' | 'plain';
+  /** Chooses a colour and a pattern, so that no two tones differ by hue alone. `white` and `black` are discs. */
+  tone: 'win' | 'cursed-win' | 'draw' | 'blessed-loss' | 'loss' | 'plain' | 'green' | 'red' | 'blue' | 'yellow' | Side;
 }
 
 export type EndReason = GameOver | 'repetition';
@@ -81,7 +84,7 @@ export interface EndgameBoard extends HTMLElement {
   /** The starting position. Playing moves does not change it: see `position`. */
   fen: string;
   mode: Mode;
-  /** Shows the men, arrows and marked squares and nothing else. Such a board loads no WebAssembly. */
+  /** Shows the men, arrows and marked squares and nothing else. Without `explain` it loads no WebAssembly. */
   diagram: boolean;
   /** A lesson as PGN text. */
   pgn: string | undefined;
@@ -95,6 +98,11 @@ export interface EndgameBoard extends HTMLElement {
   /** Marked squares such as `Ge4,Rd5`, which belong to a position in the same way. */
   get squares(): string;
   set squares(squares: string | readonly string[]);
+  /** Draws proved key squares, corresponding squares or a zone, in whichever position is shown. */
+  explain: Explained | undefined;
+  /** In `practice`: the FENs of the game before the exercise, with commas between them. They count for repetitions. */
+  get history(): string;
+  set history(history: string | readonly string[]);
   /** What ends the exercise: `move`, `promote`, `material`, `mate`, `mate 3`, `hold 10`, or `reach` and an ending or FEN. */
   task: string | undefined;
   /** What the solver may assume. The men are named by their squares in `fen`. The attribute takes JSON. */
@@ -120,7 +128,9 @@ export interface EndgameBoard extends HTMLElement {
 
   /** Replaces texts of this board. The attribute takes the same as JSON. */
   texts: Partial<Texts>;
-  labels: readonly SquareLabel[];
+  /** Numbered and coloured squares, which stay as moves are played. The attribute takes a list like `Wc4:1, Gd6`. */
+  get labels(): readonly SquareLabel[];
+  set labels(labels: string | readonly SquareLabel[]);
 
   /** The titles of the lesson's chapters, once its PGN has been read. */
   readonly chapters: readonly string[];
@@ -168,6 +178,8 @@ export interface EndgameBoard extends HTMLElement {
   /** Returns to the starting position and forgets the line and the score. */
   restart(): void;
   flip(): void;
+  /** The position shown as a picture for print, with its labels and the author's marks. */
+  picture(format?: 'svg' | 'png'): Promise<Blob>;
 }
 
 /** The attributes of a board and the listeners for its events, as JSX writes them. */
@@ -180,6 +192,8 @@ export type BoardAttributes = {
   chapter?: number | undefined;
   arrows?: string | undefined;
   squares?: string | undefined;
+  explain?: Explained | undefined;
+  history?: string | undefined;
   task?: string | undefined;
   assume?: string | Assumptions | undefined;
   orientation?: Side | undefined;
@@ -195,7 +209,7 @@ export type BoardAttributes = {
   'accept-cost'?: boolean | undefined;
   seed?: number | undefined;
   texts?: string | Partial<Texts> | undefined;
-  labels?: readonly SquareLabel[] | undefined;
+  labels?: string | readonly SquareLabel[] | undefined;
 } & { [Name in keyof BoardEventMap as `on${Name}`]?: ((event: BoardEventMap[Name]) => void) | undefined };
 
 declare global {

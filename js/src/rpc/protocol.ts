@@ -1,5 +1,5 @@
 // The data that passes between the caller's thread and its workers. The methods are in `worker/`.
-import type { GameText, Inquiry } from '../../wasm/threaded/tablebase.js';
+import type { Forecast, GameText, Inquiry } from '../../wasm/threaded/tablebase.js';
 import type * as Takes from '../options.js';
 import type { Solution } from '../results.js';
 import type { Bytes } from '../util/bytes.js';
@@ -75,6 +75,15 @@ export type ChoiceSettings = Pick<
 export type ReviewSettings = Pick<Takes.AnnotateOptions, 'rule50' | 'men'>;
 /** What `solve` has answered to an inquiry of a review or a study. */
 export type Proof = { inquiry: Inquiry; solution: Solution };
+/** What has been found out about a game that is being reviewed. */
+export type Dossier = { forecast: Forecast; proofs: Proof[] };
+export type ExplainSettings = {
+  topics: readonly string[];
+  moves: string[] | null;
+  thorough: boolean;
+  rule50: boolean;
+  memoryBytes?: number;
+};
 export type StudySettings = Pick<Takes.StudyOptions, 'aim' | 'side' | 'mateIn' | 'rule50'>;
 export type VerifySettings = Pick<Takes.VerifyOptions, 'metrics' | 'seed'> & { sample?: number };
 export type SearchFilter = Omit<Takes.SearchOptions, keyof Takes.RequestOptions | 'distance'> & {

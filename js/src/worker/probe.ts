@@ -97,15 +97,17 @@ export function probeMethods(tell: Peer<Rpc.WorkerEvents>['tell']) {
       ),
     heatmap: (fen: string, square: string, settings: Rpc.ProbeSettings, read: Rpc.ReadPages | null) =>
       answerOrRules(read, (withTables) => prober().heatmap(fen, square, settings, withTables)),
+    explain: (fen: string, settings: Rpc.ExplainSettings, read: Rpc.ReadPages | null) =>
+      answerOrRules(read, (withTables) => prober().explain(fen, settings, withTables)),
     study: (game: Rpc.GameText, settings: Rpc.StudySettings, proofs: Rpc.Proof[], read: Rpc.ReadPages | null) =>
       answerOrRules(read, (withTables) => prober().study(game, settings, proofs, withTables)),
 
     /** Every game is tried before any pages are read, so that one round serves them all. */
-    review(games: Rpc.GameText[], settings: Rpc.ReviewSettings, proofs: Rpc.Proof[] | null, read: Rpc.ReadPages) {
+    review(games: Rpc.GameText[], settings: Rpc.ReviewSettings, dossier: Rpc.Dossier | null, read: Rpc.ReadPages) {
       const reviews: ([Review, Rpc.Inquiry | null] | typeof LACKING)[] = games.map(() => LACKING);
       return answer(read, () => {
         for (const [index, game] of games.entries()) {
-          if (reviews[index] === LACKING) reviews[index] = attempt(() => prober().review(game, settings, proofs));
+          if (reviews[index] === LACKING) reviews[index] = attempt(() => prober().review(game, settings, dossier));
         }
         return reviews.every((review) => review !== LACKING) ? reviews : LACKING;
       });
@@ -138,6 +140,7 @@ export function probeMethods(tell: Peer<Rpc.WorkerEvents>['tell']) {
       wasm.writeLine(fen, sans, comment, result),
     startPositions: (pgn: string) => using(new wasm.Games(pgn), (games) => games.startPositions()),
     readGames: (pgn: string, fen?: string) => using(new wasm.Games(pgn), (games) => games.trees(fen)),
+    forecast: (game: Rpc.GameText) => wasm.forecast(game),
     pgnWarnings: (pgn: string) => using(new wasm.Games(pgn), (games) => games.warnings()),
     gameTexts: (pgn: string, only?: number) => using(new wasm.Games(pgn), (games) => games.texts(only)),
     tablesToProbe: (fen: string, settings: Rpc.ProbeSettings) => wasm.tablesTouched(fen, settings),

@@ -1,6 +1,7 @@
 // Everything on the Explore page is in its address, so a link, a reload and Back all give the same screen.
 import { computed } from '@preact/signals';
 import type { DistanceMetric } from 'endgame-tablebase';
+import type { Explained } from 'endgame-tablebase/element';
 import { fenForLink, fenFromLink, go, link, route } from '../app/route';
 import * as stored from '../app/settings';
 import { oneOf } from '../app/stored';
@@ -27,6 +28,8 @@ export interface Settings {
   rule50: boolean;
   /** The square of the man that the heat map tries, if the map is on. */
   heat: string | undefined;
+  /** What the board draws, if the Why view is on. */
+  why: Explained | undefined;
 }
 
 export const analysis = computed((): Analysis => {
@@ -48,6 +51,7 @@ export const settings = computed((): Settings => {
     metric: oneOf<DistanceMetric>('dtm', 'dtz', 'dtc')(query.get('metric')) ?? stored.metric.value,
     rule50: query.has('rule50') ? !/^(false|off|no|0)$/i.test(query.get('rule50') ?? '') : stored.rule50.value,
     heat: query.get('heat') ?? undefined,
+    why: oneOf<Explained>('key-squares', 'corresponding', 'white-zone', 'black-zone')(query.get('why')),
   };
 });
 
@@ -59,7 +63,7 @@ interface LinkOptions extends Partial<Settings> {
 
 /** The link to an analysis, with the present settings unless `options` has others. */
 export function linkTo({ fen, from, line, pgn, assume }: Analysis, options: LinkOptions = {}): string {
-  const { metric, rule50, heat, edit, isShared } = { ...settings.value, ...options };
+  const { metric, rule50, heat, why, edit, isShared } = { ...settings.value, ...options };
   const namesMetric = isShared || metric !== 'dtm' || stored.metric.value !== 'dtm';
   const namesRule = isShared || !rule50 || !stored.rule50.value;
   return link('explore', {
@@ -68,6 +72,7 @@ export function linkTo({ fen, from, line, pgn, assume }: Analysis, options: Link
     metric: namesMetric ? metric : undefined,
     rule50: namesRule ? `${rule50}` : undefined,
     heat,
+    why,
     assume,
     from: from && fenForLink(from),
     line: line?.join('_') || undefined,

@@ -83,7 +83,7 @@ export function useHeatMap(fen: string | undefined) {
     distances,
     stopped: task.running ? null : map?.stopped,
     labels: useMemo(() => map?.squares.flatMap((cell) => (cell ? labelOf(cell, metric) : [])) ?? [], [map]),
-    toggle: () => changeSettings({ heat: on ? undefined : square || 'king' }),
+    toggle: () => changeSettings({ heat: on ? undefined : square || 'king', why: undefined }),
     pick: (picked: string) => on && men.some(([key]) => key === picked) && changeSettings({ heat: picked }),
   };
 }

@@ -3,7 +3,7 @@ import { absolute, go, route } from '../app/route';
 import { Board, useKeys } from '../ui/board';
 import { Button } from '../ui/controls';
 import { Heading, Problem } from '../ui/page';
-import { analysis, linkTo, settings } from './address';
+import { analysis, changeSettings, linkTo, settings } from './address';
 import { Examples, Keys, Options } from './aside';
 import { AssumptionsPanel, assumptionsForLink } from './assumptions';
 import { Editor } from './editor';
@@ -15,6 +15,10 @@ import { isPgn } from './pgn';
 import { QuickestMate } from './quickest-mate';
 import { ShareDialog } from './share';
 import { useBoard } from './use-board';
+import { WhyChoice, WhyPanel } from './why';
+
+/** Whoever explores may care which table is being made. */
+const TEXTS = { progress: '{table}: {phase}' };
 
 export function ExplorePage() {
   return route.value.query.has('edit') ? <Editor fen={analysis.value.fen} /> : <AnalysisPage />;
@@ -22,7 +26,7 @@ export function ExplorePage() {
 
 function AnalysisPage() {
   const { fen, assume } = analysis.value;
-  const { metric, rule50 } = settings.value;
+  const { metric, rule50, why } = settings.value;
   const { element: board, shown, problem, onPosition, onTree } = useBoard();
   const [sharing, setSharing] = useState(false);
   const heat = useHeatMap(shown?.fen);
@@ -55,6 +59,12 @@ function AnalysisPage() {
         <a class="button primary" href={linkTo({ fen }, { edit: true })}>
           Set up a position
         </a>
+        <Button
+          pressed={!!why}
+          onClick={() => changeSettings({ why: why ? undefined : 'key-squares', heat: undefined })}
+        >
+          Why
+        </Button>
         <Button pressed={heat.on} onClick={heat.toggle}>
           Heat map
         </Button>
@@ -62,6 +72,7 @@ function AnalysisPage() {
           Share
         </Button>
       </div>
+      {why && <WhyChoice />}
       <Problem>{pgn.problem ?? problem}</Problem>
       <div class="with-aside long">
         <Board
@@ -70,6 +81,8 @@ function AnalysisPage() {
           showDtz
           rule50={rule50}
           labels={heat.labels}
+          explain={why}
+          texts={TEXTS}
           onendgame-position={onPosition}
           onendgame-answer={redraw}
           onendgame-solution={redraw}
@@ -78,6 +91,7 @@ function AnalysisPage() {
           onendgame-select={({ detail }) => heat.pick(detail.square)}
         />
         <div class="stack loose">
+          {why && shown && board.current && <WhyPanel fen={shown.fen} board={board.current} />}
           {heat.on && <HeatMapPanel heat={heat} />}
           {shown && board.current && lacksBestMove(board.current) && (
             <EngineHint key={`${shown.fen} ${rule50}`} board={board.current} fen={shown.fen} />
@@ -97,7 +111,9 @@ function AnalysisPage() {
         </div>
         <Examples />
       </div>
-      {sharing && shown && <ShareDialog shown={shown} onClose={() => setSharing(false)} />}
+      {sharing && shown && board.current && (
+        <ShareDialog shown={shown} board={board.current} onClose={() => setSharing(false)} />
+      )}
     </>
   );
 }

@@ -1,7 +1,9 @@
+import type { EndgameBoard } from 'endgame-tablebase/element';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { absolute } from '../app/route';
 import { Button, Copyable, download } from '../ui/controls';
 import { useDistances } from '../ui/distances';
+import { SavePicture } from '../ui/save-picture';
 import { TaskStatus, useQuery } from '../ui/task';
 import { analysis, linkTo, settings } from './address';
 import { bestLine } from './best-line';
@@ -21,10 +23,11 @@ function Pgn({ label, file, text }: { label: string; file: string; text: string 
 
 interface Props {
   shown: Shown;
+  board: EndgameBoard;
   onClose: () => void;
 }
 
-export function ShareDialog({ shown: { fen, tree }, onClose }: Props) {
+export function ShareDialog({ shown: { fen, tree }, board, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const { metric, rule50 } = settings.value;
@@ -46,6 +49,7 @@ export function ShareDialog({ shown: { fen, tree }, onClose }: Props) {
         </div>
         <Copyable label="Link" text={absolute(linkTo(analysis.value, { isShared: true }))} rows={2} />
         <Copyable label="Position as FEN" text={fen} />
+        <SavePicture board={board} />
         {ownMoves && <Pgn label="Your moves as PGN" file="analysis.pgn" text={ownMoves} />}
         <TaskStatus task={line} doing="Following the best line" />
         {line.value && <Pgn label="Best line as PGN" file="best-line.pgn" text={line.value} />}

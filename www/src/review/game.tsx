@@ -1,7 +1,7 @@
 import type { Finding, Review, ReviewedPosition, Variation } from 'endgame-tablebase';
 import type { EndgameBoard } from 'endgame-tablebase/element';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { fenForLink, link } from '../app/route';
+import { exerciseLink } from '../train/progress';
 import { Board, useKeys } from '../ui/board';
 import { Button } from '../ui/controls';
 import { Card, Problem } from '../ui/page';
@@ -42,7 +42,9 @@ function Replay({ game, start }: { game: Review; start: ReviewedPosition }) {
     <div class="stack loose">
       <Card title={game.title} lead={occasion}>
         <Problem>{game.error?.message}</Problem>
-        <p>{game.summary}</p>
+        <p>
+          {game.summary} {!mistakes.some(({ text }) => text === game.contradiction) && game.contradiction}
+        </p>
         <ResultGraph positions={positions} at={at} onPick={show} />
         <ul class="rows">
           {mistakes.map((mistake) => (
@@ -85,7 +87,7 @@ function Mistake({
   isShown: boolean;
   onShow: (line?: Variation) => void;
 }) {
-  const { move, text, right, refutation, exercise } = mistake;
+  const { move, text, reason, repeats, right, refutation, exercise } = mistake;
   const lines = [
     ['Refutation', refutation],
     [move ? 'Right was' : 'Best play', right],
@@ -96,7 +98,8 @@ function Mistake({
         <div class="row">
           <p class="grow">
             {move && <strong>{move}? </strong>}
-            {text}
+            {text} {(reason?.reply || reason?.kind === 'stalemate') && reason.text}
+            {repeats.length > 0 && ` The same mistake came again with ${repeats.join(', ')}.`}
           </p>
           <div class="row">
             <Button kind="small" label={`Show ${move ?? 'the last position'}`} pressed={isShown} onClick={onShow}>
@@ -105,7 +108,12 @@ function Mistake({
             {exercise && (
               <a
                 class="button small"
-                href={link('train/position', { fen: fenForLink(exercise.fen), title: exercise.title })}
+                href={exerciseLink({
+                  id: exercise.fen,
+                  title: exercise.title,
+                  fen: exercise.fen,
+                  assignment: exercise,
+                })}
               >
                 Practise
               </a>

@@ -2,6 +2,7 @@ import type { EndingRecord, Exercise, FindingKind, Review, ReviewedGames } from 
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { go } from '../app/route';
+import { assignmentOf } from '../train/assignment';
 import { asTitle, listLink, MAX_POSITIONS, save } from '../train/lists';
 import { Button, download, Select, TextField } from '../ui/controls';
 import { count, plural } from '../ui/format';
@@ -12,6 +13,9 @@ import { ENDINGS, MISTAKES, STATUSES } from './words';
 
 const hasMistakes = (game: Review) => game.mistakes.length > 0;
 const hasVerdict = (game: Review) => game.status === 'reviewed';
+
+/** What the best mistake of a game teaches. The games are listed by it. */
+const interestOf = ({ mistakes }: Review) => Math.max(-1, ...mistakes.map(({ teaches }) => teaches));
 
 const SHOWN = {
   all: { label: 'All games', test: () => true },
@@ -39,8 +43,13 @@ export function Results({ reviewed, onClose, children }: ResultsProps) {
     () => reviewed.select({ player, ending, kinds: kind ? [kind] : undefined }),
     [reviewed, player, ending, kind],
   );
-  const listed = useMemo(() => games.filter(SHOWN[shown].test), [games, shown]);
-  const exercises = listed.flatMap(({ mistakes }) => mistakes.flatMap(({ exercise }) => exercise ?? []));
+  const listed = useMemo(
+    () => games.filter(SHOWN[shown].test).sort((a, b) => interestOf(b) - interestOf(a)),
+    [games, shown],
+  );
+  const exercises = listed
+    .flatMap(({ mistakes }) => mistakes.flatMap(({ exercise }) => exercise ?? []))
+    .sort((a, b) => b.teaches - a.teaches);
   const summary = useMemo(() => summarise(reviewed.games), [reviewed]);
   const game =
     listed.find(({ number }) => number === picked) ?? listed.find(hasMistakes) ?? listed.find(hasVerdict) ?? listed[0];
@@ -100,13 +109,17 @@ function summarise(games: Review[]): string {
 function GameTag({ game }: { game: Review }) {
   if (hasMistakes(game)) return <span class="tag warning">{plural(game.mistakes.length, 'mistake')}</span>;
   if (game.error) return <span class="tag warning">{STATUSES.unreadable}</span>;
-  return <span class={hasVerdict(game) ? 'tag good' : 'tag'}>{STATUSES[game.status]}</span>;
+  if (game.checked.length > 0)
+    return <span class="tag good">Exact for {plural(game.checked.length, 'half-move')}</span>;
+  return <span class="tag">{STATUSES[game.status]}</span>;
 }
 
 /** Turns the mistakes that the filters let through into a list of the Train page, or into a file. */
 function Training({ exercises, player }: { exercises: Exercise[]; player: string }) {
   function train() {
-    const positions = exercises.slice(0, MAX_POSITIONS).map(({ title, fen }) => ({ title: asTitle(title), fen }));
+    const positions = exercises
+      .slice(0, MAX_POSITIONS)
+      .map((exercise) => ({ title: asTitle(exercise.title), fen: exercise.fen, assignment: assignmentOf(exercise) }));
     const list = { name: asTitle(player ? `Mistakes of ${player}` : 'Mistakes from reviewed games'), positions };
     save(list);
     go(listLink(list));
@@ -115,7 +128,7 @@ function Training({ exercises, player }: { exercises: Exercise[]; player: string
     <div class="row">
       <Button onClick={train}>
         Train on{' '}
-        {exercises.length > MAX_POSITIONS ? `the first ${MAX_POSITIONS} mistakes` : plural(exercises.length, 'mistake')}
+        {exercises.length > MAX_POSITIONS ? `the best ${MAX_POSITIONS} mistakes` : plural(exercises.length, 'mistake')}
       </Button>
       <Button onClick={() => download('exercises.pgn', exercises.map(({ pgn }) => pgn).join(''))}>
         Download as exercises

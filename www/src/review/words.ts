@@ -14,6 +14,8 @@ export const MISTAKES: Record<FindingKind, string> = {
   'win-to-draw': 'A win turned into a draw',
   'win-to-loss': 'A win turned into a loss',
   'draw-to-loss': 'A draw turned into a loss',
+  'win-to-less': 'A win given away',
+  'to-loss': 'At least a draw turned into a loss',
   'too-slow': 'Too slow for the 50-move rule',
   repetition: 'A win given away by repetition',
   resigned: 'Resigned too soon',
@@ -21,7 +23,8 @@ export const MISTAKES: Record<FindingKind, string> = {
 };
 
 export const STATUSES: Record<ReviewStatus, string> = {
-  reviewed: 'Exact',
+  reviewed: 'Result known',
+  'one-sided': 'One-sided',
   'too-many-men': 'Too many men',
   time: 'Out of time',
   memory: 'Out of memory',

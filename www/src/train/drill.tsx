@@ -55,7 +55,7 @@ export function DrillPage() {
       ) : (
         <div class="with-aside">
           <div>
-            <TaskStatus task={task} doing="Drawing a position" />
+            <TaskStatus task={task} doing="Drawing a position" isForPupil />
             {ending && <Problem>No position of {ending} fits. Try another goal, side or difficulty.</Problem>}
           </div>
           <Choices form={form} />

@@ -1,4 +1,4 @@
-import type { EndgameBoard } from 'endgame-tablebase/element';
+import type { EndgameBoard, Explained } from 'endgame-tablebase/element';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { keep, kept } from '../app/kept';
@@ -7,6 +7,7 @@ import { asText } from '../app/stored';
 import { Board } from '../ui/board';
 import { Card } from '../ui/page';
 import { TaskStatus, useQuery } from '../ui/task';
+import type { Assignment } from './assignment';
 import { type AttemptState, useAttempt } from './attempt';
 import type { Goal } from './course/lesson';
 import { isKnownMistake } from './known-mistakes';
@@ -21,6 +22,7 @@ interface ExerciseProps {
   /** Without a task, the game is played to its end. */
   task?: string | undefined;
   idea?: string;
+  explain?: Explained | undefined;
   /** Moves with comments, as PGN, that the opponent follows for as long as the pupil does. */
   line?: string | undefined;
   /** A link to the exercise after this one. */
@@ -52,7 +54,7 @@ function useKeptMoves(fen: string) {
   return { board, keepMoves, forgetMoves: () => keep(key, undefined) };
 }
 
-export function ExerciseBoard({ exercise, goal, task, idea, line, next, children }: ExerciseProps) {
+export function ExerciseBoard({ exercise, goal, task, idea, explain, line, next, children }: ExerciseProps) {
   const { state, fail, succeed } = useAttempt(exercise);
   const { board, keepMoves, forgetMoves } = useKeptMoves(exercise.fen);
   const isDone = state === 'solved' || state === 'finished';
@@ -77,6 +79,8 @@ export function ExerciseBoard({ exercise, goal, task, idea, line, next, children
         goal={goal}
         task={task}
         pgn={line}
+        explain={explain}
+        history={exercise.assignment?.history.join() ?? ''}
         onendgame-position={() => void moved()}
         onendgame-score={fail}
         onendgame-done={({ detail }) => {
@@ -87,6 +91,7 @@ export function ExerciseBoard({ exercise, goal, task, idea, line, next, children
       />
       <div class="stack loose">
         <Card title={idea ? 'The idea' : 'Your task'}>
+          {exercise.assignment?.reason && <p>{exercise.assignment.reason}</p>}
           <p>{idea ?? ADVICE}</p>
           <p class={state ? 'notice' : 'unseen'} role="status">
             {state && STATES[state]}
@@ -106,10 +111,31 @@ export function ExerciseBoard({ exercise, goal, task, idea, line, next, children
   );
 }
 
-/** An exercise that is only a position. Its goal is the best result that the position allows, with the usual task. */
-export function PositionBoard({ title, fen, next }: { title: string; fen: string; next: string | undefined }) {
+interface PositionProps {
+  title: string;
+  fen: string;
+  assignment?: Assignment | undefined;
+  next: string | undefined;
+}
+
+/** An exercise that is no lesson of the course. */
+export function PositionBoard(props: PositionProps) {
+  const { title, fen, assignment, next } = props;
+  if (!assignment) return <BarePosition {...props} />;
+  return (
+    <ExerciseBoard
+      exercise={{ id: fen, title, fen, assignment }}
+      goal={assignment.goal}
+      task={assignment.task}
+      next={next}
+    />
+  );
+}
+
+/** Its goal is the best result that the position allows, with the usual task. */
+function BarePosition({ title, fen, next }: PositionProps) {
   const proving = useQuery(({ signal }) => worthOf(fen, signal), [fen]);
-  if (proving.running) return <TaskStatus task={proving} doing="Working out the goal" />;
+  if (proving.running) return <TaskStatus task={proving} doing="Working out the goal" isForPupil />;
   // If the position is lost, illegal or not solved yet, the board says so itself.
   const goal = proving.value === 'win' || proving.value === 'draw' ? proving.value : undefined;
   return (

@@ -21,6 +21,7 @@ function positionsOf(checked: Checked[], forLost: ForLost): List['positions'] {
     .map((entry, index) => ({
       title: entry.title || `Position ${index + 1}`,
       fen: entry.kind === 'lost' ? entry.defence.fen : entry.fen,
+      assignment: entry.assignment,
     }));
 }
 

@@ -1,5 +1,6 @@
 import { fenFromLink, link, route } from '../app/route';
 import { Heading, NotFound } from '../ui/page';
+import { assignmentFromLink } from './assignment';
 import { lessons } from './course';
 import { DrillPage } from './drill';
 import { ExerciseBoard, PositionBoard } from './exercise';
@@ -7,7 +8,7 @@ import { ListPage } from './list';
 import { asTitle } from './lists';
 import { NewListPage } from './new-list';
 import { Overview } from './overview';
-import { dueExercises, exerciseLink } from './progress';
+import { dueExercises, type Exercise, exerciseLink } from './progress';
 
 export function TrainPage() {
   const { topic, query } = route.value;
@@ -25,6 +26,7 @@ export function TrainPage() {
         <PositionPage
           fen={fenFromLink(query.get('fen') ?? '')}
           title={asTitle(query.get('title') ?? '') || 'Your position'}
+          assignment={assignmentFromLink(query.get('assignment'))}
         />
       );
     default:
@@ -49,6 +51,7 @@ function LessonPage({ id }: { id: string }) {
         goal={lesson.goal}
         task={lesson.task}
         idea={lesson.idea}
+        explain={lesson.explain}
         line={lesson.line}
         next={next && link(`train/${next.id}`)}
       />
@@ -56,12 +59,18 @@ function LessonPage({ id }: { id: string }) {
   );
 }
 
-function PositionPage({ fen, title }: { fen: string; title: string }) {
+function PositionPage({ fen, title, assignment }: Omit<Exercise, 'id'>) {
   const next = dueExercises().find(({ id }) => id !== fen);
   return (
     <>
       <Heading title={title} back={{ href: link('train'), text: 'Back to training' }} />
-      <PositionBoard key={route.value.entry} title={title} fen={fen} next={next && exerciseLink(next)} />
+      <PositionBoard
+        key={route.value.entry}
+        title={title}
+        fen={fen}
+        assignment={assignment}
+        next={next && exerciseLink(next)}
+      />
     </>
   );
 }

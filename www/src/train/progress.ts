@@ -1,5 +1,6 @@
 import { fenForLink, link } from '../app/route';
 import { isRecord, storedSignal } from '../app/stored';
+import { type Assignment, asAssignment, assignmentForLink } from './assignment';
 import { type Attempted, afterAttempt } from './schedule';
 
 function isAttempted(value: unknown): value is Attempted {
@@ -23,14 +24,17 @@ export interface Exercise {
   id: string;
   title: string;
   fen: string;
+  assignment?: Assignment | undefined;
 }
 
-export const exerciseLink = ({ id, title, fen }: Exercise) =>
-  id === fen ? link('train/position', { fen: fenForLink(fen), title }) : link(`train/${id}`);
+export const exerciseLink = ({ id, title, fen, assignment }: Exercise) =>
+  id === fen
+    ? link('train/position', { fen: fenForLink(fen), title, assignment: assignmentForLink(assignment) })
+    : link(`train/${id}`);
 
-export function record({ id, title, fen }: Exercise, clean: boolean): void {
+export function record({ id, title, fen, assignment }: Exercise, clean: boolean): void {
   const standing = afterAttempt(progress.value[id], clean, Date.now());
-  progress.value = { ...progress.value, [id]: { title, fen, ...standing } };
+  progress.value = { ...progress.value, [id]: { title, fen, assignment, ...standing } };
 }
 
 /** The failed exercises whose turn has come again, longest waiting first. */
@@ -38,5 +42,5 @@ export function dueExercises(): Exercise[] {
   return Object.entries(progress.value)
     .filter(([, { due }]) => due !== null && due <= Date.now())
     .sort(([, a], [, b]) => (a.due ?? 0) - (b.due ?? 0))
-    .map(([id, { title, fen }]) => ({ id, title, fen }));
+    .map(([id, { title, fen, assignment }]) => ({ id, title, fen, assignment: asAssignment(assignment) }));
 }

@@ -1,9 +1,10 @@
 // Turns a coach's text into positions, and finds out which of them a pupil can play.
-import { readText } from 'endgame-tablebase';
+import { type GameTree, readText } from 'endgame-tablebase';
 import { tablebase } from '../app/tablebase';
 import { count, messageOf } from '../ui/format';
 import type { PgnSource } from '../ui/pgn-input';
 import type { Watch } from '../ui/task';
+import { type Assignment, asAssignment } from './assignment';
 import { asTitle, MAX_POSITIONS } from './lists';
 import { defenceIn, SOLVING_SECONDS, worthOf } from './worth';
 
@@ -12,12 +13,23 @@ interface Entry {
   place: string;
   title: string;
   fen: string;
+  assignment?: Assignment | undefined;
   /** Why a game could not be read. It names the game. */
   error?: string | undefined;
 }
 
 const MAX_BYTES = 4 * 1024 * 1024;
 const NO_TABLES = { table: '', tablesDone: 0, tablesTotal: 0, bytesDone: 0, bytesTotal: 0 };
+
+/** The exercises that a review writes have their assignments in their tags, and in their first comments. */
+function assignmentIn({ tags, comments }: GameTree): Assignment | undefined {
+  const tag = (name: string) => tags.find((tag) => tag.name === name)?.value;
+  const history =
+    tag('History')
+      ?.split(',')
+      .map((fen) => fen.trim()) ?? [];
+  return asAssignment({ goal: tag('Goal'), task: tag('Task'), history, reason: comments.join(' ') });
+}
 
 async function entriesOf(source: PgnSource): Promise<Entry[]> {
   if ((typeof source === 'string' ? source.length : source.size) > MAX_BYTES) {
@@ -26,7 +38,11 @@ async function entriesOf(source: PgnSource): Promise<Entry[]> {
   const text = await readText(source);
   if (/^[ \t]*(\[\w+[ \t]+"|1\.\s*[a-hN][a-h]?\d)/m.test(text)) {
     const games = await (await tablebase).startPositions(text);
+    const trees =
+      text.includes('[Task ') && games.length <= MAX_POSITIONS ? await (await tablebase).readGames(text) : [];
+    const assignments = trees.map(assignmentIn);
     return games.map(({ number, title, fen, error }) => ({
+      assignment: assignments[number - 1],
       place: `Game ${number}`,
       title,
       fen: fen ?? '',
@@ -38,19 +54,21 @@ async function entriesOf(source: PgnSource): Promise<Entry[]> {
     .flatMap((line, index) => (line.trim() ? { place: `Line ${index + 1}`, title: '', fen: line } : []));
 }
 
-export type Checked = { place: string; title: string; fen: string } & (
-  | { kind: 'playable' }
-  /** The side to move loses. After its `defence`, the pupil can take the other side. */
-  | { kind: 'lost'; defence: { san: string; fen: string } }
-  /** The solver ran out of time, but the pupil's board can get tables for it. */
-  | { kind: 'undecided' }
-  | { kind: 'unusable'; reason: string }
-);
+export type Checked = Omit<Entry, 'error'> &
+  (
+    | { kind: 'playable' }
+    /** The side to move loses. After its `defence`, the pupil can take the other side. */
+    | { kind: 'lost'; defence: { san: string; fen: string } }
+    /** The solver ran out of time, but the pupil's board can get tables for it. */
+    | { kind: 'undecided' }
+    | { kind: 'unusable'; reason: string }
+  );
 
-async function check({ place, title, fen: text }: Entry, signal: AbortSignal): Promise<Checked> {
+async function check({ place, title, fen: text, assignment }: Entry, signal: AbortSignal): Promise<Checked> {
   const { fen, uncovered, over } = await (await tablebase).describe(text);
   if (over) throw new Error('The game is already over in this position.');
   const position = { place, title: asTitle(title), fen };
+  if (assignment) return { ...position, assignment, kind: 'playable' };
   const worth = await worthOf(fen, signal);
   if (worth === 'unknown' && uncovered) {
     throw new Error(`No table holds this position, and it could not be solved within ${SOLVING_SECONDS} seconds.`);

@@ -15,6 +15,8 @@ export interface Standing {
 export interface Attempted extends Standing {
   title: string;
   fen: string;
+  /** As it was stored, and not yet checked. */
+  assignment?: unknown;
 }
 
 export function afterAttempt(before: Standing | undefined, clean: boolean, now: number): Standing {

@@ -11,7 +11,19 @@ interface BoardProps
     Partial<
       Pick<
         EndgameBoard,
-        'fen' | 'mode' | 'orientation' | 'goal' | 'task' | 'pgn' | 'metric' | 'showDtz' | 'hideBoard' | 'rule50'
+        | 'fen'
+        | 'mode'
+        | 'orientation'
+        | 'goal'
+        | 'task'
+        | 'pgn'
+        | 'metric'
+        | 'showDtz'
+        | 'hideBoard'
+        | 'rule50'
+        | 'explain'
+        | 'history'
+        | 'texts'
       >
     > {
   labels?: readonly SquareLabel[];

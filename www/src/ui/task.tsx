@@ -101,8 +101,8 @@ export function useCachedQuery<T>(cache: Map<string, T>, key: string, work: Work
   return value === undefined ? task : { ...task, running: false, value };
 }
 
-/** A task's progress with a way to stop it, or its error. Nothing once it has succeeded. */
-export function TaskStatus<T>({ task, doing }: { task: PageTask<T>; doing: string }) {
+/** A task's progress with a way to stop it, or its error. Nothing once it has succeeded. A pupil sees no table's name. */
+export function TaskStatus<T>({ task, doing, isForPupil }: { task: PageTask<T>; doing: string; isForPupil?: boolean }) {
   const { question } = task;
   if (question || task.cancelled) {
     const goOn = () => {
@@ -122,7 +122,11 @@ export function TaskStatus<T>({ task, doing }: { task: PageTask<T>; doing: strin
   const progress = task.progress && task.progress.fraction < 1 ? task.progress : undefined;
   return (
     <Meter
-      label={progress && progress.phase !== 'analysing' ? `${capitalised(progress.phase)} ${progress.table}` : doing}
+      label={
+        progress && progress.phase !== 'analysing' && !isForPupil
+          ? `${capitalised(progress.phase)} ${progress.table}`
+          : doing
+      }
       progress={progress}
       onCancel={task.cancel}
     />

@@ -1,18 +1,15 @@
 //! The course of a game: the result of each position of its main line, and the moves that changed it.
 
-use super::evidence::{Evidence, half_points, moves_of, result_of};
+use super::evidence::{Evidence, moves_of};
 use crate::analysis::Purpose;
 use crate::answer::{Category, History};
 use crate::chess::{FIFTY_MOVES, after};
 use crate::notation::{self, NamedMove, pgn::Line, write_fen};
 use crate::probe::gather;
 use crate::prove::Bounds;
-use crate::{Metric, Result};
+use crate::{Metric, Result, Wdl};
 use serde::Serialize;
-use shakmaty::{Chess, Color, Move, Position};
-
-/// A position with more men than this is no endgame, and the solver is not asked about it.
-const MOST_MEN_TO_SOLVE: usize = 12;
+use shakmaty::{Color, Move, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -31,8 +28,12 @@ pub struct ReviewedPosition {
 
 pub struct Course<'a> {
     pub line: &'a Line,
-    /// The result of each position for the side to move, which may be `Unknown`.
+    /// What is proved of each position, for the side to move.
+    bounds: Vec<Bounds>,
+    /// The same as a result, which may be `Unknown`.
     pub results: Vec<Category>,
+    /// The plies of the moves that are proved to be mistakes, or to be none.
+    pub checked: Vec<usize>,
     /// The moves that gave up half a point or more, in the order of the game.
     pub turns: Vec<Turn>,
     /// Whether the game ended in a draw by threefold repetition.
@@ -43,69 +44,67 @@ pub struct Course<'a> {
 pub struct Turn {
     /// The index of the move, and of the position in which it was made.
     pub ply: usize,
-    /// The results for the player of the move.
-    pub before: Category,
-    pub after: Category,
+    /// What is proved for the player of the move.
+    pub before: Bounds,
+    pub after: Bounds,
     /// If the move only failed by allowing a repetition, a move that wins and avoids it.
     pub avoids_repetition: Option<Move>,
+}
+
+/// All that is a draw on the score sheet.
+const DRAWN: Bounds = Bounds { least: Wdl::BlessedLoss, most: Wdl::CursedWin };
+
+/// The result, if the bounds agree on what it is worth.
+pub fn result_of(bounds: Bounds) -> Category {
+    Category::of(if bounds.is_exact() { bounds } else { bounds.scored() })
 }
 
 impl<'a> Course<'a> {
     /// `result` is that of the game, as PGN spells it. On `Lacking`, the pages of the whole game have been asked for.
     pub fn of(line: &'a Line, result: &str, evidence: &mut Evidence) -> Result<Course<'a>> {
-        let looked_up = line.positions.iter().map(|position| evidence.result_in_tables(position));
-        let mut course = Course { line, results: gather(looked_up)?, turns: Vec::new(), is_repeated: false };
-        course.solve_backwards(evidence);
+        let looked_up = gather(line.positions.iter().map(|position| evidence.result_in_tables(position)))?;
+        let known = line.positions.iter().zip(&looked_up);
+        let mut bounds: Vec<_> =
+            known.map(|(position, result)| result.bounds().within(evidence.proved(position))).collect();
+        // A draw that could be claimed before a move is not undone by it.
+        let is_too_late = |ply: usize| evidence.rule50 && line.positions[ply].halfmoves() >= u32::from(FIFTY_MOVES);
+        // A position is worth at least what the move that was played gets, and that move no more than the position.
+        let in_time: Vec<_> = (0..line.moves.len()).filter(|&ply| !is_too_late(ply)).collect();
+        in_time.iter().rev().for_each(|&ply| bounds[ply].least = bounds[ply].least.max(-bounds[ply + 1].most));
+        in_time.iter().for_each(|&ply| bounds[ply + 1].least = bounds[ply + 1].least.max(-bounds[ply].most));
+        let result_at = |(looked_up, bounds): (Category, &Bounds)| match looked_up {
+            Category::Unknown => result_of(*bounds),
+            _ => looked_up,
+        };
+        let results = looked_up.into_iter().zip(&bounds).map(result_at).collect();
+        let outcomes: Vec<_> = (0..line.moves.len())
+            .map(|ply| bounds[ply + 1].opposite().within(if is_too_late(ply) { DRAWN } else { Bounds::WIDEST }))
+            .collect();
+
+        let mut course = Course { line, bounds, results, checked: Vec::new(), turns: Vec::new(), is_repeated: false };
         course.is_repeated = course.ends_in_repetition(result);
         let repetition = if course.is_repeated { course.repetition(evidence)? } else { None };
-
         let end = repetition.as_ref().map_or(line.moves.len(), |turn| turn.ply);
-        for ply in 0..end {
-            let (before, after) = (course.results[ply], course.outcome(ply, evidence));
-            if half_points(after.bounds()).end() < half_points(before.bounds()).start() {
-                course.turns.push(Turn { ply, before, after, avoids_repetition: None });
-            }
+        for (ply, after) in outcomes.into_iter().enumerate().take(end) {
+            let before = course.bounds[ply];
+            let is_mistake = after.scored().most < before.scored().least;
+            course.turns.extend(is_mistake.then_some(Turn { ply, before, after, avoids_repetition: None }));
+            course.checked.extend((is_mistake || after.scored().least >= before.scored().most).then_some(ply));
         }
         if let Some(turn) = repetition {
             course.results[turn.ply + 1..].fill(Category::Draw);
+            course.checked.push(turn.ply);
             course.turns.push(turn);
         }
         Ok(course)
     }
 
-    /// The result of the move at this ply, for its player.
-    fn outcome(&self, ply: usize, evidence: &Evidence) -> Category {
-        let outcome = -self.results[ply + 1];
-        // A draw that could be claimed before the move is not undone by it.
-        let is_too_late = evidence.rule50 && self.line.positions[ply].halfmoves() >= u32::from(FIFTY_MOVES);
-        if is_too_late { outcome.too_late() } else { outcome }
+    pub fn bounds_for(&self, ply: usize, side: Color) -> Bounds {
+        if self.line.positions[ply].turn() == side { self.bounds[ply] } else { self.bounds[ply].opposite() }
     }
 
-    /// Fills in results from proofs. It starts at the last move, because each position leads to the slices of those
-    /// after it, which the solver then still has.
-    fn solve_backwards(&mut self, evidence: &mut Evidence) {
-        let pieces = |position: &Chess| (position.board().occupied() ^ position.board().pawns()).count();
-        // Once a position has proved too hard, only one with fewer pieces is worth a try: one before a promotion.
-        let mut too_many_pieces = usize::MAX;
-        for (ply, position) in self.line.positions.iter().enumerate().rev() {
-            if position.board().occupied().count() > MOST_MEN_TO_SOLVE || !evidence.may_solve(position) {
-                break;
-            } else if self.results[ply] != Category::Unknown {
-                continue;
-            } else if ply < self.line.moves.len() && self.outcome(ply, evidence) == Category::Win {
-                // The move that was played wins, and that is proof enough.
-                self.results[ply] = Category::Win;
-            } else if pieces(position) < too_many_pieces {
-                let mut earlier = self.line.positions[..ply].iter();
-                let follows_promotion = earlier.any(|earlier| pieces(earlier) < pieces(position));
-                let purpose = if follows_promotion { Purpose::ResultAfterPromotion } else { Purpose::Result };
-                let Some(proof) = evidence.proof(position, purpose) else { break };
-                self.results[ply] = result_of(proof);
-                if self.results[ply] == Category::Unknown {
-                    too_many_pieces = pieces(position);
-                }
-            }
-        }
+    pub fn is_known(&self, ply: usize) -> bool {
+        self.results[ply] != Category::Unknown
     }
 
     /// The game up to this ply, as far as its positions can recur.
@@ -147,11 +146,11 @@ impl<'a> Course<'a> {
             let avoids = |play: Move| play != self.line.moves[ply] && !self.allows_repetition(ply, play);
             let solution = evidence.solution(position, Purpose::AllMoves, &[])?;
             let moves = solution.map_or(Vec::new(), |solution| moves_of(&solution, position));
-            if let Some((play, _)) = moves.into_iter().find(|(play, points)| *points.start() == 2 && avoids(*play)) {
+            if let Some((play, _)) = moves.into_iter().find(|(play, worth)| worth.least == Wdl::Win && avoids(*play)) {
                 return Ok(Some(Turn {
                     ply,
-                    before: Category::Win,
-                    after: Category::Draw,
+                    before: Bounds::exact(Wdl::Win),
+                    after: Bounds::exact(Wdl::Draw),
                     avoids_repetition: Some(play),
                 }));
             }
@@ -171,7 +170,7 @@ impl<'a> Course<'a> {
 
     /// The plies of the positions whose result is known.
     pub fn known(&self) -> impl Iterator<Item = usize> {
-        (0..self.results.len()).filter(|&ply| self.results[ply] != Category::Unknown)
+        (0..self.results.len()).filter(|&ply| self.is_known(ply))
     }
 
     pub fn position(&self, ply: usize, evidence: &mut Evidence) -> Result<ReviewedPosition> {

@@ -1,15 +1,17 @@
 //! What a review knows of a position: its value in the tables, or a proof that the caller has given.
 
+use super::Forecast;
+use crate::analysis::explain::{Results, whether_won};
 use crate::analysis::{Inquiry, Proof, Purpose, distinct};
 use crate::answer::{BestMoveOptions, Category, ProbeOptions, Solution, Style, Values, look_up, verdict};
-use crate::chess::after;
-use crate::notation::{Pgn, PgnGame, read_move, write_fen};
+use crate::chess::{FIFTY_MOVES, after};
+use crate::notation::{Pgn, PgnGame, read_fen, read_move, write_fen};
 use crate::prove::Bounds;
-use crate::{Ending, Metric, Result, TableId, Wdl};
+use crate::{Ending, Error, Metric, Result, TableId};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Color, Move, Position};
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -53,19 +55,42 @@ fn tables_to_judge(position: &Chess) -> Vec<TableId> {
     [own].into_iter().chain(exits.filter_map(|exit| table(&after(position, exit), metric(exit)))).collect()
 }
 
+/// What the caller has found out about a game so far.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Dossier {
+    /// Without a forecast, nothing is worth solving.
+    pub forecast: Forecast,
+    pub proofs: Vec<Proof>,
+}
+
 pub struct Evidence<'a> {
     pub values: &'a mut dyn Values,
     pub rule50: bool,
     options: ReviewOptions,
     /// There are none if the review is to use tables alone.
     proofs: Option<&'a [Proof]>,
+    /// What they show of their positions and of those after a move, for the side to move, by the FEN.
+    proved: FxHashMap<&'a str, Bounds>,
     /// The most urgent inquiry that has come up and has no answer yet.
     pub inquiry: Option<Inquiry>,
+    /// What went wrong in a look-up that could not say so itself.
+    pub failure: Option<Error>,
 }
 
 impl<'a> Evidence<'a> {
     pub fn new(values: &'a mut dyn Values, options: &ReviewOptions, proofs: Option<&'a [Proof]>) -> Evidence<'a> {
-        Evidence { values, rule50: options.rule50 != Some(false), options: *options, proofs, inquiry: None }
+        let mut proved = FxHashMap::default();
+        for Proof { inquiry, solution } in proofs.unwrap_or_default() {
+            // Once a draw can be claimed, a move is worth less than the position that it leads to.
+            let is_in_time = read_fen(&inquiry.fen).is_ok_and(|position| position.halfmoves() < FIFTY_MOVES.into());
+            let moves =
+                solution.moves.iter().filter(|_| is_in_time).map(|solved| (&solved.fen, solved.bounds().opposite()));
+            for (fen, bounds) in moves.chain([(&inquiry.fen, solution.bounds())]) {
+                proved.entry(&fen[..]).and_modify(|known| *known = bounds.within(*known)).or_insert(bounds);
+            }
+        }
+        let rule50 = options.rule50 != Some(false);
+        Evidence { values, rule50, options: *options, proofs, proved, inquiry: None, failure: None }
     }
 
     /// The result that the tables give. It reads no move and no distance that it need not, since it is asked of every
@@ -79,26 +104,57 @@ impl<'a> Evidence<'a> {
         })
     }
 
-    pub fn may_solve(&self, position: &Chess) -> bool {
-        self.proofs.is_some() && PgnGame::is_standard(position)
+    /// What the proofs show of a position, for the side to move.
+    pub fn proved(&self, position: &Chess) -> Bounds {
+        let known = (!self.proved.is_empty()).then(|| self.proved.get(&write_fen(position)[..])).flatten();
+        known.copied().unwrap_or(Bounds::WIDEST)
     }
 
-    /// A proof of the position that serves the purpose, without asking for one.
-    pub fn known_proof(&self, position: &Chess, purpose: Purpose) -> Option<&'a Solution> {
-        let fen = write_fen(position);
-        let serves =
-            |inquiry: &Inquiry| inquiry.fen == fen && (purpose != Purpose::AllMoves || inquiry.purpose == purpose);
-        self.proofs?.iter().find(|proof| serves(&proof.inquiry)).map(|proof| &proof.solution)
+    /// The proofs that were asked for a position.
+    pub fn proofs_of(&self, position: &Chess) -> impl Iterator<Item = &'a Proof> + use<'a> {
+        let proofs = self.proofs.unwrap_or_default();
+        let fen = (!proofs.is_empty()).then(|| write_fen(position));
+        proofs.iter().filter(move |proof| Some(&proof.inquiry.fen) == fen.as_ref())
     }
 
-    /// The same. If there is none, the inquiry is noted.
+    /// Whether the solver has been asked for the position's result, or for a part of it, and could not tell.
+    pub fn has_failed(&self, position: &Chess) -> bool {
+        let is_open = |within: Bounds| !self.proved(position).within(within).scored().is_exact();
+        self.proofs_of(position).any(|proof| is_open(proof.inquiry.within))
+    }
+
+    /// Whether the solver has been asked for every move of any position, and could not tell.
+    pub fn has_failed_at_all_moves(&self) -> bool {
+        let is_open = |proof: &Proof| proof.solution.moves.iter().any(|solved| !solved.bounds().is_exact());
+        self.proofs.unwrap_or_default().iter().any(|proof| proof.inquiry.purpose == Purpose::AllMoves && is_open(proof))
+    }
+
+    /// A proof of the position's whole result that serves the purpose. If there is none, the inquiry is noted.
     pub fn proof(&mut self, position: &Chess, purpose: Purpose) -> Option<&'a Solution> {
-        let proof = self.known_proof(position, purpose);
-        let is_most_urgent = self.inquiry.as_ref().is_none_or(|earlier| purpose < earlier.purpose);
-        if proof.is_none() && is_most_urgent && self.may_solve(position) {
-            self.inquiry = Some(Inquiry::new(position, purpose));
+        let serves = |Proof { inquiry, solution }: &&Proof| match purpose {
+            Purpose::AllMoves => inquiry.purpose == purpose,
+            _ => inquiry.within == Bounds::WIDEST || solution.exact,
+        };
+        let proof = self.proofs_of(position).find(serves);
+        if proof.is_none() {
+            self.note(position, purpose, Bounds::WIDEST);
         }
-        proof
+        proof.map(|proof| &proof.solution)
+    }
+
+    /// Notes an inquiry whether one side wins, unless that has been tried.
+    pub fn ask_if_won(&mut self, position: &Chess, winner: Color, purpose: Purpose) {
+        let within = whether_won(position, winner);
+        if !self.proofs_of(position).any(|proof| within.within(proof.inquiry.within) == within) {
+            self.note(position, purpose, within);
+        }
+    }
+
+    fn note(&mut self, position: &Chess, purpose: Purpose, within: Bounds) {
+        let is_most_urgent = self.inquiry.as_ref().is_none_or(|earlier| purpose < earlier.purpose);
+        if is_most_urgent && self.proofs.is_some() && PgnGame::is_standard(position) {
+            self.inquiry = Some(Inquiry { within, ..Inquiry::new(position, purpose) });
+        }
     }
 
     /// All that is known of a position. For a line, `history` has the FENs before it.
@@ -139,8 +195,7 @@ impl<'a> Evidence<'a> {
                 && let Some(solution) = self.solution(&position, purpose, &fens)?
             {
                 let best = moves_of(&solution, &position).into_iter().next();
-                let keeps =
-                    |(_, worth): &(Move, RangeInclusive<u8>)| worth.start() == half_points(solution.bounds()).end();
+                let keeps = |(_, worth): &(Move, Bounds)| worth.least == solution.bounds().scored().most;
                 line.extend(best.filter(keeps).map(|(played, _)| played));
             }
             let Some(&played) = line.get(index) else { break };
@@ -151,19 +206,23 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// The result, if the bounds agree on what it is worth. Between a blessed loss and a cursed win all is a draw.
-pub fn result_of(solution: &Solution) -> Category {
-    if !solution.exact && half_points(solution.bounds()) == (1..=1) { Category::Draw } else { solution.category }
+impl Results for Evidence<'_> {
+    fn known(&mut self, position: &Chess, side: Color) -> Bounds {
+        let looked_up = self.result_in_tables(position).unwrap_or_else(|error| {
+            self.failure = Some(error);
+            Category::Unknown
+        });
+        let bounds = looked_up.bounds().within(self.proved(position));
+        if side == position.turn() { bounds } else { bounds.opposite() }
+    }
+
+    fn want(&mut self, position: &Chess, winner: Color) {
+        self.ask_if_won(position, winner, Purpose::Reason);
+    }
 }
 
-/// The legal moves, best first, each with the half points that it is known to be worth to its player.
-pub fn moves_of(solution: &Solution, position: &Chess) -> Vec<(Move, RangeInclusive<u8>)> {
+/// The legal moves, best first, each with what it is known to be worth to its player on the score sheet.
+pub fn moves_of(solution: &Solution, position: &Chess) -> Vec<(Move, Bounds)> {
     let moves = solution.moves.iter();
-    moves.filter_map(|solved| Some((read_move(position, &solved.uci).ok()?, half_points(solved.bounds())))).collect()
-}
-
-/// What a result is worth on the score sheet, in half points, as far as is known. A cursed win is a draw.
-pub fn half_points(Bounds { least, most }: Bounds) -> RangeInclusive<u8> {
-    let worth = |result| 1 + u8::from(result == Wdl::Win) - u8::from(result == Wdl::Loss);
-    worth(least)..=worth(most)
+    moves.filter_map(|solved| Some((read_move(position, &solved.uci).ok()?, solved.bounds().scored()))).collect()
 }

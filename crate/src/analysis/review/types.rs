@@ -1,6 +1,7 @@
 //! What the review of a game gives.
 
 use super::{EndingKind, ReviewedPosition};
+use crate::analysis::Reason;
 use crate::answer::{Category, Side};
 use crate::notation::{GameError, NamedMove, PgnTag};
 use serde::Serialize;
@@ -21,6 +22,10 @@ pub struct Review {
     pub status: ReviewStatus,
     /// A sentence that says where the game became a known win or draw, or else why it did not.
     pub summary: String,
+    /// If the game's result is not what its last position was worth, a sentence that says how that came about.
+    pub contradiction: Option<String>,
+    /// The `ply` of each position whose move is proved to be a mistake, or proved to be none.
+    pub checked: Vec<usize>,
     /// Why the game could not be read to its end. The moves before the fault are still reviewed.
     pub error: Option<GameError>,
     /// The main line from its first position with a known result. A later result may again be `unknown`.
@@ -46,6 +51,8 @@ pub enum ReviewStatus {
     Unreadable,
     /// The game ended with more men than the tables cover or the solver takes on.
     TooManyMen,
+    /// One side seemed to be winning all through the ending, so no time was spent on it.
+    OneSided,
     /// The solver ran out of time.
     Time,
     /// The solver ran out of memory.
@@ -84,12 +91,19 @@ pub struct Finding {
     pub san: Option<String>,
     pub uci: Option<String>,
     /// The result for the player at fault, before the move and after it. If he ended the game, both are the result there.
+    /// One is `unknown` if only enough of it is proved to show the mistake.
     pub before: Category,
     pub after: Category,
     /// The first move of `right`.
     pub best: Option<NamedMove>,
     /// What happened, in a sentence.
     pub text: String,
+    /// Why the move fails, if a simple fact shows it.
+    pub reason: Option<Reason>,
+    /// How much it teaches about endings, from 0 for a hung piece to 100.
+    pub teaches: u8,
+    /// The later moves, with their numbers, by which the player made the same mistake again.
+    pub repeats: Vec<String>,
     /// Best play from `fen`, which keeps the result.
     pub right: Variation,
     /// The move that was played and best play after it. It is empty if the fault was to end the game.
@@ -106,6 +120,10 @@ pub enum FindingKind {
     WinToDraw,
     WinToLoss,
     DrawToLoss,
+    /// The move gave up a win, and it is not known whether it also loses.
+    WinToLess,
+    /// The move loses, and it is not known whether there was more than a draw.
+    ToLoss,
     /// The position is still won, but not within the 50-move rule.
     TooSlow,
     /// The move let a won game be drawn by threefold repetition.
@@ -132,8 +150,27 @@ pub struct Variation {
 pub struct Exercise {
     pub title: String,
     pub fen: String,
-    /// The same as a game whose moves are the right line.
+    /// These three are the board's attributes of the same names.
+    pub goal: Goal,
+    pub task: String,
+    pub history: Vec<String>,
+    /// The move of the game, like `41... Kd7`. There is none if the fault was to end the game.
+    pub played: Option<String>,
+    /// What went wrong in the game. It does not give the solution away.
+    pub reason: String,
+    /// That of its mistake.
+    pub teaches: u8,
+    /// The same as a chapter of a lesson, whose moves are the right line.
     pub pgn: String,
+}
+
+/// The result that the pupil has to keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    Win,
+    Draw,
 }
 
 /// A move that was played, and was the only one to keep the win or the draw.

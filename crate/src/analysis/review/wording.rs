@@ -1,6 +1,7 @@
 //! The sentences of a review.
 
-use super::{FindingKind, ReviewStatus, course::Turn};
+use super::{Finding, FindingKind, ReviewStatus, course::Turn};
+use crate::Wdl;
 use crate::answer::Category;
 use crate::notation::PgnGame;
 use shakmaty::Color;
@@ -10,31 +11,51 @@ fn name(color: Color) -> &'static str {
 }
 
 pub fn kind(turn: &Turn) -> FindingKind {
-    match (turn.before, turn.after) {
+    let (before, after) = (turn.before.scored(), turn.after.scored());
+    match (before.least, after.most) {
         _ if turn.avoids_repetition.is_some() => FindingKind::Repetition,
-        (Category::Win, Category::Loss) => FindingKind::WinToLoss,
-        (Category::Win, Category::CursedWin) => FindingKind::TooSlow,
-        (Category::Win, _) => FindingKind::WinToDraw,
-        _ => FindingKind::DrawToLoss,
+        (Wdl::Win, Wdl::Loss) => FindingKind::WinToLoss,
+        (Wdl::Win, _) if turn.after.least == Wdl::CursedWin => FindingKind::TooSlow,
+        (Wdl::Win, _) if after.is_exact() => FindingKind::WinToDraw,
+        (Wdl::Win, _) => FindingKind::WinToLess,
+        _ if before.is_exact() => FindingKind::DrawToLoss,
+        _ => FindingKind::ToLoss,
+    }
+}
+
+fn change(kind: FindingKind) -> &'static str {
+    match kind {
+        FindingKind::Repetition => "Allows a draw by threefold repetition.",
+        FindingKind::WinToLoss => "Turns a win into a loss.",
+        FindingKind::TooSlow => "Too slow: now it is drawn by the 50-move rule.",
+        FindingKind::WinToDraw => "Turns a win into a draw.",
+        FindingKind::WinToLess => "Gives the win away.",
+        FindingKind::ToLoss => "Loses, where there was at least a draw.",
+        _ => "Turns a draw into a loss.",
     }
 }
 
 /// Says what a move did and, if one is known, what a better move does.
 pub fn comment(turn: &Turn, better: Option<&str>) -> String {
-    let change = match kind(turn) {
-        FindingKind::Repetition => "Allows a draw by threefold repetition.",
-        FindingKind::WinToLoss => "Turns a win into a loss.",
-        FindingKind::TooSlow => "Too slow: now it is drawn by the 50-move rule.",
-        FindingKind::WinToDraw => "Turns a win into a draw.",
-        _ => "Turns a draw into a loss.",
-    };
-    let kept = match turn.before {
-        Category::Win => "wins",
-        Category::SyzygyWin => "draws at least",
-        Category::BlessedLoss => "draws by the 50-move rule",
+    let (change, before) = (change(kind(turn)), turn.before);
+    let kept = match (before.least, before.most) {
+        (Wdl::Win, _) => "wins",
+        (_, Wdl::Win) => "draws at least",
+        (_, Wdl::BlessedLoss) => "draws by the 50-move rule",
         _ => "draws",
     };
     better.map_or(change.into(), |better| format!("{change} {better} {kept}."))
+}
+
+/// Tells a pupil what went wrong in the game, and not what was right.
+pub fn lesson(finding: &Finding) -> String {
+    let Some(played) = &finding.r#move else { return finding.text.clone() };
+    let what = match finding.kind {
+        FindingKind::WinToLoss | FindingKind::DrawToLoss | FindingKind::ToLoss => "which loses",
+        _ => "which gives the win away",
+    };
+    let why = finding.reason.as_ref().map_or(String::new(), |reason| format!(" {}", reason.text));
+    format!("The game went {played}, {what}.{why}")
 }
 
 /// Names a result that is given for White.
@@ -52,25 +73,41 @@ pub fn only_move(result: Category) -> String {
     format!("The only move that {}.", if result == Category::Win { "wins" } else { "draws" })
 }
 
-/// Says how a player came to score less than the last position was worth. Only the Termination tag tells a
-/// resignation from a loss on time. There is nothing to say if the player had no choice, as in an adjudication.
-pub fn early_end(game: &PgnGame, kind: FindingKind, player: Color, worth: Category) -> Option<String> {
+/// How a player came to score less than a win, and whether that was his own choice. Only the Termination tag tells a
+/// resignation from a loss on time.
+pub fn deed(game: &PgnGame, scored: Wdl) -> (&'static str, bool) {
     let termination = game.tag("Termination").map(str::to_lowercase);
     let says = |words: &[&str]| termination.as_ref().is_some_and(|text| words.iter().any(|word| text.contains(word)));
-    let deed = match kind {
-        FindingKind::AgreedDraw if termination.is_none() || says(&["normal", "agree"]) => "agreed a draw",
-        FindingKind::Resigned if termination.is_none() => "resigned, or lost on time,",
-        FindingKind::Resigned if says(&["normal", "resign"]) => "resigned",
-        _ => return None,
-    };
-    Some(format!("{} {deed} in a {} position.", name(player), if worth == Category::Win { "won" } else { "drawn" }))
+    match scored {
+        Wdl::Draw if termination.is_none() || says(&["normal", "agree"]) => ("agreed a draw", true),
+        Wdl::Draw if says(&["time"]) => ("got only a draw, as the game ended on time,", false),
+        Wdl::Draw if says(&["adjudic"]) => ("was given a draw by adjudication", false),
+        Wdl::Draw => ("got only a draw, though not by agreement,", false),
+        _ if termination.is_none() => ("resigned, or lost on time,", true),
+        _ if says(&["normal", "resign"]) => ("resigned", true),
+        _ if says(&["time"]) => ("lost on time", false),
+        _ if says(&["abandon"]) => ("left the game", false),
+        _ if says(&["adjudic"]) => ("was given a loss by adjudication", false),
+        _ => ("lost, though not by resigning,", false),
+    }
+}
+
+pub fn early_end(player: Color, deed: &str, worth: Wdl) -> String {
+    format!("{} {deed} in a {} position.", name(player), if worth == Wdl::Win { "won" } else { "drawn" })
+}
+
+pub fn repeated(winner: Color) -> String {
+    format!("{} stood to win, but the game was drawn by repetition.", name(winner))
 }
 
 /// Says why no position of a game has a known result. `men` are those of its last position.
 pub fn no_verdict(status: ReviewStatus, men: usize) -> String {
     match status {
-        ReviewStatus::Time => format!("The last position, with {men} men, was not solved in the time given."),
-        ReviewStatus::Memory => format!("The last position, with {men} men, needs more memory than the solver has."),
+        ReviewStatus::OneSided => "The ending looks one-sided throughout, so no time was spent on it.".into(),
+        ReviewStatus::Time => format!("The ending, with {men} men at the last, was not solved in the time given."),
+        ReviewStatus::Memory => {
+            format!("The ending, with {men} men at the last, needs more memory than the solver has.")
+        }
         _ => format!("The game ends with {men} men on the board, which is too many."),
     }
 }

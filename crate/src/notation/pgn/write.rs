@@ -33,27 +33,53 @@ pub struct Remark {
     pub variations: Vec<Vec<String>>,
 }
 
-/// Writes a game of these moves in SAN, with the seven tags that the standard asks for.
-pub fn new_game(event: &str, start: &Chess, sans: &[&str], comment: &str, result: &str) -> String {
-    let mut writer = Writer::default();
-    let fen = write_fen(start);
-    let names = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "SetUp", "FEN"];
-    for (name, value) in names.into_iter().zip([event, "?", "????.??.??", "?", "?", "?", result, "1", &fen]) {
-        writer.tag(name, value);
+/// What is said of a game that is written from its moves. Comments have no braces, and an empty one is left out.
+#[derive(Clone, Copy)]
+pub struct NewGame<'a> {
+    pub event: &'a str,
+    pub result: &'a str,
+    /// They follow the tags that the standard asks for.
+    pub tags: &'a [(&'a str, &'a str)],
+    pub introduction: &'a str,
+    /// A mistake that stands as a variation of the first move, with its comment.
+    pub wrong_start: Option<(&'a str, &'a str)>,
+    pub conclusion: &'a str,
+}
+
+impl Default for NewGame<'_> {
+    fn default() -> Self {
+        NewGame { event: "?", result: "*", tags: &[], introduction: "", wrong_start: None, conclusion: "" }
     }
-    writer.text.push('\n');
-    let first = moves::ply(start);
-    for (ply, san) in (first..).zip(sans) {
-        if ply == first || ply.is_multiple_of(2) {
-            writer.word(&moves::move_number(ply));
+}
+
+impl NewGame<'_> {
+    pub fn write(self, start: &Chess, sans: &[String]) -> String {
+        let mut writer = Writer { ply: moves::ply(start), ..Writer::default() };
+        let fen = write_fen(start);
+        let names = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "SetUp", "FEN"];
+        let standard = names.into_iter().zip([self.event, "?", "????.??.??", "?", "?", "?", self.result, "1", &fen]);
+        standard.chain(self.tags.iter().copied()).for_each(|(name, value)| writer.tag(name, value));
+        writer.text.push('\n');
+        let comment = |writer: &mut Writer, text: &str| {
+            if !text.is_empty() {
+                writer.note(text);
+            }
+        };
+        comment(&mut writer, self.introduction);
+        for (index, san) in sans.iter().enumerate() {
+            writer.half_move(san);
+            if let Some((wrong, why)) = self.wrong_start.filter(|_| index == 0) {
+                writer.item(&Item::Open);
+                writer.half_move(wrong);
+                writer.item(&Item::Nag(MISTAKE));
+                comment(&mut writer, why);
+                writer.item(&Item::Close);
+            }
         }
-        writer.word(san);
+        comment(&mut writer, self.conclusion);
+        writer.word(self.result);
+        writer.text + "\n"
     }
-    if !comment.is_empty() {
-        format!("{{ {comment} }}").split(' ').for_each(|word| writer.word(word));
-    }
-    writer.word(result);
-    writer.text + "\n"
 }
 
 /// Writes a game as it came in, closed so that it cannot swallow the next one.

@@ -28,14 +28,19 @@ function isSettled(solution: Solution, { purpose, moves: named }: Inquiry): bool
   return purpose === 'all-moves' ? solution.moves.every(isPlayable) : hasBestMove(solution);
 }
 
-async function inquiryOf({ prober }: Session, { fen }: Description, moves: SolveOptions['moves']): Promise<Inquiry> {
+/** Turns moves as a user has written them into UCI. */
+export function readMoves({ prober }: Session, { fen }: Description, moves: readonly string[]): Promise<string[]> {
   const read = async (text: string) =>
     (await prober.call('parseMove', fen, check.text('A move', text)))?.uci ??
     refuse('Each of moves', 'a legal move', text);
-  const named = Array.isArray(moves) ? await Promise.all(moves.map(read)) : null;
+  return Promise.all(moves.map(read));
+}
+
+async function inquiryOf(session: Session, position: Description, moves: SolveOptions['moves']): Promise<Inquiry> {
+  const named = Array.isArray(moves) ? await readMoves(session, position, moves) : null;
   const which = named ? 'all' : check.choice('moves', moves as 'all' | 'best' | undefined, ['all', 'best']);
   const purpose = which === 'best' ? 'result' : 'all-moves';
-  return { fen, purpose, moves: named, within: { least: 'loss', most: 'win' }, avoid: [] };
+  return { fen: position.fen, purpose, moves: named, within: { least: 'loss', most: 'win' }, avoid: [] };
 }
 
 const knownOf = ({ least, most, dtz, dtm, mateWithin }: Solution | SolvedMove) => [least, most, dtz, dtm, mateWithin];

@@ -1,12 +1,14 @@
 import { hasBestMove } from '../../api/solve/bounds.js';
-import type { Assumptions, DistanceMetric, Solution } from '../../index.js';
+import type { Assumptions, DistanceMetric, Solution, SolveOptions } from '../../index.js';
 import { mayProve } from '../shared.js';
 import { isAssuming, moveAssumptions } from '../solving/assumptions.js';
+import { POINTS, rangeOf, reversed } from '../solving/points.js';
 import { fullAnswer, type Step, squaresOf } from '../step.js';
+import { opposite } from '../texts/wording.js';
 import { TreeGame } from './tree-game.js';
 
 const LINE_PACE_MS = 800;
-const NOTHING_KNOWN = { answer: undefined, solution: undefined, complete: false };
+const NOTHING_KNOWN = { answer: undefined, solution: undefined, complete: false, isZugzwang: false };
 
 /** Whether a solution has the exact result of every move. */
 const isComplete = ({ exact, moves }: Solution): boolean =>
@@ -61,6 +63,20 @@ export class Explore extends TreeGame {
       onAnswer: (_answer, complete) => this.tellAnswer(step, complete),
       onBounds: () => !fullAnswer(step) && bestMoveOf(step) && ready(),
     });
+    ready();
+    await this.#lookForZugzwang(step, signal);
+  }
+
+  /** Zugzwang is common enough to look for only in pawn endings and with few men. */
+  async #lookForZugzwang(step: Step, signal: AbortSignal): Promise<void> {
+    const { fen, turn, check, men } = step.position;
+    const { most } = rangeOf(step.solution);
+    const isLikely = men <= 4 || !/^\S*[qrbn]/i.test(fen);
+    if (!isLikely || check || step.end || !step.solution?.exact || step.solution.assumed || most === POINTS.win) return;
+    const passed = fen.replace(/ [wb] (\S+) \S+/, ` ${opposite(turn)[0]} $1 -`);
+    const options: SolveOptions = { signal, finish: 'verdict', without: mayProve() ? ['mirror'] : ['mirror', 'proof'] };
+    step.isZugzwang = reversed(rangeOf(await this.solver.glance(passed, undefined, options))).least > most;
+    this.host.changed();
   }
 
   /** Sets the assumptions for `fen`, or for the start if the line does not hold it, and carries them along the line. */

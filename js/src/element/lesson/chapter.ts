@@ -1,7 +1,7 @@
 import type { GameTree, Side } from '../../index.js';
 import { attributes } from '../settings.js';
 import type { MoveNode } from '../tree.js';
-import type { Goal } from '../types.js';
+import type { Explained, Goal } from '../types.js';
 import { argumentsIn, treeOf } from './notes.js';
 
 /** One game of a lesson's PGN. */
@@ -9,10 +9,12 @@ export interface Chapter {
   game: GameTree;
   /** The author's moves. The visitor's are added to a copy. */
   root: MoveNode;
-  /** These three come from the PGN, and stand in for the board's attributes of the same names. */
+  /** These come from the PGN, and stand in for the board's attributes of the same names. */
   goal: Goal | undefined;
   task: string | undefined;
   orientation: Side | undefined;
+  explain: Explained | undefined;
+  history: string | undefined;
   /** The position in which the pupil starts. It is the root, unless the opponent makes the first move. */
   exercise: MoveNode;
 }
@@ -32,6 +34,8 @@ export function chapterOf(game: GameTree): Chapter {
     goal: attributes.goal.read(setting('goal') ?? ''),
     task: setting('task'),
     orientation,
+    explain: attributes.explain.read(setting('explain') ?? ''),
+    history: attributes.history.read(setting('history') ?? ''),
     exercise: (opponentStarts && root.children[0]) || root,
   };
 }

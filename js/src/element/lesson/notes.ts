@@ -1,5 +1,6 @@
 // Turns a game that the library has read into a tree, with the author's comments and marks.
 import type { GameTree } from '../../index.js';
+import { readLabels } from '../labels.js';
 import { readMarks } from '../marks.js';
 import { addMove, type MoveNode, type Notes } from '../tree.js';
 
@@ -23,6 +24,7 @@ function notesOf(written: Notes['written']): Notes {
     preface: wordsIn(before),
     comment: wordsIn(comments),
     marks: listed.flatMap((mark) => readMarks(mark) ?? []),
+    labels: argumentsIn(comments, 'label').flatMap((list) => readLabels(list) ?? []),
     written,
   };
 }

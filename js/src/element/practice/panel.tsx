@@ -43,6 +43,8 @@ export function practiceMarks({ mistake, hinted }: Practice): Mark[] {
 export interface Feedback {
   tone: 'good' | 'bad' | '';
   text: string;
+  /** Why a mistake fails. */
+  why?: string | undefined;
   more?: string | undefined;
 }
 
@@ -59,6 +61,7 @@ export function feedback(game: Practice, wording: Wording): Feedback {
         game.isAssumed,
         wording.about(opposite(pupil), text, { move: wording.san(mistake.move.san) }),
       ),
+      why: mistake.why?.legend(wording).join(' '),
       more: line && wording.say('refutation', { line }),
     };
   }
@@ -96,13 +99,14 @@ export function PracticePanel({ game, wording, restart, next, children }: Props)
   const { mistake, result, hinted, ply, lesson } = game;
   const goesOn = result?.success && next;
   if (!game.goal) return <>{children}</>;
-  const { tone, text, more } = feedback(game, wording);
+  const { tone, text, why, more } = feedback(game, wording);
   return (
     <>
       {lesson && <lesson.views.Remarks game={game} wording={wording} />}
       <div class={`notice feedback ${tone}`} part="feedback">
         <p>{tone ? <strong>{text}</strong> : text}</p>
         {more && <p>{more}</p>}
+        {why && <p part="reason">{why}</p>}
       </div>
       <div class="actions" part="controls">
         {goesOn ? (

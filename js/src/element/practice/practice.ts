@@ -1,11 +1,12 @@
 import { hasBestMove } from '../../api/solve/bounds.js';
 import { type Category, type LegalMove, type Side, type Solution, TablebaseError } from '../../index.js';
 import { BoardGame } from '../game.js';
-import { attributes } from '../settings.js';
-import { mayProve } from '../shared.js';
+import { attributes, fensIn } from '../settings.js';
+import { mayProve, sharedTablebase } from '../shared.js';
 import { POINTS, points, type Range, rangeOf, reversed } from '../solving/points.js';
 import { fullAnswer, type Step } from '../step.js';
 import type { EndReason, Goal } from '../types.js';
+import type { Drawing } from '../why/drawing.js';
 import { goalFor } from './goal.js';
 import { goodMoves, hasMove, judge, requiredAt, worthOf } from './judgement.js';
 import type { Task } from './tasks.js';
@@ -14,14 +15,14 @@ import type { Task } from './tasks.js';
 const REPLY_PACE_MS = 350;
 const REFUTATION_PLIES = 5;
 
-const historyOf = (line: Step[]): string[] => line.slice(0, -1).map(({ position }) => position.fen);
-
 /** A pupil's move that gives the goal away. */
 export interface Slip {
   move: LegalMove;
   /** What the move leaves the pupil with. It is `win` if the move is only too slow for a mate in so many moves. */
   outcome: Category;
   refutation: { uci: string; san: string }[];
+  /** The reason, and the zone that the king has left, once they are proved. */
+  why?: Drawing | undefined;
 }
 
 /** The `practice` mode: the pupil plays the side to move, against the lesson's moves and then against the tablebase. */
@@ -74,7 +75,14 @@ export class Practice extends BoardGame {
     const text = this.#taskText;
     if (text && attributes.task.read(text))
       this.task = await (await import('./tasks.js')).taskFor(text, first.position);
+    const tablebase = await sharedTablebase();
+    const history = fensIn(this.host.settings.history || (this.chapter?.history ?? ''));
+    this.past = await Promise.all(history.map((fen) => tablebase.describe(fen)));
     return [first];
+  }
+
+  #historyOf(line: Step[]): string[] {
+    return [...this.past, ...line.slice(0, -1).map(({ position }) => position)].map(({ fen }) => fen);
   }
 
   protected analyse(): void {
@@ -95,7 +103,7 @@ export class Practice extends BoardGame {
       moves: 'best',
       metrics: metrics ?? ['dtz'],
       wantsDistances: !!metrics,
-      history: historyOf(this.line),
+      history: this.#historyOf(this.line),
       style: metrics || this.pupilToMove ? 'perfect' : 'testing',
       seed: this.#seed,
       finish: 'bound',
@@ -194,6 +202,19 @@ export class Practice extends BoardGame {
       if (refutable) await this.#refute(mistake, line).catch(() => {});
       const { move, outcome, refutation } = mistake;
       this.emit('endgame-mistake', { ...move, outcome, refutation: sans(refutation), better: sans(better) });
+      this.#explain(mistake, line);
+    });
+  }
+
+  /** `explain` knows neither assumptions nor tasks. If it fails, the mistake stands without a reason. */
+  #explain(mistake: Slip, line: Step[]): void {
+    if (this.mistake !== mistake || mistake.outcome === 'win' || this.isAssumed || !mayProve()) return;
+    void this.replaceJob(async (signal) => {
+      const explained = import('../why/explaining.js').then(({ explainMistake }) =>
+        explainMistake(this.host, line, this.goal ?? 'win', signal),
+      );
+      mistake.why = await explained.catch(() => undefined);
+      this.host.changed();
     });
   }
 
@@ -218,7 +239,7 @@ export class Practice extends BoardGame {
     return this.solver.glance(position.fen, assume, {
       metrics: ['dtz', metric],
       finish: 'bound',
-      history: historyOf(line),
+      history: this.#historyOf(line),
       signal,
     });
   }

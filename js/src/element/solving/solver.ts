@@ -34,7 +34,7 @@ export interface SolveRequest
   wantsMate?: boolean;
 }
 
-const unaskedSeconds = () => page.askAbove?.seconds ?? UNASKED_SECONDS;
+export const unaskedSeconds = (): number => page.askAbove?.seconds ?? UNASKED_SECONDS;
 
 export class Solver {
   status: SolveStatus | undefined;

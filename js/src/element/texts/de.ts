@@ -99,7 +99,7 @@ export default {
   seconds: 'etwa {count} s',
   minutes: 'etwa {count} min',
   megabytes: '{count} MB',
-  progress: '{table}: {phase}',
+  progress: 'Vorbereitung: {phase}',
   progressBar: 'Tabellen werden beschafft',
   waiting: 'wartet',
   solving: 'wird berechnet',
@@ -166,4 +166,23 @@ export default {
 
   roundedDtz: 'Syzygy-Dateien runden eventuell um eins ab',
   waitingForMirror: 'wartet auf den Server',
+
+  zugzwang: '{side} ist im Zugzwang: Jeder Zug schadet, Aussetzen täte es nicht.',
+  keySquares: 'Schlüsselfelder für {side} (×): {squares}.',
+  corresponding:
+    'Gegenfelder, erst für Weiß, dann für Schwarz. Stehen die Könige auf derselben Zahl, muss weichen, wer am Zug ist. {pairs}.',
+  winningZone: '{side} gewinnt mit dem König auf einem Feld mit +: {squares}.',
+  drawingZone: '{side} hält remis mit dem König auf einem Feld mit =: {squares}.',
+  nothingToMark: 'In dieser Stellung gibt es keine solchen Felder.',
+  someUnproved: 'Markiert ist nur, was bewiesen ist.',
+  whyStalemate: 'Das setzt patt.',
+  whyMate: 'Das erlaubt {reply}.',
+  whyPiece: 'Das verliert eine Figur durch {reply}.',
+  whyPawn: 'Das verliert einen Bauern durch {reply}.',
+  whyTactic: 'Das erlaubt {reply} mit Figurengewinn.',
+  whyPromotion: 'Das erlaubt mit {reply} eine Umwandlung.',
+  whyOpposition: 'Das gibt die Opposition auf: Nach {reply} bist du im Zugzwang.',
+  whyZugzwang: 'Nach {reply} bist du im Zugzwang.',
+  whyExchange: 'Das erlaubt den Abtausch {reply}.',
+  whyRepetition: 'Das erlaubt eine dreifache Stellungswiederholung.',
 } satisfies Translation;

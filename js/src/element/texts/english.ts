@@ -99,7 +99,8 @@ const basicTexts = {
   seconds: 'about {count} s',
   minutes: 'about {count} min',
   megabytes: '{count} MB',
-  progress: '{table}: {phase}',
+  /** It may also have `{table}`, which means nothing to a pupil. */
+  progress: 'Getting ready: {phase}',
   progressBar: 'Getting tables',
   waiting: 'waiting',
   solving: 'solving',
@@ -174,7 +175,28 @@ const noticeTexts = {
   waitingForMirror: 'waiting for the mirror',
 };
 
-export const english = { ...basicTexts, ...lessonTexts, ...solverTexts, ...noticeTexts };
+const whyTexts = {
+  zugzwang: '{side} is in zugzwang: any move does harm, and passing would not.',
+  keySquares: 'Key squares for {side} (×): {squares}.',
+  corresponding:
+    'Corresponding squares, White’s and then Black’s. With the kings on one number, whoever has to move gives way. {pairs}.',
+  winningZone: '{side} wins with the king on a square marked +: {squares}.',
+  drawingZone: '{side} draws with the king on a square marked =: {squares}.',
+  nothingToMark: 'There are no such squares in this position.',
+  someUnproved: 'Only what is proved is marked.',
+  whyStalemate: 'It stalemates.',
+  whyMate: 'It allows {reply}.',
+  whyPiece: 'It loses a piece to {reply}.',
+  whyPawn: 'It loses a pawn to {reply}.',
+  whyTactic: 'It allows {reply}, which wins a piece.',
+  whyPromotion: 'It allows a promotion, by {reply}.',
+  whyOpposition: 'It gives up the opposition: after {reply} you are in zugzwang.',
+  whyZugzwang: 'After {reply} you are in zugzwang.',
+  whyExchange: 'It allows the exchange {reply}.',
+  whyRepetition: 'It allows a threefold repetition.',
+};
+
+export const english = { ...basicTexts, ...lessonTexts, ...solverTexts, ...noticeTexts, ...whyTexts };
 
 export type TextName = keyof typeof english;
 export type TextValues = Record<string, string | number>;

@@ -99,7 +99,7 @@ export default {
   seconds: 'aprox. {count} s',
   minutes: 'aprox. {count} min',
   megabytes: '{count} MB',
-  progress: '{table}: {phase}',
+  progress: 'Preparando: {phase}',
   progressBar: 'Obteniendo los datos',
   waiting: 'en espera',
   solving: 'calculando',
@@ -166,4 +166,23 @@ export default {
 
   roundedDtz: 'Los archivos Syzygy pueden redondearlo a uno menos',
   waitingForMirror: 'esperando al servidor',
+
+  zugzwang: '{side} están en zugzwang: cualquier jugada perjudica, y pasar no lo haría.',
+  keySquares: 'Casillas clave para {side} (×): {squares}.',
+  corresponding:
+    'Casillas conjugadas, primero las blancas y luego las negras. Con los reyes en un mismo número, cede quien tiene que mover. {pairs}.',
+  winningZone: '{side} ganan con el rey en una casilla con +: {squares}.',
+  drawingZone: '{side} hacen tablas con el rey en una casilla con =: {squares}.',
+  nothingToMark: 'En esta posición no hay casillas de ese tipo.',
+  someUnproved: 'Solo se marca lo que está demostrado.',
+  whyStalemate: 'Ahoga al rey.',
+  whyMate: 'Permite {reply}.',
+  whyPiece: 'Pierde una pieza por {reply}.',
+  whyPawn: 'Pierde un peón por {reply}.',
+  whyTactic: 'Permite {reply}, que gana una pieza.',
+  whyPromotion: 'Permite coronar, con {reply}.',
+  whyOpposition: 'Cede la oposición: tras {reply} estás en zugzwang.',
+  whyZugzwang: 'Tras {reply} estás en zugzwang.',
+  whyExchange: 'Permite el cambio {reply}.',
+  whyRepetition: 'Permite la triple repetición.',
 } satisfies Translation;

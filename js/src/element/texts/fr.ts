@@ -99,7 +99,7 @@ export default {
   seconds: 'environ {count} s',
   minutes: 'environ {count} min',
   megabytes: '{count} Mo',
-  progress: '{table} : {phase}',
+  progress: 'Préparation : {phase}',
   progressBar: 'Obtention des tables',
   waiting: 'en attente',
   solving: 'calcul',
@@ -166,4 +166,23 @@ export default {
 
   roundedDtz: 'Les fichiers Syzygy peuvent l’arrondir d’un demi-coup vers le bas',
   waitingForMirror: 'en attente du serveur',
+
+  zugzwang: 'Les {side} sont en zugzwang : tout coup nuit, alors que passer ne nuirait pas.',
+  keySquares: 'Cases clés des {side} (×) : {squares}.',
+  corresponding:
+    'Cases conjuguées, celles des Blancs puis celles des Noirs. Avec les rois sur un même numéro, celui qui a le trait doit céder. {pairs}.',
+  winningZone: 'Les {side} gagnent avec le roi sur une case marquée + : {squares}.',
+  drawingZone: 'Les {side} font nulle avec le roi sur une case marquée = : {squares}.',
+  nothingToMark: 'Il n’y a pas de telles cases dans cette position.',
+  someUnproved: 'Seul ce qui est prouvé est marqué.',
+  whyStalemate: 'Ce coup fait pat.',
+  whyMate: 'Ce coup permet {reply}.',
+  whyPiece: 'Ce coup perd une pièce sur {reply}.',
+  whyPawn: 'Ce coup perd un pion sur {reply}.',
+  whyTactic: 'Ce coup permet {reply}, qui gagne une pièce.',
+  whyPromotion: 'Ce coup permet une promotion, par {reply}.',
+  whyOpposition: 'Ce coup cède l’opposition : après {reply}, vous êtes en zugzwang.',
+  whyZugzwang: 'Après {reply}, vous êtes en zugzwang.',
+  whyExchange: 'Ce coup permet l’échange {reply}.',
+  whyRepetition: 'Ce coup permet une triple répétition.',
 } satisfies Translation;

@@ -99,7 +99,7 @@ export default {
   seconds: 'около {count} с',
   minutes: 'около {count} мин',
   megabytes: '{count} МБ',
-  progress: '{table}: {phase}',
+  progress: 'Подготовка: {phase}',
   progressBar: 'Получение таблиц',
   waiting: 'ожидание',
   solving: 'расчёт',
@@ -166,6 +166,25 @@ export default {
 
   roundedDtz: 'В файлах Syzygy значение может быть меньше на единицу',
   waitingForMirror: 'ожидание сервера',
+
+  zugzwang: '{side} в цугцванге: любой ход вредит, а пропуск хода не повредил бы.',
+  keySquares: '{side}: ключевые поля (×) — {squares}.',
+  corresponding:
+    'Поля соответствия, сначала белых, затем чёрных. Когда короли стоят на одном номере, уступает тот, чей ход. {pairs}.',
+  winningZone: '{side} выигрывают с королём на поле со знаком +: {squares}.',
+  drawingZone: '{side} делают ничью с королём на поле со знаком =: {squares}.',
+  nothingToMark: 'В этой позиции таких полей нет.',
+  someUnproved: 'Отмечено только доказанное.',
+  whyStalemate: 'Получается пат.',
+  whyMate: 'Ход допускает {reply}.',
+  whyPiece: 'После {reply} теряется фигура.',
+  whyPawn: 'После {reply} теряется пешка.',
+  whyTactic: 'Ход допускает {reply} с выигрышем фигуры.',
+  whyPromotion: 'После {reply} пешка проходит в ферзи.',
+  whyOpposition: 'Ход уступает оппозицию: после {reply} вы в цугцванге.',
+  whyZugzwang: 'После {reply} вы в цугцванге.',
+  whyExchange: 'Ход допускает размен {reply}.',
+  whyRepetition: 'Ход допускает троекратное повторение.',
 } satisfies Translation;
 
 /** Russian has three forms of "move", which depend on the number. */

@@ -1,3 +1,4 @@
+import { TablebaseError } from '../../errors.js';
 import type { Category, DistanceMetric, Metric, MoveAnswer, Plan, Side, Verdict } from '../../index.js';
 import { menOf } from '../men.js';
 import type { EndReason } from '../types.js';
@@ -15,6 +16,12 @@ export interface BoardError {
   code: string;
   message(wording: Wording): string;
   retry?: (() => void) | undefined;
+}
+
+export function boardError(error: unknown): BoardError {
+  const code = error instanceof TablebaseError ? error.code : 'unsupported';
+  const text = error instanceof Error ? error.message : String(error);
+  return { code, message: (wording) => wording.error(code, text) };
 }
 
 /** Which distances a board shows. */

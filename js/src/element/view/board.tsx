@@ -24,29 +24,26 @@ export function describeBoard({ game, settings, wording, authorMarks }: Controll
   return [men, ...marks].join(' ');
 }
 
-export function Labels({
-  labels,
-  fen,
-  orientation,
-}: {
+interface LabelsProps {
   labels: readonly SquareLabel[];
   fen: string;
   orientation: Side;
-}) {
+  wording: Wording;
+}
+
+export function Labels({ labels, fen, orientation, wording }: LabelsProps) {
   const pieces = read(fen);
-  const cells = labels
-    .filter(({ square }) => /^[a-h][1-8]$/.test(square))
-    .map(({ square, text, tone }) => {
-      const [file, rank] = ['abcdefgh'.indexOf(square.charAt(0)) + 1, Number(square[1])];
-      const gridArea = orientation === 'white' ? `${9 - rank} / ${file}` : `${rank} / ${9 - file}`;
-      const occupied = pieces.has(square as Key) ? 'occupied' : '';
-      return (
-        <span key={square} class={`label ${tone} ${occupied}`} part={`label label-${tone}`} style={{ gridArea }}>
-          <span class="unseen">{square} </span>
-          {text}
-        </span>
-      );
-    });
+  const cells = labels.map(({ square, text, tone }) => {
+    const [file, rank] = ['abcdefgh'.indexOf(square.charAt(0)) + 1, Number(square[1])];
+    const gridArea = orientation === 'white' ? `${9 - rank} / ${file}` : `${rank} / ${9 - file}`;
+    const occupied = pieces.has(square as Key) ? 'occupied' : '';
+    return (
+      <span key={square} class={`label ${tone} ${occupied}`} part={`label label-${tone}`} style={{ gridArea }}>
+        <span class="unseen">{text ? square : wording.say('markedSquare', { square })} </span>
+        <span class="text">{text}</span>
+      </span>
+    );
+  });
   return <div class="labels">{cells}</div>;
 }
 

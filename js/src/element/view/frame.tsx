@@ -14,7 +14,7 @@ import { describeBoard, Labels, Promotion } from './board.js';
 import { CostNotice, ErrorNotice, Heading } from './notices.js';
 
 /** The arrows and rings to draw. The arrows for the best moves give way to the author's marks and to labels. */
-export function marksOf({ game, pointed, labels, authorMarks, settings }: Controller): Mark[] {
+export function marksOf({ game, pointed, shownLabels: labels, authorMarks, settings }: Controller): Mark[] {
   if (game instanceof Practice) return [...authorMarks, ...practiceMarks(game)];
   if (!(game instanceof Explore) || labels.length) return authorMarks;
   const marks = authorMarks.length ? authorMarks : exploreMarks(game, settings);
@@ -43,9 +43,14 @@ function announcement(controller: Controller, verdict: Summary | undefined): str
   const parts = move ? [wording.about(opposite(position.turn), 'played', { move: wording.san(move.san) })] : [];
   if (verdict && (game instanceof Explore || !move || end)) parts.push(`${verdict.headline}.`);
   if (game instanceof Practice && game.goal) {
-    const { text, more } = feedback(game, wording);
-    parts.push(text, more ?? '', ...(game.lesson?.views.remarks(game, wording) ?? []));
-  } else parts.push(node?.preface ?? '', node?.comment ?? '');
+    const { text, why, more } = feedback(game, wording);
+    parts.push(text, more ?? '', why ?? '', ...(game.lesson?.views.remarks(game, wording) ?? []));
+  } else
+    parts.push(
+      game.step.isZugzwang ? wording.about(position.turn, 'zugzwang') : '',
+      node?.preface ?? '',
+      node?.comment ?? '',
+    );
   if (gate.status && 'offer' in gate.status)
     parts.push(wording.say(needsOnlyDistances(controller) ? 'needsDistances' : 'needsTables'));
   const { solver } = game;
@@ -106,6 +111,18 @@ function Warnings({ controller: { game, warnings, wording } }: { controller: Con
   );
 }
 
+/** Says in words what `explain` draws. Without that attribute it only tells of a zugzwang. */
+function Legend({ controller: { follower, drawing, game, wording } }: { controller: Controller }) {
+  const step = game?.step;
+  const own = step?.isZugzwang ? [wording.about(step.position.turn, 'zugzwang')] : [];
+  const sentences = drawing === follower.drawing ? (drawing?.legend(wording) ?? own) : [];
+  return sentences.length === 0 ? null : (
+    <p class="legend" part="legend">
+      {sentences.join(' ')}
+    </p>
+  );
+}
+
 function Panel({ controller, hasCaption }: Props) {
   const { game, settings, wording, gate } = controller;
   const step = game?.step;
@@ -116,6 +133,7 @@ function Panel({ controller, hasCaption }: Props) {
   const notices = (
     <>
       <Warnings controller={controller} />
+      <Legend controller={controller} />
       {game?.error && <ErrorNotice error={game.error} fen={step ? undefined : settings.fen} wording={wording} />}
       {solver?.status && step && !fullAnswer(step) && <SolveNotice status={solver.status} wording={wording} />}
       {gate.status && <CostNotice status={gate.status} answered={needsOnlyDistances(controller)} wording={wording} />}
@@ -164,13 +182,13 @@ function Panel({ controller, hasCaption }: Props) {
 }
 
 function Board({ controller }: { controller: Controller }) {
-  const { game, settings, wording, labels, orientation, promoting } = controller;
+  const { game, settings, wording, shownLabels: labels, orientation, promoting } = controller;
   const step = game?.step;
   const fen = step?.position.fen ?? placementIn(settings.fen) ?? '';
   return (
     <div class="board" part="board">
       <div class="squares cg-wrap" role="img" aria-label={describeBoard(controller)} />
-      {labels.length > 0 && <Labels labels={labels} fen={fen} orientation={orientation} />}
+      {labels.length > 0 && <Labels labels={labels} fen={fen} orientation={orientation} wording={wording} />}
       <div class="overlay">
         <slot name="overlay" />
       </div>
@@ -197,6 +215,7 @@ export function Frame({ controller, hasCaption }: Props) {
             <div class="caption" part="caption">
               <Warnings controller={controller} />
               <slot />
+              <Legend controller={controller} />
             </div>
           ) : (
             <Panel controller={controller} hasCaption={hasCaption} />

@@ -1,3 +1,5 @@
+import type { Explained } from 'endgame-tablebase/element';
+
 export type Goal = 'win' | 'draw';
 
 /** One position of the course. The pupil plays the side to move. */
@@ -11,6 +13,8 @@ export interface Lesson {
   task: string;
   /** The idea to look for. */
   idea: string;
+  /** What the board draws while the pupil plays. */
+  explain?: Explained;
   /**
    * The main line as PGN moves, with comments, and with `?` on the wrong ones. The opponent follows it. Lessons of
    * five men or more have one, since the solver that judges them has no distances by which to defend stubbornly.
