@@ -12,12 +12,13 @@ import { bitbaseRate } from './figures/bitbase.ts';
 import { blockedPawns, dtmBuilds, peakMemories, simdGain, threadScaling, wholeBuilds } from './figures/building.ts';
 import { cancelling } from './figures/cancelling.ts';
 import { mateUnderTheRule } from './figures/dtm50.ts';
+import { explaining } from './figures/explaining.ts';
 import { storeLoad } from './figures/load.ts';
 import { mining } from './figures/mining.ts';
 import { firstAnswerFromMirror } from './figures/mirror.ts';
 import { gameLengths, mateBounds, matingAnEngine } from './figures/playing.ts';
 import { besideProphet } from './figures/prophet.ts';
-import { checkingStudies, reviewing } from './figures/reviewing.ts';
+import { checkingStudies, reviewing, reviewingBeside } from './figures/reviewing.ts';
 import { serverLoad } from './figures/server.ts';
 import { knownResults, solving, solvingBeside } from './figures/solving.ts';
 import { inNewProfile, KINDS, Lab, type Settings } from './lab.ts';
@@ -45,6 +46,7 @@ const FIGURES: Record<string, [title: string, measure: (lab: Lab) => Promise<voi
   bitbase: ['Bitbase answers a second', bitbaseRate],
   heatmap: ['A heat map of each man of random positions', heatMap],
   'king-map': ["A king's heat map by one proof, against solving one position", provedHeatMap],
+  explain: ['explain on blocked pawn endings, against their own proofs', explaining],
   annotate: ['Annotating 1,000 random games, and the same ten times over', annotating],
   dtm50: ['Mate under the 50-move rule, with the tables stored', mateUnderTheRule],
   review: ['The share of real games that get a verdict', reviewing],
@@ -60,6 +62,7 @@ const BESIDE: typeof FIGURES = {
   build: ['Whole builds, beside the other build', buildsBeside],
   solve: ['solve on positions of master games, beside the other build', solvingBeside],
   probe: ['probe with all moves, DTZ and DTM, beside the other build', probesBeside],
+  review: ['The mistakes that a review proves, beside the other build', reviewingBeside],
   size: ['What a board downloads, beside the other build', sizeBeside],
 };
 
@@ -103,7 +106,11 @@ await program
   .option('--prophet <folder>', "the folder of Prophet's gen_main.out and libprophet.so, for the figure prophet")
   .option('--engine <program>', 'the UCI engine for the figure mating', 'stockfish')
   .option('--subtables <folder>', 'the smaller .rtbw files that Syzygy reads', join(cache, 'syzygy'))
-  .option('--beside <dist>', 'compare build, solve, probe or size with the dist folder of another checkout', otherBuild)
+  .option(
+    '--beside <dist>',
+    'compare build, solve, probe, review or size with the dist folder of another checkout',
+    otherBuild,
+  )
   .option('--games <file>', 'a PGN of real games, for the figure review')
   .option(
     '--seconds <list>',

@@ -103,6 +103,15 @@ export class Visit {
     );
   }
 
+  /** Each label as its square, its text and its tone. */
+  labels(): Promise<string[]> {
+    return this.part('label').evaluateAll((labels) =>
+      labels.map((label) =>
+        [label.textContent?.slice(0, 2), label.lastChild?.textContent, label.classList[1]].join(' '),
+      ),
+    );
+  }
+
   part(name: string): Locator {
     return this.board.locator(`[part~="${name}"]`);
   }

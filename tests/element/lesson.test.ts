@@ -57,6 +57,21 @@ test('the lesson page of the manual can be played through', async () => {
   await exercise.button('Take back').click();
   await exercise.play('Ke8', 'Kd8');
   await expect.poll(() => visit.page.locator('#score').textContent()).toBe('2');
+
+  const [keys, numbers, fine] = [3, 4, 5].map((index) => visit.nth(index));
+  await keys.board.scrollIntoViewIfNeeded();
+  await expect.poll(() => keys.labels()).toEqual(['b5 × white', 'g5 × white', 'h5 × white']);
+  await numbers.board.scrollIntoViewIfNeeded();
+  const book = ['c4 1 white', 'b6 1 black', 'd3 2 white', 'c7 2,6 black', 'c3 3 white', 'b7 3 black', 'd2 4 white'];
+  await expect.poll(() => numbers.labels()).toEqual(expect.arrayContaining([...book, 'c2 5 white', 'b8 5 black']));
+  await fine.play('Kb2');
+  await fine.shows('reason', 'After Ka8 you are in zugzwang.');
+  await fine.button('Take back').click();
+  await fine.play(...'Kb1 Kc1 Kd1 Kc2 Kd2 Kc3 Kd3'.split(' '));
+  await fine.shows('legend', '1: c4 – b6');
+  expect(await axeViolations(visit.page)).toEqual([]);
+  await fine.play(...'Ke3 Kf3 Kg3 Kh4 Kh5 Kg5 Kxf5'.split(' '));
+  await expect.poll(() => visit.page.locator('#score').textContent()).toBe('3');
   expect(await visit.heard('endgame-error')).toEqual([]);
 });
 

@@ -6,13 +6,14 @@ import { lessons } from '../../www/src/train/course/index.ts';
 import type { Lesson } from '../../www/src/train/course/lesson.ts';
 import { pawnPlay } from '../../www/src/train/course/pawn-play.ts';
 import { rookPlay } from '../../www/src/train/course/rook-play.ts';
+import { squares } from '../../www/src/train/course/squares.ts';
 import { strongerSide, usualTask } from '../../www/src/train/material.ts';
 import { afterAttempt } from '../../www/src/train/schedule.ts';
 import { scratchFolder } from '../support/paths.ts';
 import { sharedTables } from '../support/tables.ts';
 
 /** These are proved with no table at all, as on a pupil's first visit. */
-const bySolver = [...pawnPlay.lessons, ...rookPlay.lessons];
+const bySolver = [...pawnPlay.lessons, ...rookPlay.lessons, ...squares.lessons.filter(({ line }) => line)];
 
 const QUESTION_MARK = 2;
 

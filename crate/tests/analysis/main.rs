@@ -3,6 +3,7 @@
 mod bitbase;
 #[cfg(feature = "full")]
 mod dtm50;
+mod explain;
 mod flat;
 mod full_review;
 mod mining;

@@ -20,10 +20,10 @@ const MEN_WHEN_SOLVING = 4;
 const SHARES: Record<Inquiry['purpose'], number> = {
   line: 0.1,
   reason: 0.05,
-  suspect: 0.6,
-  result: 0.4,
+  suspect: 0.5,
+  result: 0.15,
   'all-moves': 0.1,
-  'long-shot': 0.05,
+  'long-shot': 0.03,
   distances: 0.5,
 };
 
@@ -49,17 +49,6 @@ async function reviewGames(
       const solution = await session.run(options, (call) =>
         solve(session, call, asked.fen, options, { inquiry: asked }),
       );
-      if (process.env.RV)
-        console.log(
-          asked.purpose,
-          asked.fen,
-          asked.within.least,
-          asked.within.most,
-          '>',
-          solution.least,
-          solution.most,
-          Math.round(1000 * left - (deadline - Date.now())),
-        );
       dossier.proofs.push({ inquiry, solution });
       [review, inquiry] = (await reviewWith([game], dossier))[0] ?? [review, null];
     }

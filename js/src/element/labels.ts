@@ -14,7 +14,7 @@ const TONES: Record<string, SquareLabel['tone']> = {
 export function readLabels(text: string): SquareLabel[] | undefined {
   const labels: SquareLabel[] = [];
   // A comma only ends an entry before the next square, so that a square can have two numbers.
-  for (const entry of text.split(/,?\s+|,(?=[a-z]{1,2}[1-8]\b|$)/i).filter(Boolean)) {
+  for (const entry of text.split(/,?\s+,?|,(?=[a-z]{1,2}[1-8]\b|$)/i).filter(Boolean)) {
     const [, colour = '', square, caption = ''] = /^([grbywk]?)([a-h][1-8])(?:[:=](.{1,8}))?$/iu.exec(entry) ?? [];
     if (!square) return undefined;
     const tone = TONES[colour.toLowerCase()] ?? (caption ? 'plain' : 'green');

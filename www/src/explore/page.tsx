@@ -91,7 +91,13 @@ function AnalysisPage() {
           onendgame-select={({ detail }) => heat.pick(detail.square)}
         />
         <div class="stack loose">
-          {why && shown && board.current && <WhyPanel fen={shown.fen} board={board.current} />}
+          {why && shown && board.current && (
+            <WhyPanel
+              fen={shown.fen}
+              board={board.current}
+              isReady={!!(board.current.solution?.exact || board.current.answer)}
+            />
+          )}
           {heat.on && <HeatMapPanel heat={heat} />}
           {shown && board.current && lacksBestMove(board.current) && (
             <EngineHint key={`${shown.fen} ${rule50}`} board={board.current} fen={shown.fen} />

@@ -112,14 +112,13 @@ function Facts({ why: { keySquares, numbered, mistakes } }: { why: Explanation }
   );
 }
 
-export function WhyPanel({ fen, board }: { fen: string; board: EndgameBoard }) {
+/** It waits until the board `isReady` with the result, so that it does not delay that. */
+export function WhyPanel({ fen, board, isReady }: { fen: string; board: EndgameBoard; isReady: boolean }) {
   const { rule50 } = settings.value;
   const key = `${fen} ${rule50}`;
   const [shown, setShown] = useState<{ key: string; why: Explanation }>();
   const [thoroughFor, setThoroughFor] = useState<string>();
   const thorough = thoroughFor === key;
-  // The board proves the result and its own drawing first.
-  const isReady = !!(board.solution?.exact || board.answer);
   const task = useQuery(
     async (watch) => {
       if (!isReady) return;

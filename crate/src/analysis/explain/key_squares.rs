@@ -49,6 +49,10 @@ pub fn key_squares(kings: &Kings, side: Color, results: &mut dyn Results) -> Bit
     }
 }
 
+pub fn is_key_square(kings: &Kings, side: Color, square: Square, results: &mut dyn Results) -> bool {
+    kings.pawns(side).any() && always_wins(kings, side, (square, defenders_squares(kings, side)), results) == Some(true)
+}
+
 /// A king on b8 is too far from a rook's pawn to guard it, so there the defender keeps to his last two ranks.
 fn defenders_squares(kings: &Kings, side: Color) -> Bitboard {
     let (own, others) = (kings.pawns(side), kings.pawns(!side));

@@ -2,7 +2,8 @@
 
 use shakmaty::{ByColor, Chess, Move, Position, Rank, Role, Square, attacks};
 
-use super::kings::passed;
+use super::key_squares::is_key_square;
+use super::kings::{Kings, passed};
 use super::{Reason, ReasonKind, Results};
 use crate::Wdl;
 use crate::chess::{after, has_only_pawns, kings, passed_pawns};
@@ -23,14 +24,22 @@ pub fn reason(
     } else if results.known(&next, side) == Bounds::exact(Wdl::CursedWin) {
         return Some(Reason::new(ReasonKind::TooSlow, None));
     }
-    let mut suspects: Vec<_> =
-        replies.iter().filter_map(|&reply| Some((threat(&next, played, reply)?, reply))).collect();
-    suspects.sort_by_key(|&(kind, _)| kind as u8);
+    let threats = replies.iter().filter_map(|&reply| Some((threat(&next, played, reply)?, reply)));
+    let may_reach_a_key_square =
+        |reply: &&Move| had == Wdl::Draw && reply.role() == Role::King && has_only_pawns(&next);
+    let walks = replies.iter().filter(may_reach_a_key_square).map(|&reply| (ReasonKind::KeySquare, reply));
+    let mut suspects: Vec<_> = threats.chain(walks).collect();
+    suspects.sort_by_key(|&(kind, _)| kind);
     let (kind, reply) = suspects.into_iter().find(|&(kind, reply)| {
         let answered = after(&next, reply);
-        let needs_zugzwang = matches!(kind, ReasonKind::Opposition | ReasonKind::Zugzwang);
         results.falls_short(&answered, side, had)
-            && (!needs_zugzwang || passed(&answered).is_some_and(|passed| results.is_zugzwang(&answered, &passed)))
+            && match kind {
+                ReasonKind::Opposition | ReasonKind::Zugzwang => {
+                    passed(&answered).is_some_and(|passed| results.is_zugzwang(&answered, &passed))
+                }
+                ReasonKind::KeySquare => is_key_square(&Kings::of(&answered), !side, reply.to(), results),
+                _ => true,
+            }
     })?;
     Some(Reason::new(kind, Some(NamedMove::new(&next, reply))))
 }
@@ -117,6 +126,7 @@ impl Reason {
             ReasonKind::Tactic => format!("It allows {san}, which wins a piece."),
             ReasonKind::Promotion => format!("It allows a promotion, by {san}."),
             ReasonKind::Opposition => format!("It gives up the opposition: after {san} it is zugzwang."),
+            ReasonKind::KeySquare => format!("It lets the king reach a key square, by {san}."),
             ReasonKind::Zugzwang => format!("It walks into a zugzwang, after {san}."),
             ReasonKind::Exchange => format!("It allows the exchange {san}."),
         };

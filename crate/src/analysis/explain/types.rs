@@ -93,7 +93,8 @@ pub struct Reason {
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// Of several that hold, the first is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -113,6 +114,8 @@ pub enum ReasonKind {
     Promotion,
     /// The reply takes the opposition, and with it puts the player in zugzwang.
     Opposition,
+    /// The reply puts the king on a key square.
+    KeySquare,
     /// The reply puts the player in some other zugzwang.
     Zugzwang,
     /// The reply trades men.

@@ -69,7 +69,7 @@ impl<'a> Course<'a> {
         // A draw that could be claimed before a move is not undone by it.
         let is_too_late = |ply: usize| evidence.rule50 && line.positions[ply].halfmoves() >= u32::from(FIFTY_MOVES);
         // A position is worth at least what the move that was played gets, and that move no more than the position.
-        let in_time: Vec<_> = (0..line.moves.len()).filter(|&ply| !is_too_late(ply)).collect();
+        let in_time: Vec<_> = (0..line.moves.len()).filter(|&ply| !evidence.is_short() && !is_too_late(ply)).collect();
         in_time.iter().rev().for_each(|&ply| bounds[ply].least = bounds[ply].least.max(-bounds[ply + 1].most));
         in_time.iter().for_each(|&ply| bounds[ply + 1].least = bounds[ply + 1].least.max(-bounds[ply].most));
         let result_at = |(looked_up, bounds): (Category, &Bounds)| match looked_up {

@@ -104,6 +104,11 @@ impl<'a> Evidence<'a> {
         })
     }
 
+    /// Whether the review is the short one, from tables alone.
+    pub fn is_short(&self) -> bool {
+        self.proofs.is_none()
+    }
+
     /// What the proofs show of a position, for the side to move.
     pub fn proved(&self, position: &Chess) -> Bounds {
         let known = (!self.proved.is_empty()).then(|| self.proved.get(&write_fen(position)[..])).flatten();

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};
 
+use crate::chess::has_only_pawns;
 use crate::notation::PgnGame;
 use crate::search::{MATE, PAWN, Score, Search, Surroundings};
 
-/// A position with more men than this is no endgame, and the solver is not asked about it.
+/// A position with more men than this is no endgame unless they are pawns, and the solver is not asked about it.
 const MOST_MEN_TO_SOLVE: usize = 12;
 
 /// Each position gets a glance of so many nodes, and a closer look unless that shows a rout.
@@ -29,7 +30,8 @@ impl PgnGame<'_> {
     pub fn forecast(&self) -> Forecast {
         let positions = self.movetext().map_or(Vec::new(), |movetext| movetext.line.positions);
         let is_ending = |position: &Chess| {
-            position.board().occupied().count() <= MOST_MEN_TO_SOLVE && PgnGame::is_standard(position)
+            (position.board().occupied().count() <= MOST_MEN_TO_SOLVE || has_only_pawns(position))
+                && PgnGame::is_standard(position)
         };
         let mut scores = vec![None; positions.len()];
         let mut search = None;

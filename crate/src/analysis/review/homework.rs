@@ -27,7 +27,7 @@ pub fn teaching_value(finding: &Finding, position: &Chess, right: Option<Move>) 
         Some(ReasonKind::Promotion | ReasonKind::Exchange) => 60,
         None if finding.r#move.is_none() => 50,
         None => 65,
-        Some(ReasonKind::Opposition | ReasonKind::Zugzwang) => 85,
+        Some(ReasonKind::Opposition | ReasonKind::Zugzwang | ReasonKind::KeySquare) => 85,
     };
     // With fewer men, the same position is more likely to come up again.
     value + 12u8.saturating_sub(position.board().occupied().count() as u8)

@@ -41,11 +41,13 @@ impl Picker<'_> {
         let promise = |change: &Change| change.suspicion * ease(&positions[change.with.min(change.without)]);
         suspects.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
         for Change { side, with, without, .. } in suspects {
-            if let Some(ply) = [with, without].into_iter().find(|&ply| self.wins(ply, side).is_none())
-                && !is_too_hard(with.min(without))
-                && !is_too_hard(ply)
-            {
-                evidence.ask_if_won(&positions[ply], side, purpose(Purpose::Suspect, with.min(without)));
+            // The second claim is of no use without the first, and a claim that has been tried is not asked again.
+            let (open, purpose) = (
+                [with, without].into_iter().find(|&ply| self.wins(ply, side).is_none()),
+                purpose(Purpose::Suspect, with.min(without)),
+            );
+            if let Some(ply) = open.filter(|_| purpose == Purpose::Suspect || !is_too_hard(with.min(without))) {
+                evidence.ask_if_won(&positions[ply], side, purpose);
             }
         }
         for turn in &self.course.turns {
@@ -56,19 +58,24 @@ impl Picker<'_> {
             }
         }
         for ply in (0..positions.len()).rev().filter(|&ply| !self.course.is_known(ply) && !is_too_hard(ply)) {
-            if self.is_in_the_balance(ply) {
+            if self.is_worth_solving(ply) {
                 evidence.proof(&positions[ply], purpose(Purpose::Result, ply));
             }
         }
     }
 
     /// Whether the forecast leaves any doubt of the result at this ply, or has a player give up a win.
-    pub fn is_in_the_balance(&self, ply: usize) -> bool {
+    fn is_in_the_balance(&self, ply: usize) -> bool {
         let is_rout = |side| self.forecast.chance(ply, side).is_none_or(|chance| chance > 1.0 - LEAST_CHANCE);
         let is_upset = |side| ply == self.course.line.moves.len() && self.has_given_up[side];
         Color::ALL
             .into_iter()
             .all(|side| !is_rout(side) || (is_upset(side) && self.forecast.chance(ply, side).is_some()))
+    }
+
+    /// A pawn ending is cheap, and in it even a win that the search sees to its end may hang on one move.
+    pub fn is_worth_solving(&self, ply: usize) -> bool {
+        self.is_in_the_balance(ply) || (pieces(&self.course.line.positions[ply]) == 0 && !self.sees_a_rout())
     }
 
     /// Whether the game has an ending, and no position of it is in the balance.
@@ -111,10 +118,10 @@ fn pieces(position: &Chess) -> usize {
 /// About how often a level position with these men is solved within seconds.
 fn ease(position: &Chess) -> f32 {
     match (pieces(position), position.board().occupied().count()) {
-        (0, _) | (1, ..=9) | (_, ..=4) => 1.0,
-        (1, _) | (_, 5) => 0.6,
+        (0, ..=10) | (1, ..=8) | (_, ..=4) => 1.0,
+        (0 | 1, _) | (_, 5) => 0.6,
         (2, 6) => 0.4,
-        (2, 7) => 0.15,
+        (_, 6) | (2, 7) => 0.15,
         _ => 0.03,
     }
 }

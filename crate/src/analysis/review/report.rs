@@ -71,7 +71,7 @@ impl PgnGame<'_> {
         (review.error, review.checked) = (movetext.error.clone(), course.checked.clone());
         reviewer.verdict(&mut review)?;
         review.mistakes = gather(course.turns.iter().map(|turn| reviewer.mistake(turn)))?;
-        if reviewer.is_short() {
+        if reviewer.evidence.is_short() {
             review.positions.retain(|position| position.result != Category::Unknown);
         } else {
             review.mistakes = merge_repeats(std::mem::take(&mut review.mistakes), &course);
@@ -94,10 +94,6 @@ struct Reviewer<'a, 'e> {
 }
 
 impl Reviewer<'_, '_> {
-    fn is_short(&self) -> bool {
-        self.picker.is_none()
-    }
-
     /// Fills in from where on the result is known, and what it is, or else why it is not.
     fn verdict(&mut self, review: &mut Review) -> Result<()> {
         let (course, positions) = (self.course, &self.course.line.positions);
@@ -131,7 +127,7 @@ impl Reviewer<'_, '_> {
         let known = wording::known(course.result_for_white(first));
         let when = first.checked_sub(1).map_or("From the start".into(), |ply| format!("After {}", course.named(ply).0));
         review.summary = format!("{when} it is {known} ({}).", material(&positions[first]));
-        if !self.is_short() {
+        if !self.evidence.is_short() {
             self.remarks.push(Remark { ply: first, comment: format!("This is {known}."), ..Remark::default() });
         }
         Ok(())
@@ -140,7 +136,8 @@ impl Reviewer<'_, '_> {
     fn mistake(&mut self, turn: &Turn) -> Result<Finding> {
         let (history, played) = (&self.course.line.positions[..=turn.ply], self.course.line.moves[turn.ply]);
         // One move needs none of the distances that make a line look natural.
-        let (plies, purpose) = if self.is_short() { (1, Purpose::Result) } else { (LINE_PLIES, Purpose::Line) };
+        let (plies, purpose) =
+            if self.evidence.is_short() { (1, Purpose::Result) } else { (LINE_PLIES, Purpose::Line) };
         let (position, had) = (&history[turn.ply], turn.before.scored().least);
         // Where only a part of the result is known, so is only the first move of a line.
         let mut proved = self.evidence.proofs_of(position).flat_map(|proof| moves_of(&proof.solution, position));
@@ -162,7 +159,7 @@ impl Reviewer<'_, '_> {
         };
         finding.refutation = variation(position, &refutation);
         finding.text = wording::comment(turn, finding.right.moves.first().map(|better| better.san.as_str()));
-        finding.reason = if self.is_short() { None } else { self.reason(turn, refutation.get(1))? };
+        finding.reason = if self.evidence.is_short() { None } else { self.reason(turn, refutation.get(1))? };
         let finding = self.with_exercise(finding, had, &right);
 
         let mut variations = vec![sans(&finding.right)];
@@ -283,7 +280,7 @@ impl Reviewer<'_, '_> {
         }
         // The proof of the result may already show a second good move, which saves solving all the others.
         let mut proved = self.evidence.proofs_of(position).flat_map(|proof| moves_of(&proof.solution, position));
-        let is_worth_solving = self.picker.as_ref().is_some_and(|picker| picker.is_in_the_balance(ply))
+        let is_worth_solving = self.picker.as_ref().is_some_and(|picker| picker.is_worth_solving(ply))
             && (!self.evidence.has_failed_at_all_moves()
                 || self.evidence.proofs_of(position).any(|proof| proof.inquiry.purpose == Purpose::AllMoves));
         if proved.any(|(other, bounds)| other != played && bounds.least >= worth)

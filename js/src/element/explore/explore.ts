@@ -52,6 +52,9 @@ export class Explore extends TreeGame {
     const metrics = this.#distances;
     const wantsMate = metrics.includes('dtm') && mayProve();
     if (step.complete && fullAnswer(step)) this.tellAnswer(step, true);
+    let looking: Promise<void> | undefined;
+    // If it fails, the board only goes without the remark.
+    const lookOnce = () => (looking ??= this.#lookForZugzwang(step, signal).catch(() => {}));
     await this.solve(step, {
       moves: 'all',
       metrics,
@@ -61,10 +64,12 @@ export class Explore extends TreeGame {
       signal,
       isEnough: isComplete,
       onAnswer: (_answer, complete) => this.tellAnswer(step, complete),
-      onBounds: () => !fullAnswer(step) && bestMoveOf(step) && ready(),
+      onBounds: ({ exact }) => {
+        if (!fullAnswer(step) && bestMoveOf(step)) ready();
+        if (exact) lookOnce();
+      },
     });
-    ready();
-    await this.#lookForZugzwang(step, signal);
+    lookOnce();
   }
 
   /** Zugzwang is common enough to look for only in pawn endings and with few men. */

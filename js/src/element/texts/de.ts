@@ -182,6 +182,7 @@ export default {
   whyTactic: 'Das erlaubt {reply} mit Figurengewinn.',
   whyPromotion: 'Das erlaubt mit {reply} eine Umwandlung.',
   whyOpposition: 'Das gibt die Opposition auf: Nach {reply} bist du im Zugzwang.',
+  whyKeySquare: 'Das lässt den König mit {reply} auf ein Schlüsselfeld.',
   whyZugzwang: 'Nach {reply} bist du im Zugzwang.',
   whyExchange: 'Das erlaubt den Abtausch {reply}.',
   whyRepetition: 'Das erlaubt eine dreifache Stellungswiederholung.',

@@ -191,6 +191,7 @@ const whyTexts = {
   whyTactic: 'It allows {reply}, which wins a piece.',
   whyPromotion: 'It allows a promotion, by {reply}.',
   whyOpposition: 'It gives up the opposition: after {reply} you are in zugzwang.',
+  whyKeySquare: 'It lets the king reach a key square, by {reply}.',
   whyZugzwang: 'After {reply} you are in zugzwang.',
   whyExchange: 'It allows the exchange {reply}.',
   whyRepetition: 'It allows a threefold repetition.',

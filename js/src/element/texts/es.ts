@@ -182,6 +182,7 @@ export default {
   whyTactic: 'Permite {reply}, que gana una pieza.',
   whyPromotion: 'Permite coronar, con {reply}.',
   whyOpposition: 'Cede la oposición: tras {reply} estás en zugzwang.',
+  whyKeySquare: 'Deja que el rey llegue a una casilla clave, con {reply}.',
   whyZugzwang: 'Tras {reply} estás en zugzwang.',
   whyExchange: 'Permite el cambio {reply}.',
   whyRepetition: 'Permite la triple repetición.',

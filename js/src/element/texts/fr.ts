@@ -182,6 +182,7 @@ export default {
   whyTactic: 'Ce coup permet {reply}, qui gagne une pièce.',
   whyPromotion: 'Ce coup permet une promotion, par {reply}.',
   whyOpposition: 'Ce coup cède l’opposition : après {reply}, vous êtes en zugzwang.',
+  whyKeySquare: 'Ce coup laisse le roi atteindre une case clé, par {reply}.',
   whyZugzwang: 'Après {reply}, vous êtes en zugzwang.',
   whyExchange: 'Ce coup permet l’échange {reply}.',
   whyRepetition: 'Ce coup permet une triple répétition.',

@@ -182,6 +182,7 @@ export default {
   whyTactic: 'Ход допускает {reply} с выигрышем фигуры.',
   whyPromotion: 'После {reply} пешка проходит в ферзи.',
   whyOpposition: 'Ход уступает оппозицию: после {reply} вы в цугцванге.',
+  whyKeySquare: 'Ходом {reply} король занимает ключевое поле.',
   whyZugzwang: 'После {reply} вы в цугцванге.',
   whyExchange: 'Ход допускает размен {reply}.',
   whyRepetition: 'Ход допускает троекратное повторение.',

@@ -42,8 +42,9 @@ const TINTS: Partial<Record<SquareLabel['tone'], string>> = {
   yellow: '#f3de85',
 };
 
+/** The picture of a man, as the data URL that the board's style sheet has for it. */
 const imageOf = ({ role, color }: Piece) =>
-  new RegExp(`piece\\.${role}\\.${color}\\s*\\{[^}]*?(data:[^'")]*)`).exec(pieces)?.[1];
+  new RegExp(`piece\\.${role}\\.${color}\\{background-image:url\\('(.*?)'\\)\\}`).exec(pieces)?.[1];
 
 function Picture({ fen, orientation, labels, marks, description }: Scene) {
   const men = read(fen);

@@ -41,6 +41,18 @@ function corresponding({ numbered }: Explanation): Drawing {
   };
 }
 
+/** Names three or more neighbours on a rank by their ends, as in `d1–h1`. The squares come rank by rank. */
+function inRuns(squares: string[]): string {
+  const runs: string[][] = [];
+  for (const square of squares) {
+    const run = runs.at(-1);
+    const left = String.fromCharCode(square.charCodeAt(0) - 1) + square[1];
+    if (run?.at(-1) === left) run.push(square);
+    else runs.push([square]);
+  }
+  return runs.flatMap((run) => (run.length > 2 ? `${run[0]}–${run.at(-1)}` : run)).join(', ');
+}
+
 /** The squares on which one king gets these results. */
 function zone(squares: Zone, side: Side, results: Goal[]): Drawing {
   const shown = results.filter((result) => squares[result].length > 0);
@@ -48,7 +60,7 @@ function zone(squares: Zone, side: Side, results: Goal[]): Drawing {
     labels: shown.flatMap((tone) => squares[tone].map((square) => ({ square, text: SIGNS[tone], tone }))),
     legend: (wording) =>
       shown.map((result) =>
-        wording.about(side, result === 'win' ? 'winningZone' : 'drawingZone', { squares: squares[result].join(', ') }),
+        wording.about(side, result === 'win' ? 'winningZone' : 'drawingZone', { squares: inRuns(squares[result]) }),
       ),
   };
 }
@@ -99,6 +111,7 @@ const REASONS: Record<ReasonKind, TextName | undefined> = {
   tactic: 'whyTactic',
   promotion: 'whyPromotion',
   opposition: 'whyOpposition',
+  'key-square': 'whyKeySquare',
   zugzwang: 'whyZugzwang',
   exchange: 'whyExchange',
   repetition: 'whyRepetition',
