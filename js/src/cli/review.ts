@@ -29,7 +29,7 @@ const SILENCES: Record<ReviewStatus, string> = {
 
 function describeMistake({ move, text, reason, repeats, right, refutation }: Finding): string[] {
   const lines = [`  ${move ? `${move}? ` : ''}${text}`];
-  if (reason?.reply || reason?.kind === 'stalemate') lines.push(`    Why:        ${reason.text}`);
+  if (reason) lines.push(`    Fault:      ${reason.text}`);
   if (refutation.moves.length > 1) lines.push(`    Refutation: ${refutation.text}`);
   if (right.text) lines.push(`    ${move ? 'Right was' : 'Best play'}:  ${right.text}`);
   if (repeats.length > 0) lines.push(`    Again with: ${repeats.join(', ')}`);

@@ -98,7 +98,7 @@ function Mistake({
         <div class="row">
           <p class="grow">
             {move && <strong>{move}? </strong>}
-            {text} {(reason?.reply || reason?.kind === 'stalemate') && reason.text}
+            {text}
             {repeats.length > 0 && ` The same mistake came again with ${repeats.join(', ')}.`}
           </p>
           <div class="row">
@@ -120,6 +120,11 @@ function Mistake({
             )}
           </div>
         </div>
+        {reason && (
+          <p>
+            <span class="muted">Why it fails:</span> {reason.text}
+          </p>
+        )}
         {lines.map(
           ([name, line]) =>
             line.moves.length > 0 && (

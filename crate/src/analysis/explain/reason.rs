@@ -9,7 +9,7 @@ use crate::Wdl;
 use crate::chess::{after, has_only_pawns, kings, passed_pawns};
 use crate::notation::NamedMove;
 use crate::prove::Bounds;
-use crate::search::{Score, worth};
+use crate::search::{Score, evaluate, worth};
 
 /// The reason why a move does not keep the result that its player `had`, if one of these `replies` shows it.
 pub fn reason(
@@ -58,6 +58,8 @@ fn threat(position: &Chess, played: Move, reply: Move) -> Option<ReasonKind> {
     let escapes = answered.legal_moves();
     Some(match reply.capture() {
         _ if answered.is_checkmate() => ReasonKind::Mate,
+        // A pawn is not why a side that is still a rook ahead has failed.
+        Some(Role::Pawn) if evaluate(&answered) > worth(Role::Rook) => return None,
         Some(Role::Pawn) if loses_by(reply, position) => ReasonKind::LosesPawn,
         Some(_) if loses_by(reply, position) => ReasonKind::HangsPiece,
         _ if answered.is_check()

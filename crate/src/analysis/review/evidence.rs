@@ -125,7 +125,9 @@ impl<'a> Evidence<'a> {
     /// Whether the solver has been asked for the position's result, or for a part of it, and could not tell.
     pub fn has_failed(&self, position: &Chess) -> bool {
         let is_open = |within: Bounds| !self.proved(position).within(within).scored().is_exact();
-        self.proofs_of(position).any(|proof| is_open(proof.inquiry.within))
+        // A line or a reason gets too little time for its failure to mean anything.
+        self.proofs_of(position)
+            .any(|Proof { inquiry, .. }| inquiry.purpose >= Purpose::Suspect && is_open(inquiry.within))
     }
 
     /// Whether the solver has been asked for every move of any position, and could not tell.

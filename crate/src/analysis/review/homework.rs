@@ -3,13 +3,14 @@
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::course::Course;
+use super::findings::variation;
 use super::{Exercise, Finding, FindingKind, Goal, wording};
 use crate::analysis::ReasonKind;
 use crate::analysis::explain::gain;
 use crate::answer::History;
 use crate::chess::{after, has_only_pawns};
 use crate::notation::pgn::write;
-use crate::notation::{NamedMove, write_fen};
+use crate::notation::write_fen;
 use crate::search::PAWN;
 
 /// How much a mistake teaches about endings, from 0 to 100. A matter of tempo teaches most, and an oversight least.
@@ -60,16 +61,11 @@ pub fn exercise(title: &str, course: &Course, finding: &Finding, (goal, right): 
         [reply, rest @ ..] if finding.side != position.turn().into() => (after(position, *reply), rest),
         _ => (position.clone(), right),
     };
-    let mut now = start.clone();
-    let name = |&played: &Move| {
-        let next = after(&now, played);
-        NamedMove::new(&std::mem::replace(&mut now, next), played).san
-    };
-    let sans: Vec<_> = right.iter().map(name).collect();
+    let sans: Vec<_> = variation(&start, right).moves.into_iter().map(|named| named.san).collect();
     let task = match goal {
         _ if right.is_empty() => return None,
         Goal::Draw => "hold 3",
-        Goal::Win if now.is_checkmate() => "mate",
+        Goal::Win if sans.last().is_some_and(|san| san.ends_with('#')) => "mate",
         Goal::Win if has_only_pawns(&start) && start.our(Role::Pawn).any() => "promote",
         Goal::Win => "move",
     };

@@ -3,11 +3,12 @@
 //! A result comes from a table or, where none covers the position, from a proof that the caller got by solving it.
 //! [`evidence`] hides that difference, and [`course`] follows the result through a game and finds where it turned.
 //! Proofs are dear, so [`picking`] asks for them only where the [`forecast`] of a search has the result in doubt.
-//! [`report`] puts it all into words and lines, and [`homework`] makes exercises of the mistakes. An annotation is the
-//! same review, from tables alone and kept short.
+//! [`report`] puts it all into words, [`findings`] gives each mistake its lines, and [`homework`] makes an exercise of it.
+//! An annotation is the same review, from tables alone and kept short.
 
 mod course;
 mod evidence;
+mod findings;
 mod forecast;
 mod homework;
 mod material;

@@ -2,6 +2,7 @@
 
 use super::{Finding, FindingKind, ReviewStatus, course::Turn};
 use crate::Wdl;
+use crate::analysis::{Reason, ReasonKind};
 use crate::answer::Category;
 use crate::notation::PgnGame;
 use shakmaty::Color;
@@ -35,16 +36,19 @@ fn change(kind: FindingKind) -> &'static str {
     }
 }
 
-/// Says what a move did and, if one is known, what a better move does.
-pub fn comment(turn: &Turn, better: Option<&str>) -> String {
+/// Says what a move did and, as far as those are given, why it fails and what a better move does.
+pub fn comment(turn: &Turn, reason: Option<&Reason>, better: Option<&str>) -> String {
     let (change, before) = (change(kind(turn)), turn.before);
+    // Some kinds of mistake are their own reason.
+    let reason = reason.filter(|reason| !matches!(reason.kind, ReasonKind::TooSlow | ReasonKind::Repetition));
+    let change = reason.map_or(change.into(), |reason| format!("{change} {}", reason.text));
     let kept = match (before.least, before.most) {
         (Wdl::Win, _) => "wins",
         (_, Wdl::Win) => "draws at least",
         (_, Wdl::BlessedLoss) => "draws by the 50-move rule",
         _ => "draws",
     };
-    better.map_or(change.into(), |better| format!("{change} {better} {kept}."))
+    better.map_or(change.clone(), |better| format!("{change} {better} {kept}."))
 }
 
 /// Tells a pupil what went wrong in the game, and not what was right.
