@@ -31,12 +31,12 @@ pub struct Inquiry {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Purpose {
-    /// The best move, for a line that explains a mistake. The solver has just worked on the same slices.
+    /// The result, or whether one side wins, before or after a move that may well be a mistake.
+    Suspect,
+    /// The best move, for a line that explains a mistake.
     Line,
     /// Whether a reply punishes a mistake, to say why that fails.
     Reason,
-    /// Whether one side wins, before or after a move that looks like a mistake.
-    Suspect,
     Result,
     /// The result of every move, to see whether the one that was played is the only good one.
     AllMoves,

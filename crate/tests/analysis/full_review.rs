@@ -94,15 +94,11 @@ fn tables_and_proofs_give_the_same_verdicts_with_sound_lines() {
     }
     assert_eq!(tables.only_moves, proofs.only_moves);
 
-    // The solver starts where the search sees the result change, and then goes backwards through what is left in doubt.
-    let plies = |purpose| {
-        let asked = inquiries.iter().filter(|inquiry| inquiry.purpose == purpose);
-        asked
-            .filter_map(|inquiry| proofs.positions.iter().position(|reviewed| reviewed.fen == inquiry.fen))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(inquiries[0].purpose, Purpose::Suspect);
-    assert_eq!((plies(Purpose::Suspect), plies(Purpose::Result)), (vec![6, 5], vec![4, 3, 1]));
+    // The solver starts at the end, and is not asked about a position from which a proved win was kept.
+    let asked: Vec<_> = inquiries.iter().filter(|inquiry| inquiry.purpose == Purpose::Suspect).collect();
+    let ply = |inquiry: &&Inquiry| proofs.positions.iter().position(|reviewed| reviewed.fen == inquiry.fen).unwrap();
+    let plies: Vec<_> = asked.iter().map(ply).collect();
+    assert!(plies[0] == 10 && plies.is_sorted_by(|a, b| a > b) && !plies.contains(&8), "{plies:?}");
     assert_eq!(from_tables(&tables.pgn).pgn, tables.pgn);
 }
 
@@ -111,7 +107,7 @@ fn nothing_is_said_that_was_not_proved() {
     let (silent, inquiries) = review(GAME, 2, unsolved);
     let purposes: Vec<_> = inquiries.iter().map(|inquiry| inquiry.purpose).collect();
     assert_eq!((silent.status, silent.mistakes.len()), (ReviewStatus::Time, 0));
-    assert_eq!(purposes, [Purpose::Suspect, Purpose::Result]);
+    assert_eq!(purposes, [Purpose::Suspect, Purpose::Suspect]);
     assert!(!silent.pgn.contains(['{', '$']));
 
     // Before 3. e4 only a draw is proved, so that move may have been as good as any.

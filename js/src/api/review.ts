@@ -18,9 +18,9 @@ const MEN_WHEN_SOLVING = 4;
 
 /** The share of a game's remaining time that one inquiry may take. One that fails uses up all that it is given. */
 const SHARES: Record<Inquiry['purpose'], number> = {
-  line: 0.1,
-  reason: 0.05,
-  suspect: 0.5,
+  suspect: 0.6,
+  line: 0.2,
+  reason: 0.1,
   result: 0.15,
   'all-moves': 0.1,
   'long-shot': 0.03,

@@ -126,8 +126,9 @@ impl<'a> Evidence<'a> {
     pub fn has_failed(&self, position: &Chess) -> bool {
         let is_open = |within: Bounds| !self.proved(position).within(within).scored().is_exact();
         // A line or a reason gets too little time for its failure to mean anything.
-        self.proofs_of(position)
-            .any(|Proof { inquiry, .. }| inquiry.purpose >= Purpose::Suspect && is_open(inquiry.within))
+        self.proofs_of(position).any(|Proof { inquiry, .. }| {
+            !matches!(inquiry.purpose, Purpose::Line | Purpose::Reason) && is_open(inquiry.within)
+        })
     }
 
     /// Whether the solver has been asked for every move of any position, and could not tell.

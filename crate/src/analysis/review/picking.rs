@@ -1,8 +1,9 @@
 //! Picks the positions of a game that are worth solving.
 //!
 //! A move is a mistake if its player had a win before it and has none after it, or if his opponent had none and now has
-//! one. Where the forecast sees such a change, just those two claims are tried. Then the rest of the ending is solved
-//! from the last move backwards, since each position leads to the slices of those after it. A rout is left alone.
+//! one. Where the forecast sees such a change, just those two claims are tried. In a small pawn ending every move is a
+//! suspect. Then the rest of the ending is solved from the last move backwards, since each position leads to the slices
+//! of those after it. A rout is left alone.
 
 use shakmaty::{ByColor, Chess, Color, Position};
 
@@ -37,6 +38,10 @@ impl Picker<'_> {
         };
         let purpose = |usual, ply: usize| if ease(&positions[ply]) < FAIR_EASE { Purpose::LongShot } else { usual };
 
+        let mut open = (0..positions.len()).rev().filter(|&ply| !self.course.is_known(ply) && !is_too_hard(ply));
+        for ply in open.clone().filter(|&ply| is_small_pawn_ending(&positions[ply]) && self.is_worth_solving(ply)) {
+            evidence.proof(&positions[ply], Purpose::Suspect);
+        }
         let mut suspects: Vec<_> = self.changes().filter(|change| change.suspicion >= SUSPICION).collect();
         let promise = |change: &Change| change.suspicion * ease(&positions[change.with.min(change.without)]);
         suspects.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
@@ -57,10 +62,8 @@ impl Picker<'_> {
                 evidence.proof(&positions[ply], purpose(Purpose::Result, ply));
             }
         }
-        for ply in (0..positions.len()).rev().filter(|&ply| !self.course.is_known(ply) && !is_too_hard(ply)) {
-            if self.is_worth_solving(ply) {
-                evidence.proof(&positions[ply], purpose(Purpose::Result, ply));
-            }
+        if let Some(ply) = open.find(|&ply| self.is_worth_solving(ply)) {
+            evidence.proof(&positions[ply], purpose(Purpose::Result, ply));
         }
     }
 
@@ -113,6 +116,11 @@ struct Change {
 
 fn pieces(position: &Chess) -> usize {
     (position.board().occupied() & !position.board().pawns() & !position.board().kings()).count()
+}
+
+/// The search is often blind to a zugzwang. Here that matters most, and a proof takes only milliseconds.
+fn is_small_pawn_ending(position: &Chess) -> bool {
+    pieces(position) == 0 && position.board().occupied().count() <= 8
 }
 
 /// About how often a level position with these men is solved within seconds.
