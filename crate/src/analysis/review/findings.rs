@@ -10,9 +10,9 @@ use crate::analysis::explain::reason;
 use crate::analysis::{Purpose, Reason, ReasonKind};
 use crate::chess::{after, has_only_pawns};
 use crate::notation::pgn::write::{self, Remark};
-use crate::notation::{self, NamedMove, write_fen};
+use crate::notation::{NamedMove, write_fen};
 use crate::{Result, Wdl};
-use shakmaty::{ByColor, Chess, Color, Move, Position};
+use shakmaty::{ByColor, Color, Move, Position};
 
 /// How many plies of a line are shown.
 const LINE_PLIES: usize = 8;
@@ -42,7 +42,7 @@ impl Reviewer<'_, '_> {
             after if after.bounds() == turn.after => after,
             _ => result_of(turn.after),
         };
-        finding.refutation = variation(position, &refutation);
+        finding.refutation = Variation::of(position, &refutation);
         let better = finding.best.clone().map(|better| better.san);
         finding.text = wording::comment(turn, None, better.as_deref());
         finding.reason = if self.evidence.is_short() { None } else { self.reason(turn, refutation.get(1))? };
@@ -141,23 +141,11 @@ impl Reviewer<'_, '_> {
             reason: None,
             teaches: 0,
             repeats: Vec::new(),
-            right: variation(position, right),
-            refutation: variation(position, &[]),
+            right: Variation::of(position, right),
+            refutation: Variation::of(position, &[]),
             exercise: None,
         }
     }
-}
-
-pub fn variation(start: &Chess, line: &[Move]) -> Variation {
-    let (mut position, mut moves, mut words) = (start.clone(), Vec::new(), Vec::new());
-    for &play in line {
-        let name = NamedMove::new(&position, play);
-        let has_number = moves.is_empty() || position.turn() == Color::White;
-        words.push(if has_number { notation::numbered(notation::ply(&position), &name.san) } else { name.san.clone() });
-        moves.push(name);
-        position.play_unchecked(play);
-    }
-    Variation { moves, text: words.join(" ") }
 }
 
 fn sans(line: &Variation) -> Vec<String> {

@@ -3,8 +3,7 @@
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::course::Course;
-use super::findings::variation;
-use super::{Exercise, Finding, FindingKind, Goal, wording};
+use super::{Exercise, Finding, FindingKind, Goal, Variation, wording};
 use crate::analysis::ReasonKind;
 use crate::analysis::explain::gain;
 use crate::answer::History;
@@ -61,7 +60,7 @@ pub fn exercise(title: &str, course: &Course, finding: &Finding, (goal, right): 
         [reply, rest @ ..] if finding.side != position.turn().into() => (after(position, *reply), rest),
         _ => (position.clone(), right),
     };
-    let sans: Vec<_> = variation(&start, right).moves.into_iter().map(|named| named.san).collect();
+    let sans: Vec<_> = Variation::of(&start, right).moves.into_iter().map(|named| named.san).collect();
     let task = match goal {
         _ if right.is_empty() => return None,
         Goal::Draw => "hold 3",

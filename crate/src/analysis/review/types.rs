@@ -3,8 +3,9 @@
 use super::{EndingKind, ReviewedPosition};
 use crate::analysis::Reason;
 use crate::answer::{Category, Side};
-use crate::notation::{GameError, NamedMove, PgnTag};
+use crate::notation::{self, GameError, NamedMove, PgnTag};
 use serde::Serialize;
+use shakmaty::{Chess, Color, Move, Position};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -141,6 +142,24 @@ pub struct Variation {
     pub moves: Vec<NamedMove>,
     /// The moves with their numbers, like `41... Ke7 42. Kd5`.
     pub text: String,
+}
+
+impl Variation {
+    pub(super) fn of(start: &Chess, line: &[Move]) -> Variation {
+        let (mut position, mut moves, mut words) = (start.clone(), Vec::new(), Vec::new());
+        for &play in line {
+            let name = NamedMove::new(&position, play);
+            let has_number = moves.is_empty() || position.turn() == Color::White;
+            words.push(if has_number {
+                notation::numbered(notation::ply(&position), &name.san)
+            } else {
+                name.san.clone()
+            });
+            moves.push(name);
+            position.play_unchecked(play);
+        }
+        Variation { moves, text: words.join(" ") }
+    }
 }
 
 /// A mistake as a position to practise, with the player at fault to move.
