@@ -1,5 +1,5 @@
 import { read } from '@lichess-org/chessground/fen';
-import type { Category, DistanceMetric, Heatmap, HeatmapSquare } from 'endgame-tablebase';
+import type { Bound, Category, DistanceMetric, Heatmap, HeatmapSquare } from 'endgame-tablebase';
 import type { SquareLabel } from 'endgame-tablebase/element';
 import { useMemo, useState } from 'preact/hooks';
 import { tablebase } from '../app/tablebase';
@@ -13,7 +13,7 @@ import { changeSettings, settings } from './address';
 import { manOrKing } from './follow-man';
 import { sideToMove } from './setup';
 
-type Tone = SquareLabel['tone'];
+type Tone = Bound | 'plain';
 
 /** The board waits for the prover while the map has it, so the map has it only for a while, and offers to go on. */
 const SECONDS_A_TURN = 5;
