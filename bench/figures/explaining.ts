@@ -1,4 +1,4 @@
-import type { Page } from 'playwright';
+import type { Page } from 'playwright-core';
 import type { Lab } from '../lab.ts';
 import { median, table } from '../report.ts';
 
