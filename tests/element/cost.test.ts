@@ -56,7 +56,7 @@ test('a five-man build waits for a click that says its cost, shows its progress 
   await build.click();
   await expect
     .poll(() => visit.part('progress').textContent())
-    .toMatch(/^K\w+.*: (solving|compressing).*about \d+ \w+ left/);
+    .toMatch(/^Getting ready: (solving|compressing).*about \d+ \w+ left/);
   await visit.type('Rd1');
   await visit.reaches('Rd1+');
   await visit.button('Cancel').click();

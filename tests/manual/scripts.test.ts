@@ -42,6 +42,8 @@ const TYPES: Record<string, string> = {
   'Positions: Method': 'Library.Tablebase',
   'Solving a position: Option': optionsOf('solve'),
   'Solving a position: Field': 'Library.Solution',
+  'Why a position is won or drawn: Field': 'Library.Explanation',
+  'Why a position is won or drawn: Option': optionsOf('explain'),
   'Assumptions: In `assume`': 'Library.Assumptions',
   "An engine's hint: Option": optionsOf('hint'),
   "An engine's hint: Field": 'Library.Hint',
