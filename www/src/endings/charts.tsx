@@ -1,5 +1,6 @@
 import type { Histogram } from 'endgame-tablebase';
 import { count, percent } from '../ui/format';
+import { TableHead } from '../ui/table-head';
 
 type Counts = Histogram['win'];
 
@@ -39,13 +40,7 @@ export function Shares({ histogram, turn, ruled }: ChartProps) {
         {shares.map(({ tone, n }) => n > 0 && <span key={tone} data-tone={tone} style={{ flexGrow: `${n}` }} />)}
       </div>
       <table>
-        <thead>
-          <tr>
-            <th scope="col">Result</th>
-            <th scope="col">Positions</th>
-            <th scope="col">Share</th>
-          </tr>
-        </thead>
+        <TableHead titles={['Result', 'Positions', 'Share']} />
         <tbody>
           {shares
             .filter(({ tone, n }) => n > 0 || !tone.includes('-'))

@@ -7,6 +7,7 @@ import { Button } from '../ui/controls';
 import { capitalised } from '../ui/format';
 import { Card } from '../ui/page';
 import { SavePicture } from '../ui/save-picture';
+import { TableHead } from '../ui/table-head';
 import { TaskStatus, useQuery } from '../ui/task';
 import { changeSettings, settings } from './address';
 
@@ -70,15 +71,7 @@ function Facts({ why: { keySquares, numbered, mistakes } }: { why: Explanation }
       {numbered.length > 0 && (
         <table>
           <caption>Corresponding squares</caption>
-          <thead>
-            <tr>
-              {['Number', 'White', 'Black'].map((title) => (
-                <th key={title} scope="col">
-                  {title}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <TableHead titles={['Number', 'White', 'Black']} />
           <tbody>
             {numbered.map(({ white, black }, index) => (
               <tr key={index}>

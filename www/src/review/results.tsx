@@ -8,6 +8,7 @@ import { Button, download, Select, TextField } from '../ui/controls';
 import { count, plural } from '../ui/format';
 import { Card, Heading } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { TableHead } from '../ui/table-head';
 import { Game } from './game';
 import { ENDINGS, MISTAKES, STATUSES } from './words';
 
@@ -144,15 +145,7 @@ function PlayerRecord({ record }: { record: EndingRecord[] }) {
       lead="The points that the player's endings were worth when they became known, and the points scored."
     >
       <table>
-        <thead>
-          <tr>
-            {['Ending', 'Games', 'Worth', 'Scored', 'Mistakes'].map((title) => (
-              <th key={title} scope="col">
-                {title}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead titles={['Ending', 'Games', 'Worth', 'Scored', 'Mistakes']} />
         <tbody>
           {record.map(({ ending, games, worth, scored, mistakes }) => (
             <tr key={ending}>
