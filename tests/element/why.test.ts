@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readLabels } from '../../js/src/element/labels.ts';
 import { axeViolations } from '../support/browser.ts';
 import { sharedTables } from '../support/tables.ts';
-import { tag, useHost } from './host.ts';
+import { FENS, tag, useHost } from './host.ts';
 
 const host = useHost();
 
@@ -105,7 +105,8 @@ test("a review's exercise about a repetition does not accept the repetition", as
 });
 
 test('a pupil sees no name of a table', async () => {
-  const visit = await host.visit(tag('8/8/8/3k4/8/2n5/8/R3K3 w', 'mode="practice" task="mate 30" accept-cost'));
+  // A table of four men may be ready before its progress is worth showing.
+  const visit = await host.visit(tag(FENS.lucena, 'mode="practice" task="mate 30" accept-cost'));
   await visit.shows('progress', 'Getting ready: ');
   expect(await visit.part('panel').textContent()).not.toMatch(/K\w*vK/);
 });
