@@ -39,7 +39,7 @@ export function run(command, args, { env, cwd = root } = {}) {
 
 /**
  * Does `work` while another task of main.js runs on the processor time that it leaves idle. What that task printed is
- * shown afterwards. It throws if either of them failed.
+ * shown afterwards, unless it would push a failure of `work` out of sight. It throws if either of them failed.
  */
 export async function withAside(task, work) {
   const log = join(root, 'target', `${task}.log`);
@@ -48,9 +48,10 @@ export async function withAside(task, work) {
   const child = spawn(process.execPath, [join(root, 'scripts', 'main.js'), task], { stdio: ['ignore', file, file] });
   setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const [aside, main] = await Promise.allSettled([once(child, 'exit'), Promise.resolve().then(work)]);
-  process.stdout.write(readFileSync(log));
+  const asideFailed = aside.value?.[0] !== 0;
+  if (asideFailed || main.status === 'fulfilled') process.stdout.write(readFileSync(log));
   if (main.status === 'rejected') throw main.reason;
-  if (aside.value?.[0] !== 0) throw new StepFailed(`${task} failed`);
+  if (asideFailed) throw new StepFailed(`${task} failed`);
 }
 
 /** What a command prints, or `undefined` if it is not installed or fails. */
