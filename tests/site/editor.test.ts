@@ -83,6 +83,6 @@ test('the results follow each change, and shifting finds where a rule stops hold
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('Delete');
-  await shows(page.getByRole('status'), /king/i);
+  await shows(page.getByRole('status'), 'White has no king');
   expect(await headline(page).count()).toBe(0);
 });
