@@ -15,6 +15,6 @@ pub(crate) use man::{Kind, Man};
 pub use metric::Metric;
 pub(crate) use metric::{FIFTY_MOVES, MoveKind};
 pub use placement::Placement;
-pub(crate) use position::{after, has_only_pawns, kings, men_of, passed_pawns};
+pub(crate) use position::{after, has_only_pawns, kings, men_of, passed_pawns, pieces};
 pub(crate) use symmetry::Symmetry;
 pub use wdl::Wdl;

@@ -37,3 +37,9 @@ pub fn has_only_pawns(position: &Chess) -> bool {
     let board = position.board();
     board.occupied() == board.kings() | board.pawns()
 }
+
+/// The number of men that are neither kings nor pawns.
+pub fn pieces(position: &Chess) -> usize {
+    let board = position.board();
+    (board.occupied() & !board.kings() & !board.pawns()).count()
+}

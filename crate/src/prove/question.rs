@@ -12,7 +12,7 @@ use super::node::{Node, Outlook, Standing};
 use super::options::SolveOptions;
 use super::sources::{Routes, Sources};
 use super::wanted::Wishes;
-use crate::chess::Placement;
+use crate::chess::{Placement, pieces};
 use crate::search::{PAWN, Score};
 use crate::{Result, Wdl};
 
@@ -126,8 +126,7 @@ impl Question {
 
     /// How many men there are beside kings and pawns.
     pub fn pieces(&self) -> usize {
-        let board = self.position.board();
-        (board.occupied() & !board.kings() & !board.pawns()).count()
+        pieces(&self.position)
     }
 
     /// Whether there are so many men that slices of two pieces are unlikely to prove it soon.

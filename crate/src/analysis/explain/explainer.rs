@@ -13,9 +13,8 @@ use crate::probe::gather;
 use crate::prove::{Bounds, Prover, SolveOptions, Stopped};
 use crate::{Result, Wdl};
 
-/// The diagrams of a pawn ending get so many times the work of its own proof, and at least so many rows. What they
+/// The diagrams of a pawn ending get as much work as its own proof took, and at least so many rows. What they
 /// leave open has a king deep behind the other side's pawns, and is a race that ends with queens on the board.
-const WORK_FOR_DIAGRAMS: f32 = 1.0;
 const LEAST_WORK_FOR_DIAGRAMS: usize = 3000;
 /// A step of the prover counts for so many rows on top of those that it solves, since the forward search solves none.
 const WORK_OF_A_STEP: usize = 4;
@@ -143,9 +142,7 @@ impl Explainer {
         if self.options.thorough || !has_only_pawns(&self.topics.position) {
             return usize::MAX;
         }
-        LEAST_WORK_FOR_DIAGRAMS
-            .max((WORK_FOR_DIAGRAMS * self.own_work as f32) as usize)
-            .saturating_sub(self.diagram_work)
+        LEAST_WORK_FOR_DIAGRAMS.max(self.own_work).saturating_sub(self.diagram_work)
     }
 
     fn start(&mut self, prover: &mut Prover, topic: Topic, batch: Batch) -> Result<()> {

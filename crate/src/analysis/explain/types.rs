@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::answer::{Category, Side};
 use crate::notation::NamedMove;
-use crate::prove::Stopped;
+use crate::prove::{SolveOptions, Stopped};
 
 /// A part of an explanation, from the cheapest to the dearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,7 +36,8 @@ pub struct ExplainOptions {
 impl Default for ExplainOptions {
     fn default() -> ExplainOptions {
         let topics = vec![Topic::Zugzwang, Topic::Mistakes, Topic::Zones, Topic::KeySquares, Topic::Corresponding];
-        ExplainOptions { topics, moves: None, thorough: false, rule50: true, memory_bytes: 512 << 20 }
+        let SolveOptions { rule50, memory_bytes, .. } = SolveOptions::default();
+        ExplainOptions { topics, moves: None, thorough: false, rule50, memory_bytes }
     }
 }
 

@@ -48,9 +48,9 @@ impl Reviewer<'_, '_> {
         finding.reason = if self.evidence.is_short() { None } else { self.reason(turn, refutation.get(1))? };
         let finding = self.with_exercise(finding, had, &right);
 
-        let mut variations = vec![sans(&finding.right)];
+        let mut variations = vec![finding.right.sans()];
         if refutation.len() > 1 && !self.course.line.moves[turn.ply..].starts_with(&refutation) {
-            variations.push(sans(&finding.refutation));
+            variations.push(finding.refutation.sans());
         }
         variations.retain(|line| !line.is_empty());
         self.remarks.push(Remark {
@@ -146,8 +146,4 @@ impl Reviewer<'_, '_> {
             exercise: None,
         }
     }
-}
-
-fn sans(line: &Variation) -> Vec<String> {
-    line.moves.iter().map(|name| name.san.clone()).collect()
 }

@@ -60,7 +60,7 @@ pub fn exercise(title: &str, course: &Course, finding: &Finding, (goal, right): 
         [reply, rest @ ..] if finding.side != position.turn().into() => (after(position, *reply), rest),
         _ => (position.clone(), right),
     };
-    let sans: Vec<_> = Variation::of(&start, right).moves.into_iter().map(|named| named.san).collect();
+    let sans = Variation::of(&start, right).sans();
     let task = match goal {
         _ if right.is_empty() => return None,
         Goal::Draw => "hold 3",

@@ -12,6 +12,7 @@ use super::course::Course;
 use super::evidence::Evidence;
 use crate::analysis::Purpose;
 use crate::analysis::explain::is_win;
+use crate::chess::pieces;
 
 /// A move is a suspect if the forecast of a win changes by this much.
 const SUSPICION: f32 = 0.25;
@@ -112,10 +113,6 @@ struct Change {
     with: usize,
     without: usize,
     suspicion: f32,
-}
-
-fn pieces(position: &Chess) -> usize {
-    (position.board().occupied() & !position.board().pawns() & !position.board().kings()).count()
 }
 
 /// The search is often blind to a zugzwang. Here that matters most, and a proof takes only milliseconds.

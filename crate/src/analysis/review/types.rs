@@ -160,6 +160,10 @@ impl Variation {
         }
         Variation { moves, text: words.join(" ") }
     }
+
+    pub(super) fn sans(&self) -> Vec<String> {
+        self.moves.iter().map(|name| name.san.clone()).collect()
+    }
 }
 
 /// A mistake as a position to practise, with the player at fault to move.
