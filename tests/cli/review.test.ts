@@ -44,7 +44,9 @@ test("reports one player's mistakes and record, and writes every game and the ex
   const { stdout, status } = await review(GAMES, '--player', 'richard reti', '-o', out, '--exercises', exercises);
   expect(status).toBe(0);
   expect(stdout).toMatch(/2\. e4\? Turns a win into a draw.*\n +Refutation: 2\. e4 .*\n +Right was: +2\. /);
-  expect(stdout).toMatch(/Black agreed a draw in a won position.*Ended with too many men \(1\): 4\n/s);
+  expect(stdout).toMatch(
+    /Black agreed a draw, or ran out of time, in a won position.*Ended with too many men \(1\): 4\n/s,
+  );
   expect(stdout).toMatch(/\npawn +1 +1 +0\.5 +1\nrook +1 +1 +0\.5 +1\n/);
   expect(stdout).not.toContain('Euwe');
   expect(readFileSync(out, 'utf8')).toMatch(

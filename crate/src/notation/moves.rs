@@ -45,6 +45,14 @@ impl NamedMove {
 
 /// Finds the one legal move that the text names.
 pub fn read_move(position: &Chess, typed: &str) -> Result<Move, MoveProblem> {
+    if let Some((from, to, promotion)) = short_capture(typed) {
+        let mut moves = position.capture_moves();
+        moves.retain(|play| {
+            (play.role(), play.from().map(Square::file), play.to().file()) == (Role::Pawn, Some(from), to)
+                && promotion.is_none_or(|role| Some(role) == play.promotion())
+        });
+        return only(&moves);
+    }
     let mut result = Err(MoveProblem::Unreadable);
     for san in readings(typed) {
         result = find(position, san);
@@ -86,6 +94,16 @@ pub(super) fn readings(text: &str) -> impl Iterator<Item = San> {
     if letters.starts_with('B') { [with_role, without_role] } else { [without_role, with_role] }.into_iter().flatten()
 }
 
+/// Reads a pawn's capture that names only the two files, such as `ed`, `e:d` or `ed=Q`.
+pub(super) fn short_capture(text: &str) -> Option<(File, File, Option<Role>)> {
+    let letters = letters_and_digits(text)?;
+    let (files, piece) = letters.split_at_checked(2)?;
+    let [from, to] = [files.chars().next(), files.chars().next_back()].map(|file| File::from_char(file?));
+    let promotion =
+        ["Q", "R", "B", "N"].contains(&piece).then(|| piece.chars().next().and_then(Role::from_char)).flatten();
+    (from?.distance(to?) == 1 && (piece.is_empty() || promotion.is_some())).then_some((from?, to?, promotion))
+}
+
 /// Strips the move number, the signs for capture, check and comment, and "e.p.". Figurines become letters.
 fn letters_and_digits(text: &str) -> Option<ArrayString<MAX_LETTERS>> {
     let text = text.trim();
@@ -125,7 +143,11 @@ fn normal_move(role: Role, text: &str, capture: bool) -> Option<San> {
 fn find(position: &Chess, san: San) -> Result<Move, MoveProblem> {
     let mut moves = position.legal_moves();
     moves.retain(|play| fits(san, *play, position));
-    match moves[..] {
+    only(&moves)
+}
+
+fn only(moves: &[Move]) -> Result<Move, MoveProblem> {
+    match *moves {
         [] => Err(MoveProblem::Illegal),
         [play] => Ok(play),
         // In Chess960 the king may reach a square both by a step and by castling, which would be written O-O.

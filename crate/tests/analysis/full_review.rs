@@ -134,7 +134,7 @@ fn says_when_a_game_ended_for_less_than_it_was_worth() {
         review.mistakes.into_iter().find(|found| found.r#move.is_none())
     };
     let text = |tags, moves| ending(tags, moves).map(|found| found.text);
-    assert_eq!(text("", "1. e3 1/2-1/2").unwrap(), "White agreed a draw in a won position.");
+    assert_eq!(text("", "1. e3 1/2-1/2").unwrap(), "White agreed a draw, or ran out of time, in a won position.");
     assert_eq!(text("", "1. Kd3 Kd5 2. e4+ 1-0").unwrap(), "Black resigned, or lost on time, in a drawn position.");
     assert_eq!(text("[Termination \"Normal\"]", "1. e3 0-1").unwrap(), "White resigned in a won position.");
     assert_eq!(text("[Termination \"Time forfeit\"]", "1. e3 1/2-1/2"), None);

@@ -9,6 +9,7 @@ mod full_review;
 mod mining;
 mod pgn;
 mod plain_search;
+mod real_files;
 mod review;
 mod special_tables;
 mod study;

@@ -9,7 +9,7 @@ use crate::probe::gather;
 use crate::prove::Bounds;
 use crate::{Metric, Result, Wdl};
 use serde::Serialize;
-use shakmaty::{Color, Move, Position};
+use shakmaty::{Bitboard, ByColor, Color, Move, Position, Role};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -97,6 +97,17 @@ impl<'a> Course<'a> {
             course.turns.push(turn);
         }
         Ok(course)
+    }
+
+    /// The ply of the last move, if that was probably never played. An electronic board records the king that is set in
+    /// the centre to signal the result. Such a move turns the result of the game, which each side has `scored`, into another.
+    pub fn result_signal(&self, scored: ByColor<Option<Wdl>>) -> Option<usize> {
+        let turn = self.turns.last().filter(|turn| turn.ply + 1 == self.line.moves.len())?;
+        let (played, player) = (self.line.moves[turn.ply], self.line.positions[turn.ply].turn());
+        let result = scored[player].or(scored[!player].map(|scored| -scored))?;
+        let is_to_the_centre =
+            played.role() == Role::King && !played.is_capture() && Bitboard::CENTER.contains(played.to());
+        (is_to_the_centre && turn.before.scored().least == result).then_some(turn.ply)
     }
 
     pub fn bounds_for(&self, ply: usize, side: Color) -> Bounds {

@@ -87,7 +87,7 @@ impl Reviewer<'_, '_> {
         else {
             return Ok(());
         };
-        let (deed, is_own_choice) = wording::deed(self.game, scored);
+        let (deed, is_own_choice) = wording::deed(self.game, &positions[ply], (player, scored));
         let text = if self.course.is_repeated {
             wording::repeated(player)
         } else {

@@ -52,12 +52,20 @@ impl PgnGame<'_> {
         };
         let mut evidence = Evidence::new(values, options, dossier.map(|dossier| &dossier.proofs[..]));
         let result = self.result_of(&movetext);
-        let course = Course::of(&movetext.line, result, &mut evidence)?;
         let scored = ByColor::new_with(|side: Color| match result {
             "1/2-1/2" => Some(Wdl::Draw),
             _ => (result == side.fold_wb("0-1", "1-0")).then_some(Wdl::Loss),
         });
-        let has_given_up = scored.map(|scored| scored.is_some_and(|scored| wording::deed(self, scored).1));
+        let whole = Course::of(&movetext.line, result, &mut evidence)?;
+        let signal =
+            whole.result_signal(scored).map(|ply| (wording::signal(&whole.named(ply).0), movetext.line.up_to(ply)));
+        let course = match &signal {
+            Some((_, line)) => Course::of(line, result, &mut evidence)?,
+            None => whole,
+        };
+        let last = &course.line.positions[course.line.moves.len()];
+        let has_given_up =
+            ByColor::new_with(|side| scored[side].is_some_and(|scored| wording::deed(self, last, (side, scored)).1));
         let picker = dossier.map(|Dossier { forecast, .. }| Picker { course: &course, forecast, has_given_up });
         picker.iter().for_each(|picker| picker.inquire(&mut evidence));
         let mut reviewer = Reviewer { game: self, course: &course, evidence, picker, remarks: Vec::new() };
@@ -71,6 +79,14 @@ impl PgnGame<'_> {
             reviewer.early_end(scored, &mut review)?;
             let only_moves = gather((0..course.line.moves.len()).rev().map(|ply| reviewer.only_move(ply)))?;
             review.only_moves = only_moves.into_iter().rev().flatten().collect();
+        }
+        if let Some((doubt, _)) = &signal {
+            review.contradiction = Some(doubt.clone());
+            reviewer.remarks.push(Remark {
+                ply: movetext.line.moves.len(),
+                comment: doubt.clone(),
+                ..Remark::default()
+            });
         }
         review.pgn = write::with_remarks(self, &movetext, &reviewer.remarks);
         Ok((review, reviewer.evidence.inquiry))

@@ -5,7 +5,7 @@ use crate::Wdl;
 use crate::analysis::{Reason, ReasonKind};
 use crate::answer::Category;
 use crate::notation::PgnGame;
-use shakmaty::Color;
+use shakmaty::{Chess, Color, Position};
 
 fn name(color: Color) -> &'static str {
     color.fold_wb("White", "Black")
@@ -79,10 +79,20 @@ pub fn only_move(result: Category) -> String {
 
 /// How a player came to score less than a win, and whether that was his own choice. Only the Termination tag tells a
 /// resignation from a loss on time.
-pub fn deed(game: &PgnGame, scored: Wdl) -> (&'static str, bool) {
-    let termination = game.tag("Termination").map(str::to_lowercase);
+pub fn deed(game: &PgnGame, last: &Chess, (player, scored): (Color, Wdl)) -> (&'static str, bool) {
+    // The tag may begin with the winner's name, in which any word can hide.
+    let termination = game.tag("Termination").map(|tag| {
+        let name =
+            ["White", "Black"].into_iter().filter_map(|side| game.tag(side)).filter(|name| tag.starts_with(name));
+        let rest = &tag[name.map(str::len).max().unwrap_or(0)..];
+        rest.rsplit(" won ").next().unwrap_or(rest).to_lowercase()
+    });
     let says = |words: &[&str]| termination.as_ref().is_some_and(|text| words.iter().any(|word| text.contains(word)));
     match scored {
+        // A flag that falls against a side that cannot mate makes a draw.
+        Wdl::Draw if termination.is_none() && last.has_insufficient_material(!player) => {
+            ("agreed a draw, or ran out of time,", true)
+        }
         Wdl::Draw if termination.is_none() || says(&["normal", "agree"]) => ("agreed a draw", true),
         Wdl::Draw if says(&["time"]) => ("got only a draw, as the game ended on time,", false),
         Wdl::Draw if says(&["adjudic"]) => ("was given a draw by adjudication", false),
@@ -98,6 +108,10 @@ pub fn deed(game: &PgnGame, scored: Wdl) -> (&'static str, bool) {
 
 pub fn early_end(player: Color, deed: &str, worth: Wdl) -> String {
     format!("{} {deed} in a {} position.", name(player), if worth == Wdl::Win { "won" } else { "drawn" })
+}
+
+pub fn signal(last_move: &str) -> String {
+    format!("{last_move} is doubted, and not counted: on an electronic board, a king in the centre signals the result.")
 }
 
 pub fn repeated(winner: Color) -> String {

@@ -1,7 +1,9 @@
 //! One game of a file: its tags, its result and the position that it starts from.
 
 use super::{
-    Pgn, PgnWarning, WarningCode, signs,
+    Pgn, PgnWarning, WarningCode,
+    language::{ENGLISH, FRENCH},
+    signs,
     token::{Token, Tokens},
 };
 use crate::notation::read_fen;
@@ -205,7 +207,23 @@ impl<'a> PgnGame<'a> {
                 _ => {}
             }
         }
+        if self.is_also_french() {
+            let reason = "its R is read as the rook. If it is the king, as in French or Spanish, write K in its place.";
+            warn(WarningCode::Language, reason);
+        }
         warnings
+    }
+
+    /// Whether the only letter for a piece is R, and the moves are legal both for the rooks and for the kings.
+    fn is_also_french(&self) -> bool {
+        let letters = self.outer_tokens().filter_map(|token| match token {
+            Token::Move(word) => word.chars().next().filter(char::is_ascii_uppercase),
+            _ => None,
+        });
+        let is_legal = |language| self.movetext_in(language).is_ok_and(|read| read.error.is_none());
+        letters.map(|letter| letter == 'R').reduce(|all, one| all && one) == Some(true)
+            && is_legal(ENGLISH)
+            && is_legal(FRENCH)
     }
 
     /// The position before the first move.

@@ -9,6 +9,7 @@
 //! 5. `write` gives the game back in standard form, with remarks added.
 
 mod game;
+mod language;
 mod movetext;
 mod signs;
 mod split;
@@ -52,6 +53,8 @@ pub enum WarningCode {
     Result,
     /// A game's main line has a null move, and is only played up to it.
     NullMove,
+    /// A game is legal with English letters for the pieces, and another game with those of French.
+    Language,
 }
 
 impl Pgn {
@@ -90,7 +93,8 @@ impl Pgn {
 
     /// One game, counted from 0.
     pub fn game(&self, index: usize) -> Result<PgnGame<'_>> {
-        let missing = || Error::new(ErrorCode::InvalidPgn, format!("The PGN has only {} games.", self.len()));
+        let games = if self.len() == 1 { "one game".into() } else { format!("{} games", self.len()) };
+        let missing = || Error::new(ErrorCode::InvalidPgn, format!("The PGN has only {games}."));
         let range = self.games.get(index).ok_or_else(missing)?;
         let previous_end = index.checked_sub(1).map_or(0, |previous| self.games[previous].end);
         let after = if index + 1 == self.len() { &self.text[range.end..] } else { "" };

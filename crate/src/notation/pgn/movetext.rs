@@ -3,6 +3,7 @@
 //! People also write among the moves without braces. Such a note is kept, and the move numbers after it show whether
 //! it was really a damaged move.
 
+use super::language::{ENGLISH, Language, OTHERS};
 use super::{GameError, Pgn, PgnGame, game::shorten, signs, token::Token};
 use crate::chess::after;
 use crate::notation::moves::{self, MoveProblem, numbered, read_recorded_move};
@@ -13,6 +14,13 @@ use std::ops::Range;
 pub struct Line {
     pub positions: Vec<Chess>,
     pub moves: Vec<Move>,
+}
+
+impl Line {
+    /// Its first so many moves.
+    pub fn up_to(&self, plies: usize) -> Line {
+        Line { positions: self.positions[..=plies].to_vec(), moves: self.moves[..plies].to_vec() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,13 +53,38 @@ pub struct Movetext<'a> {
 
 impl<'a> PgnGame<'a> {
     /// Plays the main line as far as it can be played. It fails only if the game has no start position.
+    ///
+    /// The standard's letters for the pieces are the English ones. If they fail, the language is taken in which the game
+    /// gets furthest.
     pub(crate) fn movetext(&self) -> Result<Movetext<'a>, GameError> {
+        let english = self.movetext_in(ENGLISH)?;
+        if english.error.is_none() {
+            return Ok(english);
+        }
+        let reach = |read: &Movetext| (read.error.is_none(), read.line.moves.len());
+        let mut best = (ENGLISH, english);
+        for language in OTHERS {
+            let read = self.movetext_in(language)?;
+            if reach(&read) > reach(&best.1) {
+                best = (language, read);
+            } else if read.error.is_none() && read.line.moves != best.1.line.moves {
+                let reason = format!(
+                    "its moves make one game with the {} letters for the pieces, and another with the {}.",
+                    best.0.name, language.name
+                );
+                return Ok(Movetext { error: Some(self.error(None, &reason)), ..self.movetext_in(ENGLISH)? });
+            }
+        }
+        Ok(best.1)
+    }
+
+    pub(super) fn movetext_in(&self, language: Language) -> Result<Movetext<'a>, GameError> {
         let line = Line { positions: vec![self.start()?], moves: Vec::new() };
         let read = Movetext { line, items: Vec::new(), result: None, has_null_move: false, error: None, unread: "" };
         let mut source = self.movetext_tokens();
         let tokens = std::iter::from_fn(|| Some((source.next()?, source.start..source.at))).collect();
         let mut reader =
-            Reader { game: self, tokens, at: 0, read, open: Vec::new(), last_note: None, renumbering: None };
+            Reader { game: self, language, tokens, at: 0, read, open: Vec::new(), last_note: None, renumbering: None };
         if let Err((place, error)) = reader.run() {
             reader.read.items.truncate(place.items);
             reader.read.line.moves.truncate(place.moves);
@@ -102,6 +135,7 @@ type Failure = (Place, GameError);
 
 struct Reader<'g, 'a> {
     game: &'g PgnGame<'a>,
+    language: Language,
     tokens: Vec<(Token<'a>, Range<usize>)>,
     /// The index of the token in hand.
     at: usize,
@@ -121,7 +155,12 @@ impl<'a> Reader<'_, 'a> {
                 Token::Move(word) if self.is_playing() && !signs::is_null_move(word) => self.play(word)?,
                 Token::Move(word) => {
                     self.read.has_null_move |= self.open.is_empty();
-                    self.read.items.push(unplayed(word));
+                    self.read.items.push(
+                        self.language
+                            .translate(word)
+                            .and_then(|english| unplayed(&english))
+                            .map_or(Item::Note(word), Item::Unplayed),
+                    );
                 }
                 Token::Number(number) => self.number(number)?,
                 Token::Word(word) if signs::is_en_passant_remark(word) => {}
@@ -173,6 +212,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn play(&mut self, word: &str) -> Result<(), Failure> {
+        let word = &self.language.translate(word).unwrap_or_default();
         let played = read_recorded_move(self.position(), word)
             .and_then(|played| if signs::is_move(word) { Ok(played) } else { Err(MoveProblem::Unreadable) });
         let played = played.map_err(|problem| self.bad_move(self.place(), problem))?;
@@ -304,7 +344,7 @@ fn has_letter(text: &str) -> bool {
 }
 
 /// Spells a move in SAN as far as that is possible without its position.
-fn unplayed(word: &str) -> Item<'_> {
+fn unplayed(word: &str) -> Option<String> {
     let check = if word.contains('#') {
         "#"
     } else if word.contains('+') {
@@ -313,8 +353,8 @@ fn unplayed(word: &str) -> Item<'_> {
         ""
     };
     match moves::readings(word).next() {
-        _ if signs::is_null_move(word) => Item::Unplayed("--".into()),
-        Some(san) if signs::is_move(word) => Item::Unplayed(format!("{san}{check}")),
-        _ => Item::Note(word),
+        _ if signs::is_null_move(word) => Some("--".into()),
+        Some(san) if signs::is_move(word) => Some(format!("{san}{check}")),
+        _ => moves::short_capture(word).map(|_| word.into()),
     }
 }

@@ -1,6 +1,7 @@
 //! The spellings of results, annotation glyphs and null moves, and what makes a word a move.
 
-use crate::notation::moves::readings;
+use super::language::OTHERS;
+use crate::notation::moves::{readings, short_capture};
 
 /// The glyphs that judge a move, in the order of their numbers: `!` is `$1`.
 pub const MOVE_GLYPHS: [&str; 8] = ["!", "?", "!!", "??", "!?", "?!", "□", "□"];
@@ -68,10 +69,14 @@ pub fn is_null_move(word: &str) -> bool {
 pub fn is_move(word: &str) -> bool {
     let belongs =
         |c: char| c.is_ascii_alphanumeric() || is_dash(c) || matches!(c, '♔'..='♟') || "×:=/()+#., ".contains(c);
-    word.chars().all(belongs) && readings(word).next().is_some()
+    word.chars().all(belongs) && (readings(word).next().is_some() || short_capture(word).is_some())
 }
 
-/// Whether the word is meant as a move, even if it cannot be read: `Ke9`, or `Td1` in German.
+pub fn is_move_in_any_language(word: &str) -> bool {
+    is_move(word) || OTHERS.iter().any(|language| language.translate(word).is_some_and(|english| is_move(&english)))
+}
+
+/// Whether the word is meant as a move, even if it cannot be read, as `Ke9` cannot.
 pub fn looks_like_move(word: &str) -> bool {
     let has_square = || word.chars().zip(word.chars().skip(1)).any(|(a, b)| a.is_lowercase() && b.is_ascii_digit());
     (word.len() <= 12 && has_square()) || is_null_move(word) || is_move(word)
@@ -79,12 +84,12 @@ pub fn looks_like_move(word: &str) -> bool {
 
 /// Cuts off the signs that are glued to a move, such as the `+/-` of `Kd4+/-`. A sign of check stays with the move.
 pub fn without_glyphs(word: &str) -> &str {
-    let bare = word.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '♔'..='♟' | ')'));
+    let bare = word.trim_end_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '♔'..='♟' | ')'));
     if let Some(before_novelty) =
         bare.strip_suffix('N').filter(|before| !before.contains(['1', '8']) && is_move(before))
     {
         return before_novelty;
-    } else if bare.len() == word.len() || !is_move(bare) {
+    } else if bare.len() == word.len() || !is_move_in_any_language(bare) {
         return word;
     }
     let signs = &word[bare.len()..];

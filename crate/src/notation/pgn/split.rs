@@ -2,7 +2,7 @@
 
 use super::{
     signs,
-    token::{Token, Tokens, first_line, head, tag_name},
+    token::{Token, Tokens, first_line, head, tag_name, unquoted_tag},
 };
 use crate::notation::paste::{after_label, starts_with_board};
 use std::ops::Range;
@@ -49,6 +49,7 @@ fn past_comments(text: &str, from: usize) -> usize {
 fn starts_with_tag(text: &str) -> bool {
     let is_unquoted_fen = text.starts_with("[FEN") && starts_with_board(after_label(&text[1..], "fen"));
     is_unquoted_fen
+        || unquoted_tag("", text).is_some()
         || tag_name(text).is_some_and(|(name, _)| {
             matches!(name, "FEN" | "Variant") || matches!(Tokens::new(text, 0).next(), Some(Token::Tag { .. }))
         })
@@ -69,7 +70,7 @@ fn starts_with_numbered_move(text: &str) -> bool {
 fn starts_with_moves(text: &str) -> bool {
     let mut tokens =
         Tokens::new(head(text, LOOKAHEAD), 0).filter(|token| !is_dots(token) && !matches!(token, Token::Nag(_)));
-    let is_move = |token| matches!(token, Some(Token::Move(word)) if signs::is_move(word));
+    let is_move = |token| matches!(token, Some(Token::Move(word)) if signs::is_move_in_any_language(word));
     let first = tokens.next();
     (matches!(first, Some(Token::Number(_))) || is_move(first)) && is_move(tokens.next()) && words_over_moves(text) <= 0
 }

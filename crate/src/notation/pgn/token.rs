@@ -70,6 +70,10 @@ impl<'a> Tokens<'a> {
     }
 
     fn square_bracket(&mut self, rest: &'a str) -> Token<'a> {
+        if let Some((name, value)) = unquoted_tag(&self.text[..self.at], rest) {
+            self.take(first_line(rest).trim_end().len());
+            return Token::Tag { name, value };
+        }
         let Some((name, quoted)) = tag_name(rest) else {
             return Token::Aside(self.take(aside_length(rest)).trim_end());
         };
@@ -267,6 +271,22 @@ pub fn tag_name(text: &str) -> Option<(&str, &str)> {
     let name = &inside[..inside.len() - after.len()];
     let quoted = after.trim_start().strip_prefix(['"', '“', '„'])?;
     (!name.is_empty()).then_some((name, quoted))
+}
+
+/// Reads a line such as `[Event Club]`, which follows the text `before`. Notes like `[White resigns]` look the same, so
+/// it must be a FEN, or have a usual name and stand next to another tag.
+pub fn unquoted_tag<'a>(before: &str, text: &'a str) -> Option<(&'a str, &'a str)> {
+    const NAMES: &str = "Event Site Date Round White Black Result SetUp FEN Variant Termination TimeControl ECO Opening \
+        WhiteElo BlackElo Annotator ChapterName Orientation Goal Task";
+    let line = first_line(head(text, LOOKAHEAD));
+    let (name, value) = line.trim_end().strip_prefix('[')?.strip_suffix(']')?.split_once(' ')?;
+    let before = before.trim_end_matches([' ', '\t']);
+    let has_neighbour = before.ends_with("]\n") || text[line.len()..].starts_with("\n[");
+    let is_tag = (before.is_empty() || before.ends_with('\n'))
+        && !value.contains(['"', '“', '„', '”', ']'])
+        && NAMES.split(' ').any(|usual| usual == name)
+        && (has_neighbour || name == "FEN");
+    is_tag.then_some((name, value.trim()))
 }
 
 /// Gives the value of a tag, and all that follows its `]`.
