@@ -106,6 +106,9 @@ impl Games {
 
     /// Whether it is for want of memory that they can do no more.
     pub fn lack_memory(&self, question: &Question) -> bool {
+        if question.is_middlegame() {
+            return false;
+        }
         // With more than three pieces, no memory would have been enough.
         let could_fit =
             !question.has_too_many_slices() && question.pieces() <= 3 && self.largest_slice() < LARGEST_SLICES[0].0;
