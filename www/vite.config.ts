@@ -9,7 +9,7 @@ import { getManifest } from 'workbox-build';
 const root = fileURLToPath(new URL('.', import.meta.url));
 const packageFolder = join(root, '..', 'dist');
 const require = createRequire(import.meta.url);
-const STOCKFISH_FOLDER = `stockfish/${require('stockfish.js/package.json').version}/`;
+const STOCKFISH_FOLDER = `stockfish/${require('stockfish/package.json').version}/`;
 
 /** The package's browser files under their own names, for "Embed this position" to point at. */
 function copyEmbed(site: string): void {
@@ -21,10 +21,11 @@ function copyEmbed(site: string): void {
 
 /** The engine for hints. The folder is named for its version, since a visitor's copy is kept for good. */
 function copyStockfish(site: string): void {
-  const folder = dirname(require.resolve('stockfish.js'));
-  for (const name of ['stockfish.wasm.js', 'stockfish.wasm', 'Copying.txt']) {
-    cpSync(join(folder, name), join(site, STOCKFISH_FOLDER, name));
-  }
+  const folder = dirname(require.resolve('stockfish/package.json'));
+  // This is the small build with one thread, which needs no isolation. Its script finds its module by its own name.
+  const build = join(folder, 'bin', `stockfish-${require('stockfish/package.json').buildVersion}-lite-single`);
+  for (const type of ['js', 'wasm']) cpSync(`${build}.${type}`, join(site, STOCKFISH_FOLDER, `stockfish.${type}`));
+  cpSync(join(folder, 'Copying.txt'), join(site, STOCKFISH_FOLDER, 'Copying.txt'));
 }
 
 /** Writes the page's own hash into it, and gives that. The worker knows the page by it, whatever a host adds. */

@@ -101,14 +101,14 @@ test('a bad option or a bad engine is named, and the next call works', async () 
 });
 
 test('in a browser, Stockfish gives an estimate for a position that cannot be solved', async () => {
-  const mounts = { 'engine/': join(root, 'node_modules', 'stockfish.js') };
+  const mounts = { 'engine/': join(root, 'node_modules', 'stockfish', 'bin') };
   const { hint, alone, refusal } = await browser.withPage({ mounts }, (page) =>
     runIn(
       page,
       async (tb, { ending }, { middlegame }) => ({
         alone: await tb.hint(middlegame),
         refusal: await ending(tb.hint(middlegame, { engine: 'absent.js' })),
-        hint: await tb.hint(middlegame, { engine: 'engine/stockfish.wasm.js' }),
+        hint: await tb.hint(middlegame, { engine: 'engine/stockfish-19-lite-single.js' }),
       }),
       GIVEN,
     ),
@@ -116,7 +116,7 @@ test('in a browser, Stockfish gives an estimate for a position that cannot be so
   expect(alone).toMatchObject({
     move: null,
     solution: { most: 'win' },
-    notice: expect.stringContaining('stockfish.js'),
+    notice: expect.stringContaining('npm package stockfish'),
   });
   expect(refusal).toBe('unsupported: The engine absent.js could not be loaded.');
   expect(hint).toMatchObject({

@@ -134,7 +134,6 @@ export function browserPlatform({ urls }: OpenOptions): Platform {
     },
     engine: async (given) =>
       given === undefined ? undefined : (await import('../engine/worker.js')).engineWorker(given),
-    engineAdvice:
-      'Copy Stockfish from the npm package stockfish.js to your site, and give its URL as the option engine.',
+    engineAdvice: 'Copy Stockfish from the npm package stockfish to your site, and give its URL as the option engine.',
   };
 }

@@ -81,7 +81,7 @@ export function EngineHint({ board, fen }: { board: EndgameBoard; fen: string })
   }, [suggested]);
 
   if (!isOffered) return null;
-  const lead = 'No best move is proved here. Stockfish can estimate one. It is a download of 0.7 MB, which is kept.';
+  const lead = 'No best move is proved here. Stockfish can estimate one. It is a download of 1.8 MB, which is kept.';
   return (
     <Card title="Engine’s hint" lead={task.value ? undefined : lead}>
       <div class="stack" aria-live="polite">

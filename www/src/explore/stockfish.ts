@@ -1,10 +1,10 @@
-// Lichess's build of Stockfish. The site's build copies it, and nothing loads it until the visitor asks for a hint.
+// The small build of Stockfish. The site's build copies it, and nothing loads it until the visitor asks for a hint.
 import { absolute } from '../app/route';
 
 /** Set by the build. */
 declare const STOCKFISH_FOLDER: string;
 
-const FILES = ['stockfish.wasm.js', 'stockfish.wasm'].map((name) => absolute(STOCKFISH_FOLDER + name));
+const FILES = ['stockfish.js', 'stockfish.wasm'].map((name) => absolute(STOCKFISH_FOLDER + name));
 const CACHE = `stockfish-${absolute('.')}`;
 
 /** Gives the URL of the engine's script. It first stores the files where the service worker finds them offline. */
@@ -21,5 +21,6 @@ export async function loadStockfish(signal: AbortSignal): Promise<string> {
     }
     await cache?.put(url, response).catch(() => {});
   }
+  for (const older of (await cache?.keys()) ?? []) if (!FILES.includes(older.url)) await cache?.delete(older);
   return FILES[0] as string;
 }
