@@ -3,7 +3,11 @@
 // At depth 13 it crashes, and at depth 14 it hangs. With $TOY_CHESS960 it has the option for that game.
 import { createInterface } from 'node:readline';
 
-const OPTIONS = ['MultiPV type spin default 1', ...(process.env.TOY_CHESS960 ? ['UCI_Chess960 type check'] : [])];
+const OPTIONS = [
+  'MultiPV type spin default 1',
+  'Toy Level type spin default 1 min 1 max 3',
+  ...(process.env.TOY_CHESS960 ? ['UCI_Chess960 type check'] : []),
+];
 const INTRODUCTION = ['Toy 1', 'id name Toy Engine', ...OPTIONS.map((option) => `option name ${option}`), 'uciok'];
 
 let bestMove;

@@ -48,8 +48,17 @@ function settled({ category, moves }: Answer): MoveAnswer[] {
   return moves.map((move) => (move.outcome === open ? { ...move, outcome: category, category: opposite } : move));
 }
 
-/** A probe's answer as that server gives it. */
-export function lichessAnswer(answer: Answer): Answer {
+/** The DTC of a draw and of a mate needs no table. */
+const withPlainDtc = <T extends Verdict>(value: T): T => ({
+  ...value,
+  dtc: value.dtc ?? (value.checkmate ? -1 : value.category === 'draw' ? 0 : null),
+});
+
+/** A probe's answer as that server gives it. By default it has DTC only with eight men. */
+export function lichessAnswer(given: Answer, dtcMode = 'never'): Answer {
+  const men = given.fen.split(' ')[0]?.match(/[a-z]/gi)?.length;
+  const hasDtc = dtcMode === 'always' || (dtcMode === 'auxiliary' && men === 8);
+  const answer = hasDtc ? { ...withPlainDtc(given), moves: given.moves.map(withPlainDtc) } : given;
   const moves = settled(answer).map(withDtcInMoves);
   const results = moves.map(({ category }) => category);
   const key: Key = (move) => {

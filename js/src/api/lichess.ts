@@ -65,15 +65,23 @@ export async function answerAsLichess(source: LichessSource, url: string | URL, 
   if (!['never', 'auxiliary', 'always'].includes(dtc)) {
     return new Response('The dtc parameter must be never, auxiliary or always.', { status: 400 });
   }
-  try {
-    if (path[1]) return await mainline(source, fen, accept);
-    return await respond(lichessAnswer(await source.answer(fen, dtc === 'always')), accept);
-  } catch (error) {
-    // A FEN of Chess960 shares its code with a bad option, which is the caller's fault and not the request's.
-    const isChess960 = hasCode(error, 'unsupported') && error.message.includes('Chess960');
-    if (!isChess960 && !hasCode(error, 'invalid-fen', 'illegal-position')) throw error;
-    return new Response(messageOf(error), { status: 400 });
-  }
+  const answer = async (fen: string): Promise<Response> => {
+    try {
+      if (path[1]) return await mainline(source, fen, accept);
+      return await respond(lichessAnswer(await source.answer(fen, dtc === 'always'), dtc), accept);
+    } catch (error) {
+      // That server ignores a castling right of Chess960.
+      const [, right] = /castling right (\w) is one of Chess960/.exec(messageOf(error)) ?? [];
+      const without = fen.replace(
+        /([\s_][wb][\s_]+)([a-hkq]+)/i,
+        (_, turn, rights) => turn + (rights.replace(right, '') || '-'),
+      );
+      if (right && without !== fen) return answer(without);
+      if (!right && !hasCode(error, 'invalid-fen', 'illegal-position')) throw error;
+      return new Response(messageOf(error), { status: 400 });
+    }
+  };
+  return answer(fen);
 }
 
 /** `Tablebase.fetch`. */

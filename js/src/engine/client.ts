@@ -35,8 +35,8 @@ export interface SearchResult {
 export class UciClient {
   /** As the engine gives it. */
   name = '';
-  /** The names of the engine's options, in lower case. */
-  private readonly options = new Set<string>();
+  /** The lines that declare the engine's options, by their names in lower case. */
+  readonly options = new Map<string, string>();
   private readonly heard = new Listeners<string>();
   private readonly ended = new AbortController();
   private readonly pipe: EnginePipe;
@@ -55,7 +55,7 @@ export class UciClient {
     const stopListening = whenAborted(cancel, () => client.close());
     const introduction = client.ask('uci', 'uciok', (line) => {
       const [, option] = /^option\s+name\s+(.+?)\s+type\s/.exec(line) ?? [];
-      if (option) client.options.add(option.toLowerCase());
+      if (option) client.options.set(option.toLowerCase(), line);
       client.name = /^id\s+name\s+(.+)/.exec(line)?.[1] ?? client.name;
     });
     await client.promptly(introduction, 'uci').finally(stopListening);

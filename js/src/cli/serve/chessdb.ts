@@ -1,4 +1,5 @@
 // The Chess Cloud Database's `/cdb.php`, as it answers for a position in its tablebases.
+import { lichessAnswer } from '../../api/lichess-moves.js';
 import { hasCode } from '../../errors.js';
 import type { Answer, Category, MoveAnswer } from '../../node.js';
 import type { Asker } from './asker.js';
@@ -103,13 +104,17 @@ const ACTIONS = new Map<string, Action>([
 const QUEUED = { queued: status('ok'), trivial: { json: {}, text: '' }, full: status('rate limit exceeded') };
 
 export async function answerAsChessdb(asker: Asker, params: URLSearchParams): Promise<Reply> {
-  const [name, fen] = [params.get('action') ?? '', params.get('board')];
+  // That server drops the counters of a FEN, and so ignores the clock.
+  const fen = params.get('board')?.replace(/([\s_](?:-|[a-h][36]))[\s_]+\d+([\s_]+\d+)?\s*$/, '$1');
+  const name = params.get('action') ?? '';
   const action = ACTIONS.get(name);
-  if (!fen || (!action && name !== 'queue')) return status('invalid parameters');
+  if (!fen || (!action && name !== 'queue' && name !== 'store')) return status('invalid parameters');
   const reply = async (): Promise<Reply> => {
     if (!action) return QUEUED[await asker.queue(fen)];
     const wantsMate = params.get('egtbmetric')?.toLowerCase() === 'dtm';
-    const answer = await asker.answer(fen, wantsMate ? ['dtz', 'dtm'] : ['dtz'], isTrue(params.get('learn') ?? '1'));
+    const found = await asker.answer(fen, wantsMate ? ['dtz', 'dtm'] : ['dtz'], isTrue(params.get('learn') ?? '1'));
+    // It takes its answers from a server like Lichess's, which in a draw puts captures first.
+    const answer = found.category === 'draw' ? lichessAnswer(found) : found;
     return action(answer, scoreMoves(answer, wantsMate && matesInTime(answer)), params);
   };
   const { json, text } = await reply().catch((error) => {

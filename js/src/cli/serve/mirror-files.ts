@@ -1,4 +1,5 @@
-// Serves the table folder as a mirror: its manifest and its parts, and no other file.
+// Serves the table folder as a mirror: its manifest and its parts, and no other file. Hono's own `serveStatic` follows
+// links and knows no `ETag`.
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -15,8 +16,17 @@ async function sendFile(context: Context, path: string, headers: Record<string, 
     await file?.close();
     return context.notFound();
   }
-  const { size } = status;
-  const ranges = parseRange(size, context.req.header('Range') ?? '', { combine: true });
+  const { size, mtimeMs, ino } = status;
+  const tag = `"${[size, mtimeMs, ino].map((number) => number.toString(36)).join('-')}"`;
+  const header = (name: string) => context.req.header(name);
+  if (header('If-None-Match')?.includes(tag) || header('If-None-Match') === '*') {
+    await file.close();
+    return context.body(null, 304, { ...headers, ETag: tag });
+  }
+  // A range of a file that has changed is answered with the whole, and so is an end that is longer than the file.
+  const asked = (header('If-Range') ?? tag) === tag ? (header('Range') ?? '') : '';
+  const fitted = asked.replace(/(?<=[=,]\s*)-(\d+)/g, (_, length) => `-${Math.min(size, Number(length))}`);
+  const ranges = parseRange(size, fitted, { combine: true });
   if (ranges === -1) {
     await file.close();
     return context.body(null, 416, { 'Content-Range': `bytes */${size}` });
@@ -28,6 +38,7 @@ async function sendFile(context: Context, path: string, headers: Record<string, 
     ...(range && { 'Content-Range': `bytes ${range.start}-${range.end}/${size}` }),
     'Content-Length': String(range ? range.end - range.start + 1 : size),
     'Accept-Ranges': 'bytes',
+    ETag: tag,
   };
   if (context.req.method !== 'HEAD') {
     return context.body(Readable.toWeb(file.createReadStream(range)) as ReadableStream, range ? 206 : 200, all);

@@ -46,9 +46,7 @@ class Engine {
     const [command = '', ...words] = line.split(/\s+/);
     switch (command) {
       case 'uci':
-        send(`id name endgame-tablebase ${PACKAGE_VERSION}`);
-        send('id author the endgame-tablebase contributors');
-        for (const declaration of [...this.options.declarations(), 'uciok']) send(declaration);
+        this.inTurn(() => this.introduce());
         break;
       case 'isready':
         if (this.going.size > 0) send('readyok');
@@ -97,6 +95,15 @@ class Engine {
 
   private inTurn(work: () => unknown): void {
     this.lastCommand = this.lastCommand.then(work).catch((error) => note(messageOf(error)));
+  }
+
+  /** A client sets only the options that are declared, so those of the other engine are declared too. */
+  private async introduce(): Promise<void> {
+    send(`id name endgame-tablebase ${PACKAGE_VERSION}`);
+    send('id author the endgame-tablebase contributors');
+    const other = this.currentOther();
+    if (other) await new Deadline(READY_SECONDS).wait(other.ready());
+    for (const declaration of [...this.options.declarations(other?.declarations), 'uciok']) send(declaration);
   }
 
   private setOption(line: string): void {
@@ -163,11 +170,18 @@ class Engine {
 
   private async search(limits: Limits, began: number, stop: AbortSignal): Promise<string[]> {
     const [tables, other] = [this.currentTables(), this.currentOther()];
-    const { multiPv, overhead, chess960 } = this.options.all;
+    const { multiPv, overhead, chess960, showsWdl, rule50 } = this.options.all;
     const readFen = async (text: string) => (await (await tables.open()).tablebase.describe(text)).fen;
     const game = await readGame(this.position, chess960.value, readFen);
     const clock = new Clock(limits, game.turn, overhead.value, began, stop);
-    return new Search(game, clock, { tables, other, multiPv: multiPv.value, searchmoves: limits.searchmoves }).run();
+    const shown = { multiPv: multiPv.value, showsWdl: showsWdl.value };
+    return new Search(game, clock, {
+      tables,
+      other,
+      ...shown,
+      rule50: rule50.value,
+      searchmoves: limits.searchmoves,
+    }).run();
   }
 }
 

@@ -32,11 +32,11 @@ function text(
   return { name, type: `string default ${value ?? '<empty>'}`, value, read };
 }
 
-function flag(name: string): UciOption<boolean> {
+function flag(name: string, value = false): UciOption<boolean> {
   return {
     name,
-    type: 'check default false',
-    value: false,
+    type: `check default ${value}`,
+    value,
     read: (given) => oneOf(['true', 'false'])(given) === 'true',
   };
 }
@@ -54,6 +54,8 @@ export class EngineOptions {
       overhead: spin('Move Overhead', 30, 0, 10_000),
       ponder: flag('Ponder'),
       chess960: flag('UCI_Chess960'),
+      showsWdl: flag('UCI_ShowWDL'),
+      rule50: flag('Syzygy50MoveRule', true),
       threads: spin('Threads', Math.min(settings.threads ?? availableParallelism(), 256), 1, 256),
       hash: spin('Hash', 512, 1, 33_554_432),
       dir: text('TablePath', settings.dir),
@@ -64,8 +66,11 @@ export class EngineOptions {
     };
   }
 
-  declarations(): string[] {
-    return Object.values(this.all).map(({ name, type }) => `option name ${name} type ${type}`);
+  /** Ours, and then those of the other engine that have other names. They come by their names in lower case. */
+  declarations(others: ReadonlyMap<string, string> = new Map()): string[] {
+    const own = Object.values(this.all);
+    const rest = [...others].filter(([other]) => own.every(({ name }) => name.toLowerCase() !== other));
+    return [...own.map(({ name, type }) => `option name ${name} type ${type}`), ...rest.map(([, line]) => line)];
   }
 
   /** Gives `false` if there is no such option, and throws for a bad value. */

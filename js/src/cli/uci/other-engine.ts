@@ -31,6 +31,10 @@ export class OtherEngine {
     return this.started;
   }
 
+  get declarations(): ReadonlyMap<string, string> | undefined {
+    return this.client?.options;
+  }
+
   setOption(name: string, value: string): void {
     this.client?.setOption(name, value);
   }

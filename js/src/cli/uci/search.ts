@@ -10,7 +10,7 @@ import type { Clock } from './clock.js';
 import type { UciGame } from './game.js';
 import type { OtherEngine } from './other-engine.js';
 import { note, send } from './output.js';
-import { scoreOf } from './score.js';
+import { estimateOf, scoreOf, wdlOf } from './score.js';
 import type { Tables } from './tables.js';
 
 const METRICS: readonly Metric[] = ['dtz', 'dtm'];
@@ -25,6 +25,8 @@ export interface SearchSettings {
   tables: Tables;
   other: OtherEngine | undefined;
   multiPv: number;
+  showsWdl: boolean;
+  rule50: boolean;
   /** Empty for all moves. */
   searchmoves: string[];
 }
@@ -117,12 +119,12 @@ export class Search {
 
   private async find(mostSeconds: number): Promise<Appraisal> {
     const { fen, recent, moves: legal } = this.game;
-    const { tables, multiPv } = this.settings;
+    const { tables, multiPv, rule50 } = this.settings;
     const { own } = this.clock;
     const answers = await tables.open();
     const deadline = this.other ? own.part(BEFORE_ENGINE.share, BEFORE_ENGINE.seconds) : own.part(0.85, mostSeconds);
     const asked = this.allowed.length < legal.length ? this.allowed : multiPv > 1 ? 'all' : 'best';
-    const options = { metrics: METRICS, history: recent, moves: asked, finish: 'play' } as const;
+    const options = { metrics: METRICS, history: recent, moves: asked, rule50, finish: 'play' } as const;
     const { solution } = await answers.solve(fen, deadline, 'uci', options);
     const moves = solution.moves.filter(({ uci }) => this.allowed.includes(uci));
     const [best] = moves;
@@ -136,7 +138,7 @@ export class Search {
     const [line, history] = [[first.uci], [...this.game.recent]];
     for (let move: SolvedMove | undefined = first; move?.dtz && /^(win|loss)$/.test(move.outcome); ) {
       // A table that fails further down the line only shortens it. The move that needs that table deals with it.
-      const options = { metrics: METRICS, history, ...ONLY_STORED };
+      const options = { metrics: METRICS, history, rule50: this.settings.rule50, ...ONLY_STORED };
       const next: Solution | undefined = await deadline.wait(tablebase.solve(move.fen, options).catch(ignore));
       history.push(move.fen);
       move = next?.exact && deadline.secondsLeft > 0 ? next.moves[0] : undefined;
@@ -147,15 +149,17 @@ export class Search {
 
   private async report({ moves, isProved }: Appraisal): Promise<string[] | undefined> {
     if (!isProved) note('The result is not proved, so this may not be the best move.');
-    const due = this.clock.own.part(0.3, LINE_SECONDS);
+    const [due, shown] = [this.clock.own.part(0.3, LINE_SECONDS), moves.slice(0, this.settings.multiPv)];
+    if (!shown.every(scoreOf)) note('The score of a move that is not proved only counts the material.');
     const lines: string[][] = [];
-    for (const move of moves.slice(0, this.settings.multiPv)) {
-      const pv = await this.lineOf(move, due);
-      const [multipv, score] = [lines.push(pv), scoreOf(move)];
-      const text = score
-        ? writeInfo({ multipv, depth: pv.length, score, pv })
-        : `info depth 1 multipv ${multipv} pv ${pv[0]}`;
-      send(text.replace(' pv ', ` time ${Math.round(this.clock.spentMs)} pv `));
+    for (const move of shown) lines.push(await this.lineOf(move, due));
+    // Some GUIs drop a set of lines whose depths differ, or a line that has no score.
+    const depth = Math.max(...lines.map(({ length }) => length));
+    for (const [index, move] of shown.entries()) {
+      const score = scoreOf(move) ?? estimateOf(move, this.game.fen);
+      const wdl = this.settings.showsWdl && wdlOf(move);
+      const text = writeInfo({ multipv: index + 1, depth, score, pv: lines[index] ?? [] });
+      send(text.replace(' pv ', `${wdl ? ` wdl ${wdl}` : ''} time ${Math.round(this.clock.spentMs)} pv `));
     }
     return lines[0];
   }
