@@ -109,3 +109,44 @@ test('a task that cannot be met is reported to the author', async () => {
   await visit.set({ task: 'hold 0' });
   await visit.shows('error', 'task="hold 0" is not understood');
 });
+
+test('a position to reach names the side to move, if the author has', async () => {
+  const fen = '8/8/8/1p6/1P6/3P1k2/3K4/8';
+  const visit = await host.visit(tag(`${fen} w`, `mode="practice" task="reach ${fen} b"`));
+  await visit.shows('verdict', 'Black: king f3, pawn b5. Black to move');
+});
+
+test('a pupil who plays on after a mistake fails a count of moves once it is used up', async () => {
+  const visit = await host.visit(tag('8/4k3/4P3/3K4/8/8/8/8 b', 'mode="practice" task="hold 1"'));
+  await visit.play('Kd8');
+  await visit.button('Play on').click();
+  await visit.shows('headline', 'No moves left');
+});
+
+test('a pupil may move before the goal is proved, and is judged when it is', async () => {
+  const visit = await host.visit('<endgame-board mode="practice"></endgame-board>');
+  const early = await visit.run(`new Promise((resolve) => {
+    board.addEventListener('endgame-position', async () => {
+      const isGoalShown = board.shadowRoot.textContent.includes('to play and');
+      resolve([isGoalShown, await board.play('Kb2')]);
+    }, { once: true });
+    board.fen = '8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w';
+  })`);
+  expect(early).toEqual([false, true]);
+  await visit.shows('feedback', 'Kb2 gives the win away.');
+});
+
+test.each([
+  ['its last move', '1... Ke7 2. Ke5 *', 'White to play'],
+  ['its variations', '1... Kd8 (1... Ke7? { No. }) 2. Kd5 *', 'Black to play'],
+])('an interactive lesson with no Orientation tag shows the pupil’s side by %s', async (_name, moves, headline) => {
+  const pgn = `[FEN "4k3/8/8/8/3KP3/8/8/8 b"] [ChapterMode "gamebook"] ${moves}`;
+  await (await host.visit(`<endgame-board mode="practice">${pgn}</endgame-board>`)).shows('headline', headline);
+});
+
+test('a board reads a lesson in the letters of its language', async () => {
+  const visit = await host.visit(
+    '<endgame-board lang="fr">[FEN "8/8/4k3/8/4K3/8/4P3/8 w"] 1. Rd4 Rd6 *</endgame-board>',
+  );
+  await visit.reaches('Kd4 Kd6');
+});

@@ -213,6 +213,7 @@ export class Controller implements GameHost {
 
   flip(): void {
     this.#flipped = !this.#flipped;
+    this.emit('endgame-flip', { orientation: this.orientation });
     this.changed();
   }
 

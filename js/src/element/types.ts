@@ -73,6 +73,8 @@ export interface BoardEvents {
   'endgame-progress': Progress;
   /** `code` is that of a `TablebaseError`, `impossible-goal`, `author-mistake` or `invalid-attribute`. */
   'endgame-error': { code: string; message: string };
+  /** The board has been turned round, and has this side at the bottom. */
+  'endgame-flip': { orientation: Side };
   /** A square was clicked or touched. */
   'endgame-select': { square: string };
 }

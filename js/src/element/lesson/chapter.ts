@@ -19,6 +19,17 @@ export interface Chapter {
   exercise: MoveNode;
 }
 
+/**
+ * Lichess leaves `Orientation` out unless asked. But an interactive lesson has its variations at the pupil's moves, and
+ * failing those it ends with a move of his.
+ */
+function pupilMovesSecond(root: MoveNode): boolean {
+  const line: MoveNode[] = [];
+  for (let node = root; node.children[0]; node = node.children[0]) line.push(node);
+  const branching = line.findIndex(({ children }) => children.length > 1);
+  return (branching < 0 ? line.length - 1 : branching) % 2 === 1;
+}
+
 export function chapterOf(game: GameTree): Chapter {
   const root = treeOf(game);
   // Lichess keeps no tags of an author's own, so a command in the first comment may stand for one.
@@ -27,7 +38,8 @@ export function chapterOf(game: GameTree): Chapter {
   const orientation = attributes.orientation.read(setting('orientation') ?? '');
   // In one of Lichess's interactive lessons, the pupil has the side at the bottom, whoever moves first.
   const opponentStarts =
-    setting('chaptermode') === 'gamebook' && orientation && !root.fen.includes(` ${orientation[0]} `);
+    setting('chaptermode') === 'gamebook' &&
+    (orientation ? !root.fen.includes(` ${orientation[0]} `) : pupilMovesSecond(root));
   return {
     game,
     root,

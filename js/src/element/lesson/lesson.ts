@@ -39,8 +39,12 @@ export class Lesson {
   }
 
   static async load({ pgn, src, fen }: Settings): Promise<Lesson> {
-    const source = pgn ?? (await download(src ?? ''));
-    const games = await (await sharedTablebase()).readGames(source, { fen: fen || undefined });
+    const tablebase = await sharedTablebase();
+    // Comments alone are no game, until a tag gives them a position.
+    const start =
+      fen && /^(\{[^}]*\}\s*)+$/.test(pgn?.trim() ?? '') ? `[FEN "${(await tablebase.describe(fen)).fen}"]\n` : '';
+    const source = pgn === undefined ? await download(src ?? '') : start + pgn;
+    const games = await tablebase.readGames(source, { fen: fen || undefined });
     return new Lesson(games.map(chapterOf));
   }
 

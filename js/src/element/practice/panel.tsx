@@ -70,10 +70,11 @@ export function feedback(game: Practice, wording: Wording): Feedback {
     const more = wording.say('score', { moves: Math.ceil(game.ply / 2), ...game.score });
     return { tone: result.success ? 'good' : 'bad', text: wording.say(result.success ? praise : 'failed'), more };
   }
-  if (game.undecided) return { tone: '', text: wording.say('undecided', { move: wording.san(step?.move?.san ?? '') }) };
+  const isWaiting = game.undecided || (game.isAheadOfProof && !game.pupilToMove);
+  if (isWaiting) return { tone: '', text: wording.say('undecided', { move: wording.san(step?.move?.san ?? '') }) };
   // Tables answer too soon for that to be worth saying.
   const isInTables = game.line.slice(-2).some(fullAnswer);
-  if (game.pupilToMove && !game.movable && !isInTables) return { tone: '', text: wording.say('proving') };
+  if (game.isAheadOfProof && !isInTables) return { tone: '', text: wording.say('proving') };
   if (hinted?.step === 2) return { tone: '', text: wording.say('hintMove', { move: wording.san(hinted.san) }) };
   if (hinted && step) {
     const square = hinted.uci.slice(0, 2) as Key;
@@ -98,7 +99,7 @@ interface Props {
 export function PracticePanel({ game, wording, restart, next, children }: Props) {
   const { mistake, result, hinted, ply, lesson } = game;
   const goesOn = result?.success && next;
-  if (!game.goal) return <>{children}</>;
+  if (!game.goal && ply === 0) return <>{children}</>;
   const { tone, text, why, more } = feedback(game, wording);
   return (
     <>

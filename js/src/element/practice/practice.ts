@@ -40,8 +40,10 @@ export class Practice extends BoardGame {
   readonly score = { mistakes: 0, hints: 0 };
 
   readonly #seed = this.host.settings.seed ?? Math.floor(Math.random() * 1e9);
-  /** The steps that are known well enough for the pupil to move. */
+  /** The steps that are known well enough for the pupil's move to be judged. */
   readonly #rated = new WeakSet<Step>();
+  /** The step from which the pupil has just moved, if it was not among those yet. */
+  #early: Step | undefined;
   /** A line that `setLine` was given before the goal was settled. */
   #resumed: Step[] | undefined;
   /** Events wait here for a mistake's refutation, so that a host hears them in order. */
@@ -58,7 +60,13 @@ export class Practice extends BoardGame {
   }
 
   get movable(): boolean {
-    return !!this.goal && this.pupilToMove && !!this.step && this.#rated.has(this.step) && !this.result;
+    return this.pupilToMove && !!this.step && !this.step.end && !this.result && !this.error && !this.#resumed;
+  }
+
+  /** Whether the pupil has moved, or may move, before the solver knows enough to judge him. */
+  get isAheadOfProof(): boolean {
+    const from = this.line[this.ply - Number(!this.pupilToMove)];
+    return !!from && !this.#rated.has(from) && (this.pupilToMove || !!this.#early);
   }
 
   /** Whether any judgement so far rests on the author's assumptions. */
@@ -88,6 +96,11 @@ export class Practice extends BoardGame {
   protected analyse(): void {
     const { step, line, task } = this;
     if (!step || this.mistake || this.result) return;
+    const early = this.#early;
+    if (early) {
+      void this.replaceJob((signal) => this.#rate(early, signal));
+      return;
+    }
     const isKept = line[this.ply - Number(this.pupilToMove)]?.kept;
     if (this.undecided) void this.replaceJob((signal) => this.#decide(step, signal));
     else if (isKept && task?.isMet(line) && !step.end) this.#finish('task', true);
@@ -98,13 +111,13 @@ export class Practice extends BoardGame {
 
   /** Finds out what the step shown is worth. Against a mate in so many moves the opponent delays the mate. */
   #study(step: Step, signal: AbortSignal, isEnough?: (worth: Range) => boolean): Promise<void> {
-    const metrics = this.task?.metrics;
+    const [metrics, ply] = [this.task?.metrics, this.line.indexOf(step)];
     return this.solve(step, {
       moves: 'best',
       metrics: metrics ?? ['dtz'],
       wantsDistances: !!metrics,
-      history: this.#historyOf(this.line),
-      style: metrics || this.pupilToMove ? 'perfect' : 'testing',
+      history: this.#historyOf(this.line.slice(0, ply + 1)),
+      style: metrics || ply % 2 === 0 ? 'perfect' : 'testing',
       seed: this.#seed,
       finish: 'bound',
       signal,
@@ -117,7 +130,7 @@ export class Practice extends BoardGame {
     return !!this.task?.metrics && !(step.complete && fullAnswer(step));
   }
 
-  /** Finds out what the position is worth before the pupil moves. At the start, that also settles the goal. */
+  /** Finds out what a position of the pupil's is worth, so that his move can be judged. At the start, that also settles the goal. */
   async #rate(step: Step, signal: AbortSignal): Promise<void> {
     const wanted = POINTS[this.goal ?? this.#askedGoal ?? 'win'];
     const isEnough = ({ least, most }: Range) =>
@@ -137,6 +150,7 @@ export class Practice extends BoardGame {
     if (this.#resumed) return this.#takeUp(this.#resumed);
     this.#rated.add(step);
     this.tellAnswer(step, false);
+    if (this.#early === step && !signal.aborted) this.#goOn();
   }
 
   get #askedGoal(): Goal | undefined {
@@ -163,10 +177,19 @@ export class Practice extends BoardGame {
   }
 
   protected moved(next: Step): void {
+    const from = this.step as Step;
     this.hinted = undefined;
+    this.#early = this.#rated.has(from) ? undefined : from;
     this.extend(next, 'player');
+    if (this.#early) this.analyse();
+    else this.#goOn();
+  }
+
+  /** Judges the move that the pupil has just made, and has it answered. */
+  #goOn(): void {
+    this.#early = undefined;
     this.#judge();
-    if (next.end) this.#endGame(next.end);
+    if (this.step?.end) this.#endGame(this.step.end);
     else this.analyse();
   }
 
@@ -265,7 +288,8 @@ export class Practice extends BoardGame {
 
   hint(): void {
     const { step, hinted } = this;
-    if (!step || !this.movable || hinted?.step === 2 || this.#hintSearch?.aborted === false) return;
+    if (!step || !this.movable || this.isAheadOfProof || hinted?.step === 2 || this.#hintSearch?.aborted === false)
+      return;
     if (hinted) {
       this.#give({ ...hinted, step: 2 });
       return;
@@ -332,7 +356,7 @@ export class Practice extends BoardGame {
 
   #takeUp(line: Step[]): void {
     this.line = line;
-    this.mistake = this.hinted = this.result = this.#resumed = undefined;
+    this.mistake = this.hinted = this.result = this.#resumed = this.#early = undefined;
     this.undecided = false;
     this.show(line.length - 1);
     this.analyse();

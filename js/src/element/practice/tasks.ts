@@ -104,6 +104,8 @@ function hold(moves: number): Task {
   return {
     describe: (wording, line) => wording.say('taskHold', { moves: Math.max(0, moves - movesPlayed(line)) }),
     isMet: (line) => movesPlayed(line) >= moves,
+    // After a mistake the pupil still sees the reply to his last move.
+    isFailed: (line) => line.length > 2 * moves,
   };
 }
 
@@ -163,7 +165,10 @@ async function reachPosition(start: Description, text: string): Promise<Task> {
   const canReach = (side: Side) =>
     canBecome(lettersOf(start.fen, side), lettersOf(target, side)) && pawnsCanAdvance(start.fen, target, side);
   return {
-    describe: (wording) => wording.say('taskReach', wording.men(target)),
+    describe(wording) {
+      const turn = fens.length === 1 && targets[0]?.turn;
+      return wording.say('taskReach', wording.men(target)) + (turn ? `. ${wording.about(turn, 'toMove')}` : '');
+    },
     async obstacle({ goal, rate }) {
       if (!canReach('white') || !canReach('black')) return ['unreachable'];
       if (isReached(start.fen)) return ['alreadyReached'];
@@ -184,7 +189,7 @@ export async function taskFor(text: string, start: Description): Promise<Task> {
   const count = Number(/\d+/.exec(argument)?.[0]);
   switch (name) {
     case 'move':
-      return { ...hold(1), describe: (wording) => wording.say('taskMove') };
+      return { isMet: hold(1).isMet, describe: (wording) => wording.say('taskMove') };
     case 'promote':
       return promote(start);
     case 'material':

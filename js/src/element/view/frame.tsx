@@ -175,7 +175,7 @@ function Panel({ controller, hasCaption }: Props) {
           {notices}
         </PracticePanel>
       )}
-      {step && (game instanceof Explore || verdict) && <MoveEntry controller={controller} />}
+      {step && (game instanceof Explore || verdict || !game?.error) && <MoveEntry controller={controller} />}
       {hasCaption && <slot />}
     </div>
   );
