@@ -5,6 +5,7 @@ import { browserPlatform } from './platform/browser.js';
 import { openBrowserBackend } from './store/indexeddb.js';
 import type { Tablebase } from './tablebase.js';
 
+export { restoreReview } from './api/review-filter.js';
 export { isQuick } from './api/solve/cost.js';
 export { readText } from './api/text.js';
 export { type ErrorCode, TablebaseError } from './errors.js';

@@ -4,6 +4,7 @@ import type { OpenOptions, Tablebase } from './index.js';
 import { nodePlatform } from './platform/node.js';
 import { FolderBackend } from './store/folder.js';
 
+export { restoreReview } from './api/review-filter.js';
 export { isQuick } from './api/solve/cost.js';
 export { readText } from './api/text.js';
 export { TablebaseError } from './errors.js';

@@ -183,6 +183,8 @@ export interface StorageInfo {
   notice: string | null;
   /** Absent if there are none. They count in `usedBytes`, and are not in `list()`. */
   partial?: PartialTable[];
+  /** The tables that are pinned but not stored. Absent if there are none. */
+  missingPins?: string[];
 }
 
 /** One build or download in the queue. */

@@ -87,6 +87,8 @@ export interface Tablebase {
   /** Reads these Syzygy files in place from now on, and names them. A bad one is skipped with a warning. */
   addSyzygy(files: Takes.SyzygyFiles, options?: Takes.WarningOptions): Promise<string[]>;
   setMirror(url: string | URL | undefined): void;
+  /** The names of the tables that the mirror has now. It fails if there is no mirror, or it cannot be read. */
+  mirrorTables(options?: Takes.CancelOptions): Promise<string[]>;
   storage(): Promise<Gives.StorageInfo>;
   /** The builds and downloads that are running or waiting. */
   queue(): Gives.QueuedJob[];

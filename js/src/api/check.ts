@@ -38,7 +38,9 @@ export const count = (name: string, value: number | undefined, least = 0, most =
   optional(
     name,
     value,
-    `a whole number from ${least} to ${most}`,
+    most === MAX_UINT32 && !(Number(value) > most)
+      ? `a whole number, ${least} or more`
+      : `a whole number from ${least} to ${most}`,
     (given) => Number.isInteger(given) && given >= least && given <= most,
   );
 

@@ -3,7 +3,7 @@ import type { ReviewOptions } from '../options.js';
 import type { Annotation, GameReview, Review, ReviewedGames } from '../results.js';
 import type { Dossier, GameText, Inquiry, ReviewSettings } from '../rpc/protocol.js';
 import * as check from './check.js';
-import { isPlayer, Reviews } from './review-filter.js';
+import { playerTest, restoreReview } from './review-filter.js';
 import type { Call, Session } from './session.js';
 import { solve } from './solve/index.js';
 import { solveSeconds } from './solve/options.js';
@@ -60,7 +60,11 @@ async function reviewGames(
     await call.obtain(await fullProber.call('tablesToAnnotate', pgn, settings));
   }
   const all = await fullProber.call('gameTexts', pgn);
-  const wanted = all.filter(({ players }) => !player || players.some((name) => isPlayer(name, player)));
+  const isPlayer = playerTest(
+    player ?? '',
+    all.flatMap(({ players }) => players),
+  );
+  const wanted = all.filter(({ players }) => !player || players.some(isPlayer));
   const advance = call.beginAnalysis('');
   const reviews = new Map<GameText, Review>();
   while (reviews.size < wanted.length) {
@@ -96,5 +100,5 @@ export async function review(
   const [seconds, player] = [solveSeconds(options.seconds, USUAL_SECONDS), check.text('player', options.player ?? '')];
   const settings = { ...(seconds > 0 && { men: MEN_WHEN_SOLVING }), ...given };
   const { games, pgn } = await reviewGames(session, call, text, settings, { seconds, player });
-  return new Reviews(games, pgn);
+  return restoreReview({ games, pgn });
 }

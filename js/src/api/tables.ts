@@ -135,6 +135,11 @@ export function tableMethods(session: Session) {
       }),
 
     setMirror: (url) => manager.setMirror(check.address('mirror', url)),
+    mirrorTables: (given) =>
+      session.run(given, async (call) => {
+        if (!manager.pageMirror) throw new TablebaseError('missing-table', 'No mirror is set.');
+        return [...(await manager.pageMirror.manifest(call.options.signal, 0)).keys()];
+      }),
     queue: () => queue.list(),
     cancel: (table) => queue.jobFor(check.text('A table', table))?.end(),
     onQueue: (listener) => queue.changes.add(listening(listener)),

@@ -22,6 +22,9 @@ export class WrongFileError extends TablebaseError {}
 /** No answer came, or it broke off. That is also how a browser reports a range that it could not decompress. */
 export class ConnectionError extends TablebaseError {}
 
+/** The host answered with status 500. That may be the fault of the one file, or of the whole host. */
+export class ServerError extends TablebaseError {}
+
 /** Whether waiting may help: the network or the host is down, rather than a file being wrong. */
 export const isOutage = (error: unknown): boolean => hasCode(error, 'network') && !(error instanceof WrongFileError);
 
@@ -134,6 +137,7 @@ export class HttpClient {
     this.lastRefusal = Date.now();
     // The wait is capped, so that one wild value does not shut a long-lived page out for good.
     this.notBefore = Math.max(this.notBefore, Date.now() + Math.min(retryAfterMs(headers), 60 * 60_000));
-    throw unavailable(label, fault);
+    if (status !== 500) throw unavailable(label, fault);
+    throw new RetryableError(new ServerError('network', `Could not fetch ${label}: ${fault}.`), 1);
   }
 }

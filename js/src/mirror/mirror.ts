@@ -8,7 +8,7 @@ import { TableLostError } from '../store/table-store.js';
 import { abortable, ignore } from '../util/async.js';
 import { type Bytes, MIB } from '../util/bytes.js';
 import type { TableId } from '../util/table-id.js';
-import { ConnectionError, HttpClient, type HttpPolicy, WrongFileError, wrongFile } from './http.js';
+import { ConnectionError, HttpClient, type HttpPolicy, ServerError, WrongFileError, wrongFile } from './http.js';
 
 const MANIFEST_LIFE_MS = 60_000;
 
@@ -209,9 +209,11 @@ export class Mirror {
 
   /** Tells a mirror that was rebuilt since its manifest was read from one that is failing. */
   private async explain(error: unknown, entry: Entry, signal: AbortSignal): Promise<unknown> {
-    if (error instanceof WrongFileError) {
+    if (error instanceof WrongFileError || error instanceof ServerError) {
       const current = (await this.manifest(signal, 0)).get(entry.table);
       if (!sameContents(entry, current)) return new TableLostError(entry.table);
+      // A host that still serves its manifest is not down, so it is no use to wait for it.
+      if (error instanceof ServerError) return new WrongFileError(error.code, error.message);
     } else if (hasCode(error, 'network') && ++this.failures >= FAILURES_BEFORE_DOWN) {
       this.noteDown();
     }

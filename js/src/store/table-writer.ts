@@ -64,6 +64,7 @@ export class TableWriter {
       totalBytes([...store.index.tables.values(), ...partial]),
       budget < Infinity ? budget : null,
     ];
+    const missingPins = [...store.index.pins].filter((table) => !store.has(table));
     return {
       kind: store.backend.kind,
       usedBytes,
@@ -72,6 +73,7 @@ export class TableWriter {
       persistent,
       notice,
       ...(partial.length > 0 && { partial }),
+      ...(missingPins.length > 0 && { missingPins }),
     };
   }
 

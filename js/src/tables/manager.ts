@@ -1,4 +1,4 @@
-import { hasCode, type TablebaseError } from '../errors.js';
+import { hasCode, TablebaseError } from '../errors.js';
 import { HTTP_POLICY, type HttpPolicy } from '../mirror/http.js';
 import { Mirror } from '../mirror/mirror.js';
 import type { OpenOptions } from '../options.js';
@@ -21,6 +21,9 @@ import { RemoteReader } from './remote-reader.js';
 import { request } from './request.js';
 import { checkFile, runJob } from './run-job.js';
 import type { Catalogue, ObtainOptions, Sources } from './sources.js';
+
+/** A message names more tables than this only by the first and the last. */
+const MOST_NAMED = 10;
 
 export interface ManagerOptions
   extends Pick<Sources, 'catalogue' | 'pool'>,
@@ -145,6 +148,7 @@ export class TableManager implements Sources {
     const tables = contents.map(({ entry }) => entry.table);
     const source = (archive as Partial<File>).name || null;
     const release = this.store.usage.hold(tables);
+    let imported = 0;
     try {
       for (const { entry, read } of contents) {
         await checkFile(this, entry.table, read, 'the import file');
@@ -152,7 +156,14 @@ export class TableManager implements Sources {
         const [facts] = await this.catalogue.facts([entry.table]);
         checkAborted(signal);
         await this.writer.add({ entry, read, origin: 'imported', source, cost: facts?.seconds ?? 0 });
+        imported++;
       }
+    } catch (cause) {
+      if (!(cause instanceof TablebaseError) || imported === 0) throw cause;
+      const names =
+        imported > MOST_NAMED ? `${tables[0]} to ${tables[imported - 1]}` : tables.slice(0, imported).join(', ');
+      const kept = `${imported} of its ${tables.length} tables had been imported by then, and stay: ${names}.`;
+      throw new TablebaseError(cause.code, `${cause.message} ${kept}`, { cause });
     } finally {
       release();
     }

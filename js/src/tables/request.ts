@@ -1,5 +1,5 @@
 import { hasCode } from '../errors.js';
-import { isOutage } from '../mirror/http.js';
+import { isOutage, WrongFileError } from '../mirror/http.js';
 import { TableLostError } from '../store/table-store.js';
 import { checkAborted, isAbort } from '../util/async.js';
 import { type TableId, wdlFirst } from '../util/table-id.js';
@@ -88,7 +88,11 @@ export async function request(
   checkAborted(signal);
   meter.update([], first, 'waiting', 0);
   const ordered = wdlFirst(tables);
-  await Promise.all(ordered.map(get));
+  // One file that a mirror cannot deliver does not keep the caller from the others.
+  const faults: unknown[] = [];
+  const noteFault = (error: unknown) => (error instanceof WrongFileError ? faults.push(error) : Promise.reject(error));
+  await Promise.all(ordered.map((table) => get(table).catch(noteFault)));
+  if (faults.length > 0) throw faults[0];
   checkAborted(signal);
   meter.complete(ordered.findLast((table) => planner.steps.has(table)) ?? first);
 }

@@ -5,8 +5,10 @@ import { endingNamed } from '../endings/search';
 import { Button, Check, Select } from '../ui/controls';
 import { costInWords } from '../ui/cost';
 import { EndingField } from '../ui/ending-field';
+import { plural } from '../ui/format';
 import { Card } from '../ui/page';
 import { useQuery } from '../ui/task';
+import { keepOffline } from './keep-offline';
 import { request } from './requests';
 
 const SETS = {
@@ -19,19 +21,19 @@ const SETS = {
 
 const DISTANCES = { dtz: 'DTZ, for the 50-move rule', dtm: 'DTM, to mate', dtc: 'DTC, to conversion' };
 
-/** Many mirrors have no DTM or DTC, or have them only for small endings. It gives words that say what was left out. */
+/** A mirror may have only a part of a set, and many have no DTM or DTC. It gives words that say what was left out. */
 async function fetchWhatThereIs(what: string, metrics: Metric[], options: RequestOptions): Promise<string> {
   const tb = await tablebase;
-  const extras = metrics.filter((metric) => metric === 'dtm' || metric === 'dtc');
-  await tb.ensure(what, { ...options, metrics: metrics.filter((metric) => metric === 'wdl' || metric === 'dtz') });
-  const lacking: string[] = [];
-  for (const metric of extras) {
-    const { missing } = await tb.plan(what, { ...options, metrics: [metric], missing: 'auto' });
-    const fetchable = missing.filter(({ action }) => action === 'fetch').map(({ table }) => table);
-    await tb.ensure(fetchable, { ...options, metrics: [] });
-    if (fetchable.length < missing.length) lacking.push(metric.toUpperCase());
-  }
-  return lacking.length > 0 ? `, except for the ${lacking.join(' and ')} that the mirror does not have` : '';
+  const { missing } = await tb.plan(what, { ...options, metrics, missing: 'auto' });
+  const named = (wanted: string) => missing.filter(({ action }) => action === wanted).map(({ table }) => table);
+  // A plan says to build whatever it cannot fetch, and does not say why.
+  if (named('fetch').length === 0 && missing.length > 0) await tb.mirrorTables(options);
+  await tb.ensure(named('fetch'), { ...options, metrics: [] });
+  const lacking = named('build').map((table) => table.slice(-3).toUpperCase());
+  const kinds = [...new Set(lacking)].sort();
+  const isExtra = kinds.every((kind) => kind === 'DTM' || kind === 'DTC');
+  const left = isExtra ? kinds.reverse().join(' and ') : plural(lacking.length, 'table');
+  return lacking.length > 0 ? `, except for the ${left} that the mirror does not have` : '';
 }
 
 export function GetTables() {
@@ -47,19 +49,13 @@ export function GetTables() {
     [what, distances, mirror.value, jobs.value.length > 0 ? 'busy' : storedTables.value?.length],
   );
 
-  function get(missing: 'auto' | 'build' | 'fetch') {
-    const keep = missing === 'auto';
+  function get(missing: 'build' | 'fetch') {
     request(name, async (watch) => {
-      const tb = await tablebase;
-      // Pinned first, so that the start of a large set is not evicted to make room for its end.
-      if (keep) await tb.pin(what, { metrics });
       // A download that was chosen pauses while the network is down, and never turns into a build.
-      const { downloadBytes } = plan.value ?? (await tb.plan(what, { metrics, ...watch }));
-      const waitForNetwork = missing !== 'build' && downloadBytes > 0;
-      const options = { missing, priority: 'background', waitForNetwork, ...watch } as const;
+      const options = { missing, priority: 'background', waitForNetwork: missing === 'fetch', ...watch } as const;
       if (missing === 'fetch') return `${name}: ready${await fetchWhatThereIs(what, metrics, options)}.`;
-      await tb.ensure(what, { metrics, ...options });
-      return `${name}: ${keep ? 'kept offline' : 'ready'}.`;
+      await (await tablebase).ensure(what, { metrics, ...options });
+      return `${name}: ready.`;
     });
   }
 
@@ -86,7 +82,7 @@ export function GetTables() {
         {plan.value ? costInWords(plan.value) : (plan.error ?? 'Working out the cost…')}
       </p>
       <div class="row">
-        <Button kind="primary" disabled={!!plan.error} onClick={() => get('auto')}>
+        <Button kind="primary" disabled={!!plan.error} onClick={() => keepOffline({ name, what, metrics })}>
           Keep offline
         </Button>
         <Button disabled={!!plan.error} onClick={() => get('build')}>

@@ -5,6 +5,7 @@ import { siteMirror, tablebase } from '../app/tablebase';
 import { FileButton, Form, TextField } from '../ui/controls';
 import { plural } from '../ui/format';
 import { Card, Problem } from '../ui/page';
+import { useQuery } from '../ui/task';
 import { request } from './requests';
 
 /** As people type one: perhaps with no scheme. `undefined` if it is no web address. */
@@ -29,14 +30,18 @@ export function Mirror() {
     setTyped(address);
   }
 
+  const own = ownMirror.value;
+  const check = useQuery(async ({ signal }) => own && (await tablebase).mirrorTables({ signal }), [own]);
+  const found = check.value ? `Using ${own}, which has ${plural(check.value.length, 'table')}.` : `Trying ${own}…`;
   const without = siteMirror ? 'Using this site’s own mirror.' : 'No mirror is set, so every table is built here.';
   return (
     <Card title="Mirror" lead="A web folder of ready-made tables, for devices too small to build them.">
       <Form onSubmit={save}>
         <TextField label="Address" placeholder="https://example.org/tables/" value={typed} onChange={setTyped} />
         <Problem>{refused && 'A mirror is a web address that starts with https:// or http://.'}</Problem>
+        <Problem>{own && check.error && `No mirror can be read at that address. ${check.error}`}</Problem>
         <p class="hint" role="status">
-          {ownMirror.value ? `Using ${ownMirror.value}` : without}
+          {own ? !check.error && found : without}
         </p>
         <button type="submit" class="button">
           Set the mirror

@@ -1,11 +1,13 @@
 import type { Metric, StoredTable } from 'endgame-tablebase';
 import { useState } from 'preact/hooks';
-import { storedTables, tablebase } from '../app/tablebase';
+import { forgetProofs } from '../app/proofs';
+import { jobs, storage, storedTables, tablebase } from '../app/tablebase';
 import { endingSearch } from '../endings/search';
 import { Button, download, FileButton, TextField } from '../ui/controls';
 import { bytes, plural } from '../ui/format';
 import { Card } from '../ui/page';
 import { Paged } from '../ui/paged';
+import { keepOffline } from './keep-offline';
 import { Origins } from './origins';
 import { request } from './requests';
 
@@ -14,6 +16,9 @@ const VERIFIED_POSITIONS = 5000;
 const day = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
 const namesOf = (tables: StoredTable[]) => tables.map(({ table }) => table);
 const sizeOf = (tables: StoredTable[]) => bytes(tables.reduce((sum, table) => sum + table.bytes, 0));
+
+const missingPins = () => storage.value?.missingPins ?? [];
+const partlyRead = () => storage.value?.partial?.map(({ table }) => table) ?? [];
 
 /** An ending goes with all that it leads to, since a probe reads the tables after each capture and promotion. */
 function exportTables(ending?: string) {
@@ -40,17 +45,40 @@ function importTables(files: File[]) {
 
 function unpinAll(tables: StoredTable[]) {
   request('Unpin', async () => {
-    await (await tablebase).unpin(namesOf(tables));
+    await (await tablebase).unpin([...namesOf(tables), ...missingPins()]);
     return 'No table is pinned now.';
   });
 }
 
 function removeAll(tables: StoredTable[]) {
-  if (!confirm(`Remove ${plural(tables.length, 'table')}, pinned ones included?`)) return;
+  const names = [...new Set([...namesOf(tables), ...partlyRead()])];
+  if (!confirm(`Remove ${plural(names.length, 'table')}, pinned and partly read ones included?`)) return;
   request('Remove', async () => {
-    await (await tablebase).remove(namesOf(tables));
-    return `Removed ${plural(tables.length, 'table')}.`;
+    await (await tablebase).remove([...names, ...missingPins()]);
+    return `Removed ${plural(names.length, 'table')}.`;
   });
+}
+
+/** While tables are being got, it is no news that some are missing. */
+function MissingPins() {
+  const missing = missingPins();
+  if (missing.length === 0 || jobs.value.length > 0) return null;
+  const unpin = () =>
+    request('Unpin', async () => {
+      await (await tablebase).unpin(missing);
+      return 'They are no longer pinned, unless a stored ending needs them.';
+    });
+  return (
+    <div class="row notice" role="note">
+      <span class="grow">{plural(missing.length, 'pinned table is', 'pinned tables are')} not on this device.</span>
+      <Button kind="small" onClick={() => keepOffline({ name: 'The pinned tables', what: missing, metrics: [] })}>
+        Get them
+      </Button>
+      <Button kind="small" onClick={unpin}>
+        Unpin them
+      </Button>
+    </div>
+  );
 }
 
 export function Stored() {
@@ -73,14 +101,18 @@ export function Stored() {
           <Button disabled={tables.length === 0} onClick={() => exportTables()}>
             Export all
           </Button>
-          <Button disabled={!tables.some(({ pinned }) => pinned)} onClick={() => unpinAll(tables)}>
+          <Button
+            disabled={!tables.some(({ pinned }) => pinned) && missingPins().length === 0}
+            onClick={() => unpinAll(tables)}
+          >
             Unpin all
           </Button>
-          <Button disabled={tables.length === 0} onClick={() => removeAll(tables)}>
+          <Button disabled={tables.length + partlyRead().length === 0} onClick={() => removeAll(tables)}>
             Remove all
           </Button>
         </div>
       </div>
+      <MissingPins />
       <Paged class="rows" items={rows} size={PAGE}>
         {([ending, tables]) => <Row key={ending} ending={ending} tables={tables} />}
       </Paged>
@@ -108,10 +140,15 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
         sample: VERIFIED_POSITIONS,
         ...watch,
       });
-      if (message) throw new Error(message);
+      if (message) {
+        forgetProofs();
+        throw new Error(message);
+      }
       return `${ending} is sound in a random sample of ${plural(positions, 'position')}.`;
     });
   const remove = () =>
+    (!pinned ||
+      confirm(`${ending} is pinned, or a pinned ending needs it. Those may stop working offline. Remove it?`)) &&
     request(`Remove ${ending}`, async () => {
       await (await tablebase).remove(ending);
       return `Removed ${ending}.`;

@@ -1,0 +1,52 @@
+// "Keep offline" pins tables and gets them. What is unfinished when the page closes goes on at the next visit.
+import type { Metric, Tablebase } from 'endgame-tablebase';
+import { isRecord, storedSignal } from '../app/stored';
+import { tablebase } from '../app/tablebase';
+import { isCancellation } from '../ui/task';
+import { request } from './requests';
+
+interface Wish {
+  name: string;
+  /** Endings, a set of them, or single tables. */
+  what: string | string[];
+  metrics: Metric[];
+}
+
+const isWish = (value: unknown): value is Wish =>
+  isRecord(value) && typeof value.name === 'string' && !!value.what && Array.isArray(value.metrics);
+
+const unfinished = storedSignal<Wish[]>('keeping', [], (value) => (Array.isArray(value) ? value.filter(isWish) : []));
+
+const missingPins = async (tb: Tablebase) => (await tb.storage()).missingPins ?? [];
+
+export function keepOffline(wish: Wish): void {
+  const { name, what, metrics } = wish;
+  const others = () => unfinished.value.filter((other) => JSON.stringify(other) !== JSON.stringify(wish));
+  unfinished.value = [...others(), wish];
+  request(name, async (watch) => {
+    const tb = await tablebase;
+    try {
+      // Pinned first, so that the start of a large set is not evicted to make room for its end.
+      await tb.pin(what, { metrics });
+      // A download pauses while the network is down, and never turns into a build.
+      const { downloadBytes } = await tb.plan(what, { metrics, signal: watch.signal });
+      await tb.ensure(what, { metrics, priority: 'background', waitForNetwork: downloadBytes > 0, ...watch });
+      return `${name}: kept offline.`;
+    } catch (error) {
+      if (isCancellation(error) && others().length === 0) await unpinMissing(tb, wish);
+      throw error;
+    } finally {
+      unfinished.value = others();
+    }
+  });
+}
+
+/** What was never got is no longer wanted. The finished tables stay pinned. */
+async function unpinMissing(tb: Tablebase, { what, metrics }: Wish): Promise<void> {
+  const planned = (await tb.plan(what, { metrics, missing: 'build' })).missing.map(({ table }) => table);
+  await tb.unpin((await missingPins(tb)).filter((table) => planned.includes(table)));
+}
+
+export function resumeKeepingOffline(): void {
+  for (const wish of unfinished.value) keepOffline(wish);
+}
