@@ -1,4 +1,6 @@
 import { signal } from '@preact/signals';
+import { keep, kept } from './kept';
+import { asText } from './stored';
 
 /** The address after `#`. Routes live there so that any static host, at any sub-path, serves them all. */
 export interface Route {
@@ -29,13 +31,12 @@ export const route = signal(current());
 // Unlike `hashchange`, this also fires between two entries that have the same address.
 addEventListener('popstate', () => (route.value = current()));
 
-const lastVisits = new Map<string, string>();
 route.subscribe(({ page, topic }) => {
-  for (const path of [page, `${page}/${topic}`]) lastVisits.set(path, location.hash);
+  for (const path of [page, `${page}/${topic}`]) keep(`last-visit/${path}`, location.hash);
 });
 
 /** The link to a page or a topic as the visitor last left it. */
-export const resumeLink = (path: string) => lastVisits.get(path) || link(path);
+export const resumeLink = (path: string) => kept(`last-visit/${path}`, asText) || link(path);
 
 export function link(path: string, query: Query = {}): string {
   const fields = new URLSearchParams();

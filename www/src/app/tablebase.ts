@@ -3,6 +3,7 @@ import { computed, effect, signal } from '@preact/signals';
 import { openTablebase, type QueuedJob, type StorageInfo, type StoredTable } from 'endgame-tablebase';
 import { configureBoards } from 'endgame-tablebase/element';
 import { messageOf } from '../ui/format';
+import { keepingProofs } from './proofs';
 import { ownMirror } from './settings';
 
 /** Set by the build when it puts a mirror beside the site. */
@@ -12,7 +13,7 @@ export const siteMirror = SITE_MIRROR === null ? undefined : new URL(SITE_MIRROR
 export const mirror = computed(() => ownMirror.value || siteMirror);
 
 export const tablebase = openTablebase({ mirror: mirror.value });
-configureBoards({ tablebase });
+configureBoards({ tablebase: tablebase.then(keepingProofs) });
 
 export const threads = signal<number | null>(null);
 export const jobs = signal<QueuedJob[]>([]);

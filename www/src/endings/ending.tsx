@@ -71,11 +71,12 @@ function Longest({ longest, metric }: { longest: Stats['longest']; metric: Dista
       <ul class="tiles">
         {longest.map(({ fen, plies }) => {
           const length = Math.abs(plies);
-          const title = metric === 'dtm' ? `Mate in ${Math.ceil(length / 2)}` : plural(length, 'half-move');
+          const distance = metric === 'dtm' ? `Mate in ${Math.ceil(length / 2)}` : plural(length, 'half-move');
+          const title = length === 0 ? 'Checkmate' : distance;
           return (
             <Tile key={fen} href={exploreLink(fen, { metric })} fen={fen} title={title}>
               <span class="hint">
-                {sideToMove(fen)} to move and {plies > 0 ? 'win' : 'lose'}
+                {sideToMove(fen)} {length === 0 ? 'is mated' : `to move and ${plies > 0 ? 'win' : 'lose'}`}
               </span>
               {metric === 'dtz' && length > 100 && <span class="tag warning">50-move draw</span>}
             </Tile>

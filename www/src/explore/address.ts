@@ -30,6 +30,8 @@ export interface Settings {
   heat: string | undefined;
   /** What the board draws, if the Why view is on. */
   why: Explained | undefined;
+  /** Whether Black is at the bottom. */
+  flipped: boolean;
 }
 
 export const analysis = computed((): Analysis => {
@@ -51,6 +53,7 @@ export const settings = computed((): Settings => {
     metric: oneOf<DistanceMetric>('dtm', 'dtz', 'dtc')(query.get('metric')) ?? stored.metric.value,
     rule50: query.has('rule50') ? !/^(false|off|no|0)$/i.test(query.get('rule50') ?? '') : stored.rule50.value,
     heat: query.get('heat') ?? undefined,
+    flipped: query.has('flipped'),
     why: oneOf<Explained>('key-squares', 'corresponding', 'white-zone', 'black-zone')(query.get('why')),
   };
 });
@@ -63,7 +66,7 @@ interface LinkOptions extends Partial<Settings> {
 
 /** The link to an analysis, with the present settings unless `options` has others. */
 export function linkTo({ fen, from, line, pgn, assume }: Analysis, options: LinkOptions = {}): string {
-  const { metric, rule50, heat, why, edit, isShared } = { ...settings.value, ...options };
+  const { metric, rule50, heat, why, flipped, edit, isShared } = { ...settings.value, ...options };
   const namesMetric = isShared || metric !== 'dtm' || stored.metric.value !== 'dtm';
   const namesRule = isShared || !rule50 || !stored.rule50.value;
   return link('explore', {
@@ -73,6 +76,7 @@ export function linkTo({ fen, from, line, pgn, assume }: Analysis, options: Link
     rule50: namesRule ? `${rule50}` : undefined,
     heat,
     why,
+    flipped: flipped ? '1' : undefined,
     assume,
     from: from && fenForLink(from),
     line: line?.join('_') || undefined,

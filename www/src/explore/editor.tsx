@@ -3,7 +3,8 @@ import type { Setup } from 'chessops/setup';
 import type { Color, SquareName } from 'chessops/types';
 import { parseSquare, squareFile } from 'chessops/util';
 import { useState } from 'preact/hooks';
-import { go } from '../app/route';
+import { useKept } from '../app/kept';
+import { go, route } from '../app/route';
 import { tablebase } from '../app/tablebase';
 import { endingInWords } from '../endings/names';
 import { Board } from '../ui/board';
@@ -11,9 +12,10 @@ import { Button, Check, Select, TextField } from '../ui/controls';
 import { messageOf } from '../ui/format';
 import { Heading } from '../ui/page';
 import { useQuery } from '../ui/task';
-import { linkTo, settings } from './address';
+import { type Analysis, linkTo, settings } from './address';
 import { EditorBoard } from './editor-board';
 import { FenField } from './fen-field';
+import { isPgn, openingLineOf } from './pgn';
 import { type Direction, FILES, fenOf, mirrored, setupOf, shifted, swapped } from './setup';
 
 /** Each castling right, with the square of its rook. */
@@ -23,6 +25,7 @@ const RIGHTS: [SquareName, string][] = [
   ['h8', 'Black O-O'],
   ['a8', 'Black O-O-O'],
 ];
+const MOST_UNDONE = 100;
 const ARROWS: Record<Direction, string> = { left: '←', up: '↑', down: '↓', right: '→' };
 const EN_PASSANT = { '-': 'None', ...Object.fromEntries([...FILES].map((file) => [file, `On the ${file}-file`])) };
 
@@ -73,7 +76,12 @@ function Transforms({ setup, edit }: { setup: Setup; edit: (setup: Setup) => voi
   );
 }
 
-export function Editor({ fen }: { fen: string }) {
+const asLinks = (value: unknown) => (Array.isArray(value) ? value.map(String) : undefined);
+
+/** Until the position is changed, the address still has the moves of the analysis. */
+export function Editor({ analysis }: { analysis: Analysis }) {
+  const { fen } = analysis;
+  const [earlier = [], setEarlier] = useKept(`${route.value.entry}/undo`, asLinks);
   const setup = setupOf(fen);
   const enPassant = setup.epSquare === undefined ? '-' : FILES.charAt(squareFile(setup.epSquare));
   const [unread, setUnread] = useState<string>();
@@ -90,11 +98,28 @@ export function Editor({ fen }: { fen: string }) {
 
   function edit(change: Partial<Setup>) {
     setUnread(undefined);
-    go(linkTo({ fen: fenOf({ ...setup, ...change }) }, { edit: true }), 'replace');
+    const changed = fenOf({ ...setup, ...change });
+    if (changed === fenOf(setup)) return;
+    setEarlier([...earlier.slice(1 - MOST_UNDONE), location.hash]);
+    go(linkTo({ fen: changed }, { edit: true }), 'replace');
+  }
+
+  function undo() {
+    const last = earlier.at(-1);
+    setEarlier(earlier.slice(0, -1));
+    if (last) go(last, 'replace');
+  }
+
+  /** A game with a position of its own gives that, and a whole game its last. */
+  async function pasteGame(text: string) {
+    const [game] = await (await tablebase).readGames(text);
+    if (!game?.fen || game.error) throw new Error(game?.error?.message);
+    edit(setupOf(openingLineOf(game).at(-1)?.fen ?? game.fen));
   }
 
   /** The library reads every form of FEN, but only legal ones, and an illegal position is worth editing too. */
   async function paste(text: string) {
+    if (isPgn(text)) return pasteGame(text).catch((error) => setUnread(messageOf(error)));
     try {
       edit(setupOf((await (await tablebase).describe(text)).fen));
     } catch (error) {
@@ -114,8 +139,15 @@ export function Editor({ fen }: { fen: string }) {
       />
       <div class="row">
         <FenField fen={fenOf(setup)} onSubmit={(text) => void paste(text)} />
+        <Button disabled={earlier.length === 0} onClick={undo}>
+          Undo
+        </Button>
         <Button onClick={() => edit(setupOf(EMPTY_FEN))}>Clear</Button>
-        <Button kind="primary" disabled={!verdict.legalFen} onClick={() => go(linkTo({ fen: fenOf(setup) }))}>
+        <Button
+          kind="primary"
+          disabled={!verdict.legalFen}
+          onClick={() => go(linkTo({ ...analysis, fen: fenOf(setup) }))}
+        >
           Analyse
         </Button>
       </div>

@@ -1,7 +1,9 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { kept, useKept } from '../app/kept';
+import { isRecord } from '../app/stored';
 import { Button, Check, Copyable, Field, Select, TextField } from '../ui/controls';
 import { analysis, settings } from './address';
-import { type Attributes, attributesOf, type Choices, DEFAULT_CHOICES, snippetOf } from './snippet';
+import { type Attributes, attributesOf, type Choices, captionOf, DEFAULT_CHOICES, snippetOf } from './snippet';
 
 const KINDS = { explore: 'An analysis board', practice: 'An exercise', diagram: 'A plain diagram' };
 const GOALS = { '': 'What the position allows', win: 'Win', draw: 'Draw' };
@@ -26,23 +28,34 @@ const LANGUAGES = {
 };
 const THEMES = { '': 'Automatic', light: 'Light', dark: 'Dark' };
 
+const DRAWINGS = {
+  '': 'Nothing',
+  'key-squares': 'Key squares',
+  corresponding: 'Corresponding squares',
+  zone: 'The defender’s zone',
+};
+
+const asChoices = (value: unknown): Choices | undefined =>
+  isRecord(value) ? { ...DEFAULT_CHOICES, ...value } : undefined;
+
 /** A real board with the snippet's attributes, so the author sees what pupils will, and any error with it. */
-function Preview({ attributes }: { attributes: Attributes }) {
+function Preview({ attributes, caption }: { attributes: Attributes; caption: string }) {
   const holder = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     const board = document.createElement('endgame-board');
     for (const [name, value] of attributes) board.setAttribute(name, value);
+    if (caption) board.append(Object.assign(document.createElement('p'), { textContent: caption }));
     holder.current?.replaceChildren(board);
-  }, [JSON.stringify(attributes)]);
+  }, [JSON.stringify(attributes), caption]);
   return <section ref={holder} aria-label="Preview" />;
 }
 
 /** Lets an author put a board together, and gives its HTML. `drafts` are PGNs that a lesson can start from, by name. */
 export function EmbedForm({ fen, drafts }: { fen: string; drafts: Record<string, string | undefined> }) {
-  const [choices, setChoices] = useState(DEFAULT_CHOICES);
+  const [choices = DEFAULT_CHOICES, setChoices] = useKept('share', asChoices);
   const bind = <Key extends keyof Choices>(key: Key) => ({
     value: choices[key],
-    onChange: (value: Choices[Key]) => setChoices((before) => ({ ...before, [key]: value })),
+    onChange: (value: Choices[Key]) => setChoices({ ...(kept('share', asChoices) ?? choices), [key]: value }),
   });
   const { kind, task } = choices;
   const attributes = attributesOf(fen, choices, { ...settings.value, assume: analysis.value.assume });
@@ -54,7 +67,9 @@ export function EmbedForm({ fen, drafts }: { fen: string; drafts: Record<string,
         <Select<string> label="Show as" options={KINDS} {...bind('kind')} />
         <TextField label="Arrows" placeholder="Ge2e4, Rd1d8" {...bind('arrows')} />
         <TextField label="Marked squares" placeholder="Ge4, Rd5" {...bind('squares')} />
+        <Select<string> label="Draw" options={DRAWINGS} {...bind('explain')} />
       </div>
+      <TextField label="Caption" {...bind('caption')} />
       {kind === 'practice' && (
         <div class="fields">
           <Select<string> label="Result to keep" options={GOALS} {...bind('goal')} />
@@ -111,8 +126,13 @@ export function EmbedForm({ fen, drafts }: { fen: string; drafts: Record<string,
           <TextField label="Folder of your pieces" type="url" placeholder="With wK.svg, bQ.svg…" {...bind('pieces')} />
         </div>
       </details>
-      <Copyable label="Embed this position" text={snippetOf(attributes)} rows={5} />
-      <Preview attributes={attributes} />
+      <Copyable label="Embed this position" text={snippetOf(attributes, captionOf(choices))} rows={5} />
+      <Preview attributes={attributes} caption={captionOf(choices)} />
+      <div class="row">
+        <Button kind="small" onClick={() => setChoices(undefined)}>
+          Clear this form
+        </Button>
+      </div>
     </div>
   );
 }

@@ -19,7 +19,8 @@ export function FenField({ fen, onSubmit }: { fen: string; onSubmit: (text: stri
   useLayoutEffect(() => {
     function paste(event: ClipboardEvent) {
       const [target] = event.composedPath();
-      if (target instanceof Element && target.closest('input, textarea')) return;
+      if ((target instanceof Element && target.closest('input, textarea')) || document.querySelector('dialog[open]'))
+        return;
       submit(event.clipboardData?.getData('text'));
     }
     document.addEventListener('paste', paste);

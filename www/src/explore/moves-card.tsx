@@ -7,7 +7,7 @@ import { Button, CopyButton, download, FileButton, Select } from '../ui/controls
 import { messageOf } from '../ui/format';
 import { Card } from '../ui/page';
 import { linkTo } from './address';
-import { mainLineOf, pgnForLink, pgnOf } from './pgn';
+import { mainLineOf, openingLineOf, pgnForLink, pgnOf } from './pgn';
 import type { Shown } from './use-board';
 
 /** Browsers take addresses of a megabyte or two. A game with long comments is far below this. */
@@ -23,8 +23,7 @@ export function usePgn(fen: string) {
     setChosen(index);
     setProblem(game?.error?.message);
     if (!game?.fen) return;
-    // A whole game opens at its end, where the ending is.
-    const line = game.tags.some(({ name }) => name === 'FEN') ? [] : mainLineOf(game);
+    const line = openingLineOf(game);
     const moves = { from: game.fen, line: line.map(({ uci }) => uci), pgn: pgnForLink(game) };
     const target = linkTo({ fen: line.at(-1)?.fen ?? game.fen, ...moves });
     if (target.length > LONGEST_LINK) setProblem('This game is too long to open here. Shorten its comments.');
@@ -35,7 +34,10 @@ export function usePgn(fen: string) {
     try {
       const tb = await tablebase;
       const warnings: string[] = [];
-      let read = await tb.readGames(source, { onWarning: ({ message }) => warnings.push(message) });
+      let read = await tb.readGames(source, {
+        onWarning: ({ message }) =>
+          warnings.push(message.replace('give its encoding with the encoding option', 'save the file as UTF-8')),
+      });
       // Moves with no FEN that do not start a game may be meant for the position on the board.
       if (read[0]?.error) {
         const fromHere = await tb.readGames(source, { fen }).catch(() => read);

@@ -21,12 +21,12 @@ import { WhyChoice, WhyPanel } from './why';
 const TEXTS = { progress: '{table}: {phase}' };
 
 export function ExplorePage() {
-  return route.value.query.has('edit') ? <Editor fen={analysis.value.fen} /> : <AnalysisPage />;
+  return route.value.query.has('edit') ? <Editor analysis={analysis.value} /> : <AnalysisPage />;
 }
 
 function AnalysisPage() {
   const { fen, assume } = analysis.value;
-  const { metric, rule50, why } = settings.value;
+  const { metric, rule50, why, flipped } = settings.value;
   const { element: board, shown, problem, onPosition, onTree } = useBoard();
   const [sharing, setSharing] = useState(false);
   const heat = useHeatMap(shown?.fen);
@@ -56,7 +56,7 @@ function AnalysisPage() {
       />
       <div class="row">
         <FenField fen={fen} onSubmit={open} />
-        <a class="button primary" href={linkTo({ fen }, { edit: true })}>
+        <a class="button primary" href={linkTo(analysis.value, { edit: true })}>
           Set up a position
         </a>
         <Button
@@ -82,6 +82,8 @@ function AnalysisPage() {
           rule50={rule50}
           labels={heat.labels}
           explain={why}
+          orientation={flipped ? 'black' : 'white'}
+          onendgame-flip={({ detail }) => changeSettings({ flipped: detail.orientation === 'black' })}
           texts={TEXTS}
           onendgame-position={onPosition}
           onendgame-answer={redraw}
@@ -98,10 +100,12 @@ function AnalysisPage() {
               isReady={!!(board.current.solution?.exact || board.current.answer)}
             />
           )}
-          {heat.on && <HeatMapPanel heat={heat} />}
-          {shown && board.current && lacksBestMove(board.current) && (
-            <EngineHint key={`${shown.fen} ${rule50}`} board={board.current} fen={shown.fen} />
-          )}
+          <div class="stack loose in-view">
+            {heat.on && <HeatMapPanel heat={heat} />}
+            {shown && board.current && lacksBestMove(board.current) && (
+              <EngineHint key={`${shown.fen} ${rule50}`} board={board.current} fen={shown.fen} />
+            )}
+          </div>
           <Options fen={shown?.fen}>
             {rule50 && shown && board.current && <QuickestMate board={board.current} />}
           </Options>

@@ -9,7 +9,7 @@ const ROSTER = { Event: '?', Site: '?', Date: '????.??.??', Round: '?', White: '
 const isAboutStart = ({ name }: { name: string }) => /^(FEN|SetUp)$/i.test(name);
 
 /** Whether pasted text has tags, comments or numbered moves. Anything else is taken for a position. */
-export const isPgn = (text: string): boolean => /\[\s*\w+\s+"|^\s*\{|(^|\s)\d+\s*[.…]+\s*[A-Za-z♔-♟]/.test(text);
+export const isPgn = (text: string): boolean => /\[\s*\w+\s+"|^\s*\{|(^|\s)\d+\s*[.…]+\s*[\p{L}♔-♟]/u.test(text);
 
 /** Whether a game is only moves, one after the other. */
 export const isPlainLine = ({ tags, comments, moves }: Game): boolean =>
@@ -28,6 +28,10 @@ export function mainLineOf({ moves }: Game): LegalMove[] {
     return isNext;
   });
 }
+
+/** The moves to the position at which a game is opened. A whole game opens at its end, where the ending is. */
+export const openingLineOf = (game: Game): LegalMove[] =>
+  game.tags.some(({ name }) => name === 'FEN') ? [] : mainLineOf(game);
 
 /** Numbered moves from `fen`, such as `3…Kf7 4.Kd5 Ke7`. */
 export function movesInWords(fen: string, line: LegalMove[]): string {

@@ -1,5 +1,6 @@
 // Turns the choices of the Share dialog into the attributes of a board, and those into HTML.
 import { absolute } from '../app/route';
+import { isPgn } from './pgn';
 
 export const DEFAULT_CHOICES = {
   kind: 'explore',
@@ -14,6 +15,8 @@ export const DEFAULT_CHOICES = {
   src: '',
   arrows: '',
   squares: '',
+  explain: '',
+  caption: '',
   resultsOnly: false,
   orientation: '',
   lang: '',
@@ -48,13 +51,20 @@ function taskOf({ task, moves, target }: Choices): string {
   return task === 'hold' ? `hold ${moves}` : task === 'reach' ? `reach ${target}` : task;
 }
 
+/** Whether the text in the field for the PGN is only a sentence, with no brace, tag or move to begin it. */
+const isSentence = (text: string) => !isPgn(text) && !/^\s*(\S{0,3}[a-h][1-8]\S*|O-O\S*)(\s|$)/.test(text);
+
+export const captionOf = ({ kind, caption, pgn }: Choices): string =>
+  `${caption.trim()} ${kind !== 'diagram' && isSentence(pgn) ? pgn : ''}`.trim();
+
 /** `analysis` holds the site's own settings, which the embedded board takes over. */
 export function attributesOf(
   fen: string,
   choices: Choices,
   analysis: { metric: string; rule50: boolean; assume: string | undefined },
 ): Attributes {
-  const { kind, goal, hideGoal, pgn, src, arrows, squares, orientation, lang, theme } = choices;
+  const { kind, goal, hideGoal, src, arrows, squares, explain, orientation, lang, theme } = choices;
+  const pgn = isSentence(choices.pgn) ? '' : choices.pgn;
   const metric = choices.resultsOnly ? 'wdl' : analysis.metric;
   const exercise = kind === 'practice' && { goal, task: taskOf(choices), 'hide-goal': hideGoal };
   const game = kind !== 'diagram' && {
@@ -65,7 +75,7 @@ export function attributesOf(
     assume: analysis.assume,
     src: !pgn.trim() && src,
   };
-  const looks = { arrows, squares, orientation, lang, theme, style: styleOf(choices) };
+  const looks = { arrows, squares, explain, orientation, lang, theme, style: styleOf(choices) };
   const all = { fen, diagram: kind === 'diagram', ...game, ...looks, pgn: kind !== 'diagram' && pgn };
   return Object.entries<string | boolean | undefined>(all).flatMap(([name, value]): Attributes => {
     if (typeof value === 'string') return value.trim() ? [[name, value.trim()]] : [];
@@ -73,12 +83,12 @@ export function attributesOf(
   });
 }
 
-export function snippetOf(attributes: Attributes): string {
+export function snippetOf(attributes: Attributes, caption: string): string {
   const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;').replaceAll('<', '&lt;');
   const written = attributes.map(([name, value]) => (value ? `${name}="${escaped(value)}"` : name));
   return [
     `<link rel="stylesheet" href="${absolute('embed/element.css')}">`,
     `<script type="module" src="${absolute('embed/element.js')}"></script>`,
-    `<endgame-board ${written.join(' ')}></endgame-board>`,
+    `<endgame-board ${written.join(' ')}>${caption && `<p>${escaped(caption)}</p>`}</endgame-board>`,
   ].join('\n');
 }

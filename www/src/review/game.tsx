@@ -29,6 +29,11 @@ function Replay({ game, start }: { game: Review; start: ReviewedPosition }) {
     const moves = variation ? [...played.slice(0, index), ...variation.moves.map(({ uci }) => uci)] : played;
     void board.current?.setLine(moves, variation ? index + 1 : index);
   }
+  /** The board stands below the mistakes, and is often out of sight. */
+  function showInView(index: number, variation?: Variation) {
+    show(index, variation);
+    board.current?.shadowRoot?.querySelector('[part=board]')?.scrollIntoView({ block: 'nearest' });
+  }
   const indexOf = ({ ply }: { ply: number }) => ply - start.ply;
   useEffect(() => show(mistakes[0] ? indexOf(mistakes[0]) : 0), []);
   useKeys({ ArrowLeft: () => board.current?.back(), ArrowRight: () => board.current?.forward() });
@@ -52,7 +57,7 @@ function Replay({ game, start }: { game: Review; start: ReviewedPosition }) {
               key={mistake.ply}
               mistake={mistake}
               isShown={at === indexOf(mistake)}
-              onShow={(line) => show(indexOf(mistake), line)}
+              onShow={(line) => showInView(indexOf(mistake), line)}
             />
           ))}
         </ul>
@@ -60,7 +65,12 @@ function Replay({ game, start }: { game: Review; start: ReviewedPosition }) {
           <div class="row">
             <span class="muted">Only moves that were found:</span>
             {onlyMoves.map((found) => (
-              <Button key={found.ply} kind="small" pressed={at === indexOf(found)} onClick={() => show(indexOf(found))}>
+              <Button
+                key={found.ply}
+                kind="small"
+                pressed={at === indexOf(found)}
+                onClick={() => showInView(indexOf(found))}
+              >
                 {found.move}!
               </Button>
             ))}

@@ -1,14 +1,15 @@
-import { signal } from '@preact/signals';
-import type { PgnWarning, Plan, ReviewedGames } from 'endgame-tablebase';
-import { useKept } from '../app/kept';
+import type { Plan } from 'endgame-tablebase';
+import { kept, useKept } from '../app/kept';
+import { asText } from '../app/stored';
 import { tablebase } from '../app/tablebase';
 import { Button, Select } from '../ui/controls';
 import { costInWords, endingOfTable } from '../ui/cost';
-import { Card, Heading } from '../ui/page';
+import { Card, Heading, Problem } from '../ui/page';
 import { EncodingField, PgnWarnings } from '../ui/pgn-encoding';
 import { asPgnSource, PgnInput, type PgnSource } from '../ui/pgn-input';
-import { TaskStatus, useTask } from '../ui/task';
+import { Meter, TaskStatus, useTask } from '../ui/task';
 import { Results } from './results';
+import { dropReview, failure, finished, running, startReview } from './work';
 
 const EXAMPLE = `[Event "An example"]
 [White "Attacker"]
@@ -22,68 +23,53 @@ const EXAMPLE = `[Event "An example"]
 const TIMES = { 0: 'None: tables only', 1: 'Up to 1 second', 5: 'Up to 5 seconds', 30: 'Up to 30 seconds' };
 const TABLES = { 4: 'Up to four men', 5: 'Up to five men (slow to get)', 6: 'Also six with facing pawns (slower)' };
 
-// These outlive the page, so that a visit to the board or to training loses nothing.
-const seconds = signal('5');
-const men = signal('4');
-/** An encoding is chosen for one file, and says nothing about the next. */
-const encodings = new WeakMap<File, string | undefined>();
-const encodingOf = (source: PgnSource) => (typeof source === 'string' ? undefined : encodings.get(source));
-const reviewed = signal<{ source: PgnSource; games: ReviewedGames; warnings: PgnWarning[] } | null>(null);
-
-/** Four men is the library's own choice beside the solver, which it raises when there are Syzygy files. */
-const settings = (source: PgnSource) => ({
-  men: men.value === '4' && seconds.value !== '0' ? undefined : Number(men.value),
-  encoding: encodingOf(source),
-});
-
 export function ReviewPage() {
   const planning = useTask<Plan>();
   const [given = '', setGiven] = useKept('review', asPgnSource);
-  const reviewing = useTask<void>();
+  const [seconds = '5', setSeconds] = useKept('review/seconds', asText);
+  const [men = '4', setMen] = useKept('review/men', asText);
+  const [encoding, setEncoding] = useKept('review/encoding', asText);
 
-  function review(source: PgnSource) {
-    reviewing.run(async (watch) => {
-      const warnings: PgnWarning[] = [];
-      const options = {
-        ...settings(source),
-        seconds: Number(seconds.value),
-        onWarning: (warning: PgnWarning) => warnings.push(warning),
-      };
-      reviewed.value = { source, warnings, games: await (await tablebase).review(source, { ...options, ...watch }) };
-    });
-  }
+  /** Four men is the library's own choice beside the solver, which it raises when there are Syzygy files. */
+  const order = () => ({
+    seconds: Number(seconds),
+    men: men === '4' && seconds !== '0' ? undefined : Number(men),
+    encoding: kept('review/encoding', asText),
+  });
 
   function start(source: PgnSource) {
-    reviewed.value = null;
-    reviewing.reset();
+    dropReview();
     planning.run(async ({ signal }) => {
-      const plan = await (await tablebase).planPgn(source, { ...settings(source), men: Number(men.value), signal });
-      if (plan.missing.length === 0 && !signal.aborted) review(source);
+      const plan = await (await tablebase).planPgn(source, { encoding: order().encoding, men: Number(men), signal });
+      if (plan.missing.length === 0 && !signal.aborted) startReview(source, order());
       return plan;
     });
   }
 
-  function encodingField(source: PgnSource) {
-    if (typeof source === 'string') return null;
-    const readAgain = (label: string | undefined) => {
-      encodings.set(source, label);
-      start(source);
-    };
-    return <EncodingField value={encodingOf(source)} onChange={readAgain} />;
+  /** An encoding is chosen for one file, and says nothing about the next. */
+  function take(source: PgnSource) {
+    setEncoding(undefined);
+    setGiven(source);
+  }
+
+  function readAgain(label: string | undefined) {
+    setEncoding(label);
+    start(given);
   }
 
   function startOver() {
     planning.reset();
-    reviewed.value = null;
+    dropReview();
   }
 
-  if (reviewed.value) {
-    const { source, games, warnings } = reviewed.value;
+  const encodingField = typeof given !== 'string' && <EncodingField value={encoding} onChange={readAgain} />;
+  if (finished.value) {
+    const { reviewed, warnings } = finished.value;
     const isInDoubt = warnings.some(({ code }) => code === 'encoding');
     return (
-      <Results reviewed={games} onClose={startOver}>
+      <Results reviewed={reviewed} onClose={startOver}>
         <PgnWarnings warnings={warnings} />
-        {(isInDoubt || encodingOf(source)) && encodingField(source)}
+        {(isInDoubt || encoding) && encodingField}
       </Results>
     );
   }
@@ -100,23 +86,13 @@ export function ReviewPage() {
         action="Review"
         example={EXAMPLE}
         value={given}
-        onChange={setGiven}
+        onChange={take}
         onSubmit={start}
       >
         <div class="fields">
-          <Select<string>
-            label="Solving time for each game"
-            options={TIMES}
-            value={seconds.value}
-            onChange={(value) => (seconds.value = value)}
-          />
-          <Select<string>
-            label="Tables to get"
-            options={TABLES}
-            value={men.value}
-            onChange={(value) => (men.value = value)}
-          />
-          {encodingOf(given) && encodingField(given)}
+          <Select<string> label="Solving time for each game" options={TIMES} value={seconds} onChange={setSeconds} />
+          <Select<string> label="Tables to get" options={TABLES} value={men} onChange={setMen} />
+          {encoding && encodingField}
         </div>
       </PgnInput>
       <TaskStatus task={planning} doing="Reading the games" />
@@ -130,13 +106,16 @@ export function ReviewPage() {
             ))}
           </ul>
           <div class="row">
-            <Button kind="primary" disabled={reviewing.running} onClick={() => review(given)}>
+            <Button kind="primary" disabled={!!running.value} onClick={() => startReview(given, order())}>
               Get them and review
             </Button>
           </div>
         </Card>
       )}
-      <TaskStatus task={reviewing} doing="Reviewing the games" />
+      {running.value && (
+        <Meter label="Reviewing the games" progress={running.value.progress} onCancel={running.value.cancel} />
+      )}
+      <Problem>{failure.value}</Problem>
     </>
   );
 }

@@ -1,7 +1,9 @@
 import type { EndingRecord, Exercise, FindingKind, Review, ReviewedGames } from 'endgame-tablebase';
 import type { ComponentChildren } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
+import { useKept } from '../app/kept';
 import { go } from '../app/route';
+import { isRecord } from '../app/stored';
 import { assignmentOf } from '../train/assignment';
 import { asTitle, listLink, MAX_POSITIONS, save } from '../train/lists';
 import { Button, download, Select, TextField } from '../ui/controls';
@@ -27,6 +29,18 @@ const SHOWN = {
 };
 const SHOWN_LABELS = Object.fromEntries(Object.entries(SHOWN).map(([key, { label }]) => [key, label]));
 
+interface Filter {
+  shown: keyof typeof SHOWN;
+  player: string;
+  ending: string;
+  kind: FindingKind | '';
+  /** The number of the game that is shown. */
+  picked?: number;
+}
+
+const NO_FILTER: Filter = { shown: 'all', player: '', ending: '', kind: '' };
+const asFilter = (value: unknown) => (isRecord(value) ? { ...NO_FILTER, ...value } : undefined);
+
 interface ResultsProps {
   reviewed: ReviewedGames;
   onClose: () => void;
@@ -35,11 +49,9 @@ interface ResultsProps {
 }
 
 export function Results({ reviewed, onClose, children }: ResultsProps) {
-  const [shown, setShown] = useState<keyof typeof SHOWN>('all');
-  const [player, setPlayer] = useState('');
-  const [ending, setEnding] = useState('');
-  const [kind, setKind] = useState<FindingKind | ''>('');
-  const [picked, pick] = useState<number>();
+  const [filter = NO_FILTER, setFilter] = useKept('review/filter', asFilter);
+  const { shown, player, ending, kind, picked } = filter;
+  const set = (change: Partial<Filter>) => setFilter({ ...filter, ...change });
   const { games, record } = useMemo(
     () => reviewed.select({ player, ending, kinds: kind ? [kind] : undefined }),
     [reviewed, player, ending, kind],
@@ -69,20 +81,30 @@ export function Results({ reviewed, onClose, children }: ResultsProps) {
         <div class="stack loose">
           <Card title="Games">
             <div class="fields">
-              <TextField label="Player" placeholder="Any" value={player} onChange={setPlayer} />
-              <Select<string> label="Ending" options={{ '': 'Any', ...ENDINGS }} value={ending} onChange={setEnding} />
-              <Select label="Mistake" options={{ '': 'Any', ...MISTAKES }} value={kind} onChange={setKind} />
+              <TextField label="Player" placeholder="Any" value={player} onChange={(player) => set({ player })} />
+              <Select<string>
+                label="Ending"
+                options={{ '': 'Any', ...ENDINGS }}
+                value={ending}
+                onChange={(ending) => set({ ending })}
+              />
+              <Select
+                label="Mistake"
+                options={{ '': 'Any', ...MISTAKES }}
+                value={kind}
+                onChange={(kind) => set({ kind })}
+              />
               <Select<string>
                 label="Show"
                 options={SHOWN_LABELS}
                 value={shown}
-                onChange={(key) => setShown(key as keyof typeof SHOWN)}
+                onChange={(key) => set({ shown: key as keyof typeof SHOWN })}
               />
             </div>
             <Paged key={[shown, player, ending, kind].join()} class="rows" items={listed} size={10}>
               {(other) => (
                 <li key={other.number}>
-                  <button type="button" aria-current={other === game} onClick={() => pick(other.number)}>
+                  <button type="button" aria-current={other === game} onClick={() => set({ picked: other.number })}>
                     <span class="breakable">
                       {other.number}. {other.title}
                     </span>

@@ -21,6 +21,8 @@ const sideOf = ({ side, goal }: Drill) => side || (goal === 'win' ? 'stronger' :
 /** The seed is in the link, so that a reload or a shared link shows the same position. */
 const startOf = (drill: Drill) => ({ side: sideOf(drill), seed: `${Math.floor(Math.random() * 1e9)}` });
 
+const taskOf = ({ mate, goal }: Drill, fen: string) => (mate && goal === 'win' ? 'mate' : usualTask(fen, goal));
+
 const drawn = new Map<string, DrillPosition | null>();
 
 export function DrillPage() {
@@ -45,9 +47,14 @@ export function DrillPage() {
       {fen ? (
         <ExerciseBoard
           key={route.value.entry}
-          exercise={{ id: fen, title: `Drill: ${ending}`, fen }}
+          exercise={{
+            id: fen,
+            title: `Drill: ${ending}`,
+            fen,
+            assignment: { goal: drill.goal, task: taskOf(drill, fen), history: [], reason: '' },
+          }}
           goal={drill.goal}
-          task={drill.mate && drill.goal === 'win' ? 'mate' : usualTask(fen, drill.goal)}
+          task={taskOf(drill, fen)}
           next={link('train/drill', { ...Object.fromEntries(query), seed: `${seed + 1}` })}
         >
           <Choices form={form} />

@@ -5,6 +5,7 @@ import { keep, kept } from '../app/kept';
 import { exploreLink, route } from '../app/route';
 import { asText } from '../app/stored';
 import { Board } from '../ui/board';
+import { Button } from '../ui/controls';
 import { Card } from '../ui/page';
 import { TaskStatus, useQuery } from '../ui/task';
 import type { Assignment } from './assignment';
@@ -12,7 +13,7 @@ import { type AttemptState, useAttempt } from './attempt';
 import type { Goal } from './course/lesson';
 import { isKnownMistake } from './known-mistakes';
 import { usualTask } from './material';
-import { type Exercise, progress } from './progress';
+import { type Exercise, forget, progress } from './progress';
 import { worthOf } from './worth';
 
 interface ExerciseProps {
@@ -27,6 +28,7 @@ interface ExerciseProps {
   line?: string | undefined;
   /** A link to the exercise after this one. */
   next?: string | undefined;
+  nextText?: string | undefined;
   /** More cards beside the board. */
   children?: ComponentChildren;
 }
@@ -54,10 +56,23 @@ function useKeptMoves(fen: string) {
   return { board, keepMoves, forgetMoves: () => keep(key, undefined) };
 }
 
-export function ExerciseBoard({ exercise, goal, task, idea, explain, line, next, children }: ExerciseProps) {
+export function ExerciseBoard({
+  exercise,
+  goal,
+  task,
+  idea,
+  explain,
+  line,
+  next,
+  nextText = 'Next position',
+  children,
+}: ExerciseProps) {
   const { state, fail, succeed } = useAttempt(exercise);
   const { board, keepMoves, forgetMoves } = useKeptMoves(exercise.fen);
   const isDone = state === 'solved' || state === 'finished';
+
+  // A position with no goal cannot be solved, so it must not come back.
+  const countHint = () => goal && fail();
 
   async function moved() {
     keepMoves();
@@ -98,12 +113,15 @@ export function ExerciseBoard({ exercise, goal, task, idea, explain, line, next,
           </p>
           {next && (
             <a class={`button ${isDone ? 'primary onward' : ''}`} href={next}>
-              Next position
+              {nextText}
             </a>
           )}
-          <a class="button" href={exploreLink(exercise.fen)} onClick={fail} onAuxClick={fail}>
-            See the analysis{!state && ' (counts as a hint)'}
+          <a class="button" href={exploreLink(exercise.fen)} onClick={countHint} onAuxClick={countHint}>
+            See the analysis{!state && goal && ' (counts as a hint)'}
           </a>
+          {typeof progress.value[exercise.id]?.due === 'number' && (
+            <Button onClick={() => forget(exercise)}>Do not repeat this one</Button>
+          )}
         </Card>
         {children}
       </div>
@@ -116,11 +134,12 @@ interface PositionProps {
   fen: string;
   assignment?: Assignment | undefined;
   next: string | undefined;
+  nextText?: string | undefined;
 }
 
 /** An exercise that is no lesson of the course. */
 export function PositionBoard(props: PositionProps) {
-  const { title, fen, assignment, next } = props;
+  const { title, fen, assignment, next, nextText } = props;
   if (!assignment) return <BarePosition {...props} />;
   return (
     <ExerciseBoard
@@ -128,18 +147,25 @@ export function PositionBoard(props: PositionProps) {
       goal={assignment.goal}
       task={assignment.task}
       next={next}
+      nextText={nextText}
     />
   );
 }
 
 /** Its goal is the best result that the position allows, with the usual task. */
-function BarePosition({ title, fen, next }: PositionProps) {
+function BarePosition({ title, fen, next, nextText }: PositionProps) {
   const proving = useQuery(({ signal }) => worthOf(fen, signal), [fen]);
   if (proving.running) return <TaskStatus task={proving} doing="Working out the goal" isForPupil />;
   // If the position is lost, illegal or not solved yet, the board says so itself.
   const goal = proving.value === 'win' || proving.value === 'draw' ? proving.value : undefined;
   return (
-    <ExerciseBoard exercise={{ id: fen, title, fen }} goal={goal} task={goal && usualTask(fen, goal)} next={next} />
+    <ExerciseBoard
+      exercise={{ id: fen, title, fen }}
+      goal={goal}
+      task={goal && usualTask(fen, goal)}
+      next={next}
+      nextText={nextText}
+    />
   );
 }
 

@@ -17,7 +17,8 @@ export function ListPage() {
   if (positions.length === 0) return <NotFound />;
 
   if (position) {
-    const next = number < positions.length ? listLink(list, number + 1) : undefined;
+    const isLast = number === positions.length;
+    const next = isLast ? listLink(list) : listLink(list, number + 1);
     return (
       <>
         <Heading
@@ -25,11 +26,17 @@ export function ListPage() {
           lead={`Position ${number} of ${positions.length} in ${name}`}
           back={{ href: listLink(list), text: 'The whole list' }}
         />
-        <PositionBoard key={route.value.entry} {...position} next={next} />
+        <PositionBoard
+          key={route.value.entry}
+          {...position}
+          next={next}
+          nextText={isLast ? 'Finish the list' : undefined}
+        />
       </>
     );
   }
 
+  const solved = positions.filter(({ fen }) => progress.value[fen]?.solved).length;
   const unsolved = positions.findIndex(({ fen }) => !progress.value[fen]?.solved);
   return (
     <>
@@ -39,6 +46,13 @@ export function ListPage() {
           {unsolved > 0 ? 'Continue' : 'Start'}
         </a>
       </Heading>
+      {solved > 0 && (
+        <p class="notice" role="status">
+          {unsolved < 0
+            ? 'Well done: you have solved the whole list.'
+            : `You have solved ${solved} of ${positions.length}.`}
+        </p>
+      )}
       <ul class="tiles">
         {positions.map(({ title, fen }, index) => (
           <Tile key={index} href={listLink(list, index + 1)} fen={fen} title={title}>

@@ -50,9 +50,9 @@ function isList(value: unknown): value is List {
   );
 }
 
-export const savedLists = storedSignal<List[]>('lists', [], (value) =>
-  Array.isArray(value) ? value.filter(isList) : [],
-);
+export const asLists = (value: unknown): List[] => (Array.isArray(value) ? value.filter(isList) : []);
+
+export const savedLists = storedSignal<List[]>('lists', [], asLists);
 
 export const isSaved = (list: List) => savedLists.value.some((other) => listLink(other) === listLink(list));
 

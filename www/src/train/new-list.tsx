@@ -40,6 +40,7 @@ export function NewListPage() {
   function finish(positions: List['positions']) {
     const list = { name: asTitle(latestName.current) || 'My endgames', positions };
     save(list);
+    setName(undefined);
     go(listLink(list));
   }
 

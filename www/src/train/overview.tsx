@@ -5,6 +5,7 @@ import { Button } from '../ui/controls';
 import { plural } from '../ui/format';
 import { Card, Heading } from '../ui/page';
 import { Tile } from '../ui/tile';
+import { Backup } from './backup';
 import { chapters, lessons } from './course';
 import type { Lesson } from './course/lesson';
 import { StandingTag } from './exercise';
@@ -58,6 +59,7 @@ export function Overview() {
           </ul>
         </section>
       )}
+      <Backup />
       {chapters.map(({ title, summary, lessons }) => (
         <section key={title} class="stack chapter" aria-label={title}>
           <div>

@@ -1,3 +1,4 @@
+import { useMemo } from 'preact/hooks';
 import { fenFromLink, link, route } from '../app/route';
 import { Heading, NotFound } from '../ui/page';
 import { assignmentFromLink } from './assignment';
@@ -37,6 +38,9 @@ export function TrainPage() {
 function LessonPage({ id }: { id: string }) {
   const index = lessons.findIndex((lesson) => lesson.id === id);
   const [lesson, next] = [lessons[index], lessons[index + 1]];
+  // A pupil who has come to repeat a lesson goes on with what else is due.
+  const isRepeating = useMemo(() => dueExercises().some((due) => due.id === id), [route.value.entry]);
+  const due = isRepeating ? dueExercises().find((other) => other.id !== id) : undefined;
   if (!lesson) return <NotFound />;
   return (
     <>
@@ -53,7 +57,7 @@ function LessonPage({ id }: { id: string }) {
         idea={lesson.idea}
         explain={lesson.explain}
         line={lesson.line}
-        next={next && link(`train/${next.id}`)}
+        next={due ? exerciseLink(due) : next && link(`train/${next.id}`)}
       />
     </>
   );

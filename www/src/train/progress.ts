@@ -14,11 +14,13 @@ function isAttempted(value: unknown): value is Attempted {
   );
 }
 
-/** The pupil's record of each exercise. The key is a lesson's id, or the FEN of a position from a drill or a list. */
-export const progress = storedSignal<Record<string, Attempted>>('progress', {}, (value) => {
+export function asProgress(value: unknown): Record<string, Attempted> {
   const entries = Object.entries(isRecord(value) ? value : {});
   return Object.fromEntries(entries.filter((entry): entry is [string, Attempted] => isAttempted(entry[1])));
-});
+}
+
+/** The pupil's record of each exercise. The key is a lesson's id, or the FEN of a position from a drill or a list. */
+export const progress = storedSignal<Record<string, Attempted>>('progress', {}, asProgress);
 
 export interface Exercise {
   id: string;
@@ -35,6 +37,10 @@ export const exerciseLink = ({ id, title, fen, assignment }: Exercise) =>
 export function record({ id, title, fen, assignment }: Exercise, clean: boolean): void {
   const standing = afterAttempt(progress.value[id], clean, Date.now());
   progress.value = { ...progress.value, [id]: { title, fen, assignment, ...standing } };
+}
+
+export function forget({ id }: Exercise): void {
+  progress.value = Object.fromEntries(Object.entries(progress.value).filter(([other]) => other !== id));
 }
 
 /** The failed exercises whose turn has come again, longest waiting first. */

@@ -31,12 +31,24 @@ function assignmentIn({ tags, comments }: GameTree): Assignment | undefined {
   return asAssignment({ goal: tag('Goal'), task: tag('Task'), history, reason: comments.join(' ') });
 }
 
+const FEN =
+  /(?:[1-8pnbrqk]+\/){7}[1-8pnbrqk]+(?:\s+[wb](?:\s+(?:-|[KQkq]+)\s+(?:-|[a-h][36])(?:\s+\d+){0,2})?(?![\w']))?/i;
+
+/** A line may have a title before its FEN or after it, or the `id` of EPD. Any other line is left for the library to read. */
+function titled(line: string): { title: string; fen: string } {
+  const id = /\bid\s+"([^"]*)"/.exec(line)?.[1];
+  const [fen] = FEN.exec(line) ?? [];
+  const isOtherForm = /:\/\/|^\s*(position\s|fen\b)|\s(bm|am|hmvc|fmvn|c\d|moves)\s|_[wb]/i.test(line);
+  if (id !== undefined || !fen || isOtherForm || !/\s[wb]/i.test(fen)) return { title: id ?? '', fen: line };
+  return { title: line.replace(fen, ' ').replace(/^[\s;:,#|"–—-]+|[\s;:,#|"–—-]+$/g, ''), fen };
+}
+
 async function entriesOf(source: PgnSource): Promise<Entry[]> {
   if ((typeof source === 'string' ? source.length : source.size) > MAX_BYTES) {
     throw new Error('A list is made from at most 4 MiB of text.');
   }
   const text = await readText(source);
-  if (/^[ \t]*(\[\w+[ \t]+"|1\.\s*[a-hN][a-h]?\d)/m.test(text)) {
+  if (/^[ \t]*(\[\w+[ \t]+"|\[Event |1\.\s*[a-hA-ZК][a-h]?\d)/m.test(text)) {
     const games = await (await tablebase).startPositions(text);
     const trees =
       text.includes('[Task ') && games.length <= MAX_POSITIONS ? await (await tablebase).readGames(text) : [];
@@ -51,7 +63,7 @@ async function entriesOf(source: PgnSource): Promise<Entry[]> {
   }
   return text
     .split(/\r\n|\r|\n/)
-    .flatMap((line, index) => (line.trim() ? { place: `Line ${index + 1}`, title: '', fen: line } : []));
+    .flatMap((line, index) => (line.trim() ? { place: `Line ${index + 1}`, ...titled(line) } : []));
 }
 
 export type Checked = Omit<Entry, 'error'> &
