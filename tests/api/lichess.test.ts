@@ -74,5 +74,6 @@ test("it takes fetch's own options, and answers in CBOR where that is preferred"
   const cbor = await tb.fetch(address, { headers: { Accept: 'application/json;q=0.5, application/cbor' } });
   expect(cbor.headers.get('content-type')).toBe('application/cbor');
   expect(decode(new Uint8Array(await cbor.arrayBuffer()))).toEqual(json);
-  expect((await tb.fetch(url('4k3/8/8/8/8/8/8/1R1K4 w B'))).status).toBe(400);
+  const answerTo = async (rights: string) => (await tb.fetch(url(`4k3/8/8/8/8/8/8/1R1K4 w ${rights}`))).json();
+  expect(await answerTo('B')).toEqual(await answerTo('-'));
 });

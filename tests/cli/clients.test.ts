@@ -1,7 +1,8 @@
 // What bots and GUIs expect of the engine and of the server.
 import { expect, test } from 'vitest';
+import { openForTest } from '../library/real.ts';
 import { sharedTables } from '../support/tables.ts';
-import { jsonLines, tablebase } from './command.ts';
+import { emptyFolder, jsonLines, tablebase } from './command.ts';
 import { serving } from './serving.ts';
 import { GO, searches, TOY_ENGINE } from './uci-session.ts';
 
@@ -28,8 +29,21 @@ test('all lines have one depth and a score, and the chances and the 50-move rule
   expect([withRule.lines[0].score, without.lines[0].score]).toEqual([{ cp: 1 }, { mate: expect.any(Number) }]);
 });
 
+test("the moves that are ruled out fill up the other engine's lines", async () => {
+  const [{ lines }] = await searches(emptyFolder(), [
+    ...[`setoption name Engine value ${TOY_ENGINE}`, 'setoption name MultiPV value 2'],
+    ...['setoption name Hash value 1', 'setoption name Missing value fail'],
+    // With so little memory it proves only that Nxb4 cannot lose, and that Kh2 cannot win.
+    ...['position fen 8/8/3k4/8/1r6/3N4/8/1B5K w', `${GO} searchmoves d3b4 h1h2`],
+  ]);
+  expect(lines.slice(-2)).toMatchObject([
+    { multipv: 1, depth: 2, pv: ['d3b4'] },
+    { multipv: 2, depth: 2, pv: ['h1h2'], score: { cp: -10 } },
+  ]);
+});
+
 test('the server has the habits of Lichess and of chessdb', async () => {
-  const { url } = await serving(await sharedTables(['3']), ['--seconds', '200']);
+  const { url } = await serving(await sharedTables(['3']), '--seconds', '200');
   const get = async (path: string) => (await fetch(url + path, { headers: { 'user-agent': 'curl' } })).json();
   const locked = await get('/standard?fen=4k3/8/8/1p1p1p2/1P1P1P2/8/8/4K3_w');
   expect([locked.category, locked.dtc, locked.moves[0].dtc]).toEqual(['draw', 0, 0]);
@@ -63,9 +77,13 @@ test('the mirror knows ETag, If-Range and a long suffix', async () => {
 
 test('no more memory is advised where none would help, and no message shows a raw limit', async () => {
   const dir = await sharedTables([]);
-  const crowded = '6k1/pppp1ppp/8/8/8/8/PPPP1PPP/R5K1 w';
-  const [solution] = jsonLines(await tablebase(['solve', '--json', '--dir', dir, '--memory', '32', crowded]));
-  expect(solution.stopped).toBe('too-complex');
+  const stopOf = async (fen: string, memory: string) =>
+    jsonLines(await tablebase(['solve', '--json', '--dir', dir, '--memory', memory, fen]))[0].stopped;
+  const [open, locked] = ['4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w', '4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/4K3 w'];
+  expect([await stopOf(open, '32'), await stopOf(open, '512')]).toEqual(['too-complex', 'too-complex']);
+  expect([await stopOf(locked, '32'), await stopOf(locked, '512')]).toEqual(['memory', null]);
   const { stderr } = await tablebase(['study', '--dir', dir, '--game', '2', '-'], '1. e4 *');
   expect(stderr).toContain('The PGN has only one game.');
+  const refusal = (await openForTest({ dir })).checkStudy('1. e4 *', { game: -1 });
+  await expect(refusal).rejects.toThrow(/a whole number, \d or more/);
 });

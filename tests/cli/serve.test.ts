@@ -29,7 +29,7 @@ test('it answers as tb.fetch does, to a hundred clients at once, and ends on SIG
 
   const refused = [
     server.lichess('nonsense'),
-    server.lichess('1r2k3/8/8/8/8/8/8/1R2K3 w B - 0 1'),
+    server.lichess('1r2k3/8/8/8/8/8/8/1R2K2K w - - 0 1'),
     fetch(`${server.url}/standard`),
     server.lichess(OPENING, '/mainline'),
     fetch(`${server.url}/atomic?fen=${KEPT}`),
@@ -66,7 +66,7 @@ test("it answers in chessdb's two forms", async () => {
     pvSAN: ['Kc6'],
   });
   expect(await json('queryscore', '2k5/7Q/2K5/8/8/8/8/8 b')).toEqual({ status: 'ok', eval: -24_999 });
-  expect(await text('queryscore', MATE_IN_TWO.replace(' 0 1', ' 99 90'))).toBe('eval:19998\0');
+  expect(await text('queryscore', MATE_IN_TWO.replace(' 0 1', ' 99 90'))).toBe('eval:24998\0');
   expect(await json('querybest', '8/8/8/8/8/1k6/1Q6/7K b')).toEqual({
     status: 'ok',
     search_moves: [{ uci: 'b3b2', san: 'Kxb2' }],

@@ -65,7 +65,7 @@ test.skipIf(process.platform === 'win32')(
       ...['setoption name Engine value no-such-engine', GO],
     ]);
     expect(bad).toMatchObject({ move: '(none)', text: expect.stringMatching(/MultiPV was not changed.*e2e5/s) });
-    expect(guessed).toMatchObject({ lines: [], text: expect.stringContaining('not proved') });
+    expect(guessed).toMatchObject({ lines: [{ score: { cp: 10 } }], text: expect.stringContaining('not proved') });
     expect(proved).toMatchObject({ move: 'a2a4', lines: [{ score: { cp: 19_999 } }] });
     expect(handed?.text).toMatch(/heard position startpos moves g1f3 g8f6\n.*heard go wtime \d+ btime 5 searchmoves/);
     expect(['b1c3', 'd2d4']).toContain(handed?.move);

@@ -141,7 +141,7 @@ test('a study keeps its text, its options and its report', async () => {
   expect(await text.inputValue()).toBe(`{A note} ${COOKED}`);
 });
 
-test('a file of studies is chosen once for all of them, and asked for again after a reload', async () => {
+test('a file of studies is chosen once for all of them, and only another tab asks for it again', async () => {
   const { page } = await visit('#/compose');
   await upload(
     page.getByLabel('Choose a file'),
@@ -155,7 +155,10 @@ test('a file of studies is chosen once for all of them, and asked for again afte
   await page.goBack();
   await shows(page.locator('main'), 'Kf6 is a cook');
   await page.reload();
-  await shows(page.locator('main'), 'Choose it again');
+  await shows(page.locator('main'), /two\.pgn.*Kf6 is a cook/);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await shows(other.locator('main'), 'Choose it again');
 });
 
 test('the flat export is a NumPy file', async () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { openTablebase } from 'endgame-tablebase';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratchFolder } from '../support/paths.ts';
+import { dist, scratchFolder } from '../support/paths.ts';
 import { button, region, shows, upload, useChromium, visit } from './visit.ts';
 
 useChromium();
@@ -73,13 +73,18 @@ test('Keep offline goes on after a reload, and leaves no hidden pin when it is c
 });
 
 test('removing a pinned ending asks first, and a pinned table that is missing is shown', async () => {
-  const { page } = await visit('#/tables');
+  const { page } = await visit('#/tables', { server: { mounts: { 'package/': dist } } });
   const { archive } = await smallMirror();
   archive[archive.length - 1] ^= 1;
   await upload(page.getByLabel('Import'), 'damaged.tables', archive);
   await shows(toast(page), /is damaged.*tables had been imported by then, and stay: .*KQvK\.wdl/);
 
-  await button(page, 'Pin KQvK').click();
+  await page.evaluate(`import('./package/index.js').then(async ({ openTablebase }) => {
+    const tb = await openTablebase();
+    await tb.pin('KPvK');
+    await tb.close();
+  })`);
+  await page.reload();
   await shows(page.getByRole('note'), /pinned tables are not on this device/);
   const questions = [];
   page.once('dialog', (dialog) => dialog.dismiss().then(() => questions.push(dialog.message())));

@@ -10,6 +10,7 @@ import {
   region,
   shows,
   showsFen,
+  showsOnceSolved,
   typeMove,
   upload,
   useChromium,
@@ -31,7 +32,8 @@ test('a lesson that is being written outlives Escape, a paste and a reload, and 
   const [lesson, preview] = [page.getByLabel('Lesson as PGN'), region(page, 'Preview')];
   await share();
   await lesson.fill('{Step aside.}');
-  await shows(preview.locator('[part=lesson]'), 'Step aside.');
+  await preview.scrollIntoViewIfNeeded();
+  await shows(preview.locator('[part=comment]'), 'Step aside.');
   await page.evaluate(() => {
     const clipboardData = new DataTransfer();
     clipboardData.setData('text', '4k3/8/8/8/8/8/8/4K2R w');
@@ -48,6 +50,7 @@ test('a lesson that is being written outlives Escape, a paste and a reload, and 
   await page.getByLabel('Caption').fill('Count.');
   await shows(preview.locator('endgame-board > p'), 'Count. Run to a8 <b>.');
   expect(await page.getByLabel('Embed this position').inputValue()).toContain('><p>Count. Run to a8 &lt;b>.</p></');
+  await preview.scrollIntoViewIfNeeded();
   await shows(preview.locator('[part=headline]'), 'White mates');
 });
 
@@ -102,14 +105,18 @@ test('Explore keeps its moves and its side through a reload elsewhere, and throu
 });
 
 test('a proved result is there after a reload, with no solver', async () => {
-  const { page, server } = await visit(exploring('8/8/8/1p1k4/1P3p2/3K1P2/8/8 w - - 0 1'));
-  const proofs = () => page.evaluate(() => sessionStorage.getItem('endgame-tablebase/tab/proofs'));
-  await expect.poll(proofs).toContain('1p1k4');
-  const moves = await page.locator('[part~=move]').count();
-  server.options.fault = ({ url }, response) => !!url?.includes('threaded') && !!response.writeHead(404).end();
+  const { page, server } = await visit(exploring('8/8/3k4/2b1p3/4P3/3B4/4K3/8 w - - 0 1'));
+  const solverLoads = () => server.requests.filter((url) => /threaded.*wasm$/.test(url)).length;
+  const showsAll = async () => {
+    await showsOnceSolved(page.locator('[part=moves]'), /^Drawing(?!.*Not known)/);
+    return [await page.locator('[part=moves]').textContent(), solverLoads()];
+  };
+  const first = await showsAll();
   await page.reload();
-  await shows(headline(page), /Draw|wins|mates/);
-  expect(await page.locator('[part~=move]').count()).toBe(moves);
+  expect(await showsAll()).toEqual(first);
+  await page.evaluate(() => sessionStorage.clear());
+  await page.reload();
+  expect((await showsAll())[1]).toBeGreaterThan(first[1]);
 });
 
 test('progress and lists are saved to a file, and loaded in another browser', async () => {
@@ -120,6 +127,7 @@ test('progress and lists are saved to a file, and loaded in another browser', as
   await shows(page.locator('.tiles'), /Race.*No queen/);
   await page.getByRole('link', { name: /No queen/ }).click();
   await button(page, 'Hint').click();
+  await shows(page.locator('main'), 'This one will come back');
   await page.getByRole('link', { name: 'Finish the list' }).click();
   await open(page, 'Train');
   const { buffer } = await downloaded(page, button(page, 'Save to a file'));

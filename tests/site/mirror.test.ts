@@ -54,7 +54,7 @@ test('a download pauses while the network is down, and resumes with nothing buil
   expect(await stored(page).textContent()).not.toContain('built');
 });
 
-test('pages that were read are shown, and their tables can be completed', async () => {
+async function visitAfterReadingPages(): Promise<Page> {
   const { page, mirror } = await visitWithMirror();
   await page.evaluate(`import('./package/index.js').then(async ({ openTablebase }) => {
     const tb = await openTablebase({ mirror: ${JSON.stringify(mirror.url)} });
@@ -63,6 +63,19 @@ test('pages that were read are shown, and their tables can be completed', async 
   })`);
   await page.reload();
   await shows(region(page, 'Partly read'), /KRvKP.* of .*DTM, DTZ, WDL/);
+  return page;
+}
+
+test('"Remove all" takes the pages that were read too', async () => {
+  const page = await visitAfterReadingPages();
+  page.once('dialog', (dialog) => dialog.accept());
+  await button(page, 'Remove all').click();
+  await shows(outcome(page), 'Removed');
+  await expect.poll(() => region(page, 'Partly read').count()).toBe(0);
+});
+
+test('pages that were read are shown, and their tables can be completed', async () => {
+  const page = await visitAfterReadingPages();
   await button(page, 'Complete KRvKP').click();
   await shows(stored(page), /KRvKP.*DTM, DTZ, WDL · fetched/);
   await expect.poll(() => button(page, 'Complete KRvKP').count()).toBe(0);

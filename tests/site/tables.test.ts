@@ -29,6 +29,8 @@ test('a table is built, verified, pinned, exported, removed and imported', async
   await page.getByRole('button', { name: 'Pin KRvK', pressed: true }).waitFor();
 
   const { name, buffer } = await downloaded(page, button(page, 'Export KRvK'));
+  expect(await page.getByRole('note').count()).toBe(0);
+  page.once('dialog', (dialog) => dialog.accept());
   await button(page, 'Remove KRvK').click();
   await shows(stored(page), 'Nothing yet');
   await upload(page.getByLabel('Import'), 'notes.txt', Buffer.from('no tables in here'));

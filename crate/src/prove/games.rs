@@ -6,6 +6,7 @@ use shakmaty::{Color, Position};
 
 use super::assumptions::Handicaps;
 use super::attempt::{Attempt, Others, rival_of};
+use super::fortress::{FORTRESS_BYTES, has_a_wall};
 use super::game::Game;
 use super::goal::Goal;
 use super::horizon::{Horizon, TWO_PIECES};
@@ -13,6 +14,7 @@ use super::question::{Focus, Question};
 use super::tables::Tables;
 use super::turns::next_turn;
 use super::visit::BYTES_A_PLAIN_ROW;
+use crate::chess::Placement;
 use crate::{Result, Wdl};
 
 const GUIDED_GOALS: [Wdl; 2] = [Wdl::Win, Wdl::Draw];
@@ -106,8 +108,9 @@ impl Games {
 
     /// Whether it is for want of memory that they can do no more.
     pub fn lack_memory(&self, question: &Question) -> bool {
-        if question.is_middlegame() {
-            return false;
+        // With more men than a slice holds, only the search for a fortress gains from memory.
+        if !Placement::can_hold(&question.position) {
+            return has_a_wall(&question.position) && self.room < FORTRESS_BYTES;
         }
         // With more than three pieces, no memory would have been enough.
         let could_fit =

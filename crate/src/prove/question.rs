@@ -134,11 +134,6 @@ impl Question {
         self.position.board().occupied().count() >= 7 || self.pieces() >= 3
     }
 
-    /// Whether it has more men than a row holds, or too many beside two pieces for any memory to help.
-    pub fn is_middlegame(&self) -> bool {
-        !Placement::can_hold(&self.position) || (self.position.board().occupied().count() > 12 && self.pieces() >= 2)
-    }
-
     /// Whether no memory would bring the position within the horizon, because of its pawns.
     pub fn has_too_many_slices(&self) -> bool {
         self.pieces() >= 2

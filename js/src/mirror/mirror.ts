@@ -1,4 +1,4 @@
-import { hasCode, TablebaseError } from '../errors.js';
+import { TablebaseError } from '../errors.js';
 import type { FileRange, RangeRead } from '../rpc/protocol.js';
 import type { SideFiles } from '../store/backend.js';
 import { MANIFEST_FILE, MAX_MANIFEST_BYTES, type Manifest, parseManifest, partPath } from '../store/manifest.js';
@@ -8,7 +8,15 @@ import { TableLostError } from '../store/table-store.js';
 import { abortable, ignore } from '../util/async.js';
 import { type Bytes, MIB } from '../util/bytes.js';
 import type { TableId } from '../util/table-id.js';
-import { ConnectionError, HttpClient, type HttpPolicy, ServerError, WrongFileError, wrongFile } from './http.js';
+import {
+  ConnectionError,
+  HttpClient,
+  type HttpPolicy,
+  isOutage,
+  ServerError,
+  WrongFileError,
+  wrongFile,
+} from './http.js';
 
 const MANIFEST_LIFE_MS = 60_000;
 
@@ -212,12 +220,10 @@ export class Mirror {
     if (error instanceof WrongFileError || error instanceof ServerError) {
       const current = (await this.manifest(signal, 0)).get(entry.table);
       if (!sameContents(entry, current)) return new TableLostError(entry.table);
-      // A host that still serves its manifest is not down, so it is no use to wait for it.
-      if (error instanceof ServerError) return new WrongFileError(error.code, error.message);
-    } else if (hasCode(error, 'network') && ++this.failures >= FAILURES_BEFORE_DOWN) {
-      this.noteDown();
     }
-    return error;
+    if (isOutage(error) && ++this.failures >= FAILURES_BEFORE_DOWN) this.noteDown();
+    // A host that still serves its manifest can be reached, so it is no use to wait for it.
+    return error instanceof ServerError ? new WrongFileError(error.code, error.message) : error;
   }
 
   private fetchPart(table: TableId, part: Part, signal: AbortSignal, onBytes: (bytes: number) => void): Promise<Bytes> {

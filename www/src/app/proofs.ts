@@ -7,35 +7,52 @@ const MOST_KEPT = 20;
 type Proof = [key: string, solution: Solution];
 
 const proofs = (): Proof[] => kept('proofs', (value) => (Array.isArray(value) ? value : undefined)) ?? [];
+const proofOf = (key: string): Solution | undefined => proofs().find(([other]) => other === key)?.[1];
 
 /** A proof may rest on a table that has since turned out to be wrong. */
 export const forgetProofs = (): void => keep('proofs', undefined);
 
-const isWhole = ({ exact, moves }: Solution): boolean => exact && moves.every(({ least, most }) => least === most);
+const openMoves = ({ moves }: Solution): number => moves.filter(({ least, most }) => least !== most).length;
 
-/** The same tablebase, with a `solve` that remembers. Tables and mirrors are still asked, since they may know more. */
+/** Whether a solution has the result and a move that keeps it, and says all that the one before did. */
+function isWorthKeeping(solution: Solution, before: Solution | undefined): boolean {
+  const { exact, least, moves, mateWithin, dtm } = solution;
+  if (!exact || moves[0]?.least !== least) return false;
+  if (!before) return true;
+  const hasItsMate = (mateWithin ?? Infinity) <= (before.mateWithin ?? Infinity) && (dtm !== null || !before.dtm);
+  return hasItsMate && openMoves(solution) <= openMoves(before);
+}
+
+/** Whether a caller wants more than was kept: the other moves, or more about the mate. */
+function wantsMore(known: Solution, { moves, finish }: SolveOptions): boolean {
+  const lacksMate = finish === 'exact' ? known.dtm === null : finish === 'bound' && known.mateWithin === null;
+  return (moves !== 'best' && openMoves(known) > 0) || (lacksMate && /^(win|loss)$/.test(known.category));
+}
+
+/** The same tablebase, with a `solve` that remembers. Tables and mirrors are still asked first, since they know more. */
 export function keepingProofs(tablebase: Tablebase): Tablebase {
   async function solve(fen: string, options: SolveOptions = {}): Promise<Solution> {
     if (options.assume || options.history) return tablebase.solve(fen, options);
     const key = `${fen} ${options.rule50 ?? true}`;
-    const known = proofs().find(([other]) => other === key)?.[1];
     let isLookedUp = false;
     const onAnswer = (answer: Answer, isComplete: boolean) => {
       isLookedUp = answer.category !== 'unknown';
       options.onAnswer?.(answer, isComplete);
     };
-    const onBounds = (solution: Solution) => {
-      const isNews =
-        !isLookedUp && isWhole(solution) && (solution.mateWithin ?? Infinity) <= (known?.mateWithin ?? Infinity);
-      if (isNews) keep('proofs', [[key, solution], ...proofs().filter(([other]) => other !== key)].slice(0, MOST_KEPT));
-      options.onBounds?.(known && !isLookedUp && !isNews ? known : solution);
+    const best = (solution: Solution): Solution => {
+      if (isLookedUp) return solution;
+      if (!isWorthKeeping(solution, proofOf(key))) return proofOf(key) ?? solution;
+      keep('proofs', [[key, solution], ...proofs().filter(([other]) => other !== key)].slice(0, MOST_KEPT));
+      return solution;
     };
-    if (known) options.onBounds?.(known);
-    // Only a mate that is wanted and not yet known is worth more work.
-    const wantsMore = options.finish === 'exact' || (options.finish === 'bound' && known?.mateWithin === null);
-    const without = known && !wantsMore ? [...(options.without ?? []), 'proof' as const] : options.without;
-    const solution = await tablebase.solve(fen, { ...options, without, onAnswer, onBounds });
-    return isLookedUp ? solution : (proofs().find(([other]) => other === key)?.[1] ?? solution);
+    const onBounds = (solution: Solution) => {
+      const told = best(solution);
+      options.onBounds?.(told);
+    };
+    const known = proofOf(key);
+    const without =
+      known && !wantsMore(known, options) ? [...(options.without ?? []), 'proof' as const] : options.without;
+    return best(await tablebase.solve(fen, { ...options, without, onAnswer, onBounds }));
   }
   return { ...tablebase, solve };
 }

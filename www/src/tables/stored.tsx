@@ -127,7 +127,7 @@ function Row({ ending, tables }: { ending: string; tables: StoredTable[] }) {
   const togglePin = () =>
     request(ending, async () => {
       const tb = await tablebase;
-      await tb[pinned ? 'unpin' : 'pin'](ending);
+      await (pinned ? tb.unpin(ending) : tb.pin(ending, { metrics: tables.map(({ metric }) => metric as Metric) }));
       if (!pinned) return `${ending} is pinned, and will not be evicted.`;
       const isNeeded = (await tb.list()).some((table) => table.ending === ending && table.pinned);
       return isNeeded

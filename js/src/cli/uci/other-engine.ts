@@ -44,7 +44,12 @@ export class OtherEngine {
   }
 
   /** Its line, which starts with one of `moves`. If it fails, that is the last line it reported, or `undefined`. */
-  async search(game: UciGame, moves: string[], clock: Clock): Promise<string[] | undefined> {
+  async search(
+    game: UciGame,
+    moves: string[],
+    clock: Clock,
+    onLine: (line: EngineLine) => void,
+  ): Promise<string[] | undefined> {
     await clock.wait(this.ready(), clock.own);
     const { client } = this;
     if (!client) {
@@ -59,6 +64,7 @@ export class OtherEngine {
     const onInfo = (text: string, line: EngineLine | undefined): void => {
       if (line?.multipv === 1 && moves.includes(line.pv[0] ?? '')) reported = line.pv;
       send(text);
+      if (line) onLine(line);
     };
     const stop = new AbortController();
     const position = knowsRules ? game.command : withoutCastling(game);

@@ -1,6 +1,6 @@
 // One `go`. The move comes from `solve`, or else from another engine, or else it is the one that the search of `solve` likes best.
 import { isPlayable, movesInPlay } from '../../api/solve/bounds.js';
-import { writeInfo } from '../../engine/info.js';
+import { type EngineLine, writeInfo } from '../../engine/info.js';
 import type { Metric, Solution, SolvedMove } from '../../node.js';
 import { ignore } from '../../util/async.js';
 import { ONLY_STORED } from '../answers/answers.js';
@@ -46,6 +46,8 @@ export class Search {
   private readonly allowed: string[];
   private other: OtherEngine | undefined;
   private hasEnded = false;
+  /** Some GUIs drop a set of lines whose depths differ, or are less than those before. */
+  private depth = 0;
 
   constructor(
     private readonly game: UciGame,
@@ -79,14 +81,25 @@ export class Search {
     for (let seconds = 1; ; seconds *= 2) {
       const appraisal = await this.findInTime(isEndless ? seconds : Infinity);
       const asked = appraisal?.isProved ? undefined : this.other;
-      const candidates = appraisal ? movesInPlay(appraisal.moves).map(({ uci }) => uci) : this.allowed;
-      const handed = await asked?.search(this.game, candidates, this.clock);
+      const handed = asked && (await this.handOver(asked, appraisal?.moves));
       if (handed || !appraisal) return handed ?? line;
       this.other = undefined;
       line = await this.report(appraisal);
       // The time that was kept for an engine that failed goes to the proof.
       if (!(isEndless || asked) || !appraisal.canProveMore || own.secondsLeft === 0) return line;
     }
+  }
+
+  /** The other engine searches the moves in play. Some GUIs wait for `MultiPV` lines, so ours for the rest follow its own. */
+  private handOver(other: OtherEngine, moves: SolvedMove[] | undefined): Promise<string[] | undefined> {
+    const candidates = moves ? movesInPlay(moves).map(({ uci }) => uci) : this.allowed;
+    const ruledOut = moves?.filter(({ uci }) => !candidates.includes(uci)) ?? [];
+    return other.search(this.game, candidates, this.clock, ({ multipv, depth }) => {
+      this.depth = Math.max(this.depth, depth);
+      if (multipv !== candidates.length) return;
+      for (const [index, move] of ruledOut.slice(0, Math.max(0, this.settings.multiPv - multipv)).entries())
+        this.tell(move, { multipv: multipv + index + 1, depth, pv: [move.uci] });
+    });
   }
 
   private async findInTime(mostSeconds: number): Promise<Appraisal | undefined> {
@@ -153,14 +166,15 @@ export class Search {
     if (!shown.every(scoreOf)) note('The score of a move that is not proved only counts the material.');
     const lines: string[][] = [];
     for (const move of shown) lines.push(await this.lineOf(move, due));
-    // Some GUIs drop a set of lines whose depths differ, or a line that has no score.
-    const depth = Math.max(...lines.map(({ length }) => length));
-    for (const [index, move] of shown.entries()) {
-      const score = scoreOf(move) ?? estimateOf(move, this.game.fen);
-      const wdl = this.settings.showsWdl && wdlOf(move);
-      const text = writeInfo({ multipv: index + 1, depth, score, pv: lines[index] ?? [] });
-      send(text.replace(' pv ', `${wdl ? ` wdl ${wdl}` : ''} time ${Math.round(this.clock.spentMs)} pv `));
-    }
+    this.depth = Math.max(this.depth, ...lines.map(({ length }) => length));
+    for (const [index, move] of shown.entries())
+      this.tell(move, { multipv: index + 1, depth: this.depth, pv: lines[index] ?? [] });
     return lines[0];
+  }
+
+  private tell(move: SolvedMove, line: Omit<EngineLine, 'score'>): void {
+    const text = writeInfo({ ...line, score: scoreOf(move) ?? estimateOf(move, this.game.fen) });
+    const wdl = this.settings.showsWdl && wdlOf(move);
+    send(text.replace(' pv ', `${wdl ? ` wdl ${wdl}` : ''} time ${Math.round(this.clock.spentMs)} pv `));
   }
 }

@@ -115,11 +115,7 @@ export function PracticePanel({ game, wording, restart, next, children }: Props)
         ) : mistake || game.undecided ? (
           <Button label={wording.say('playOn')} enabled={!result} action={() => game.playOn()} />
         ) : (
-          <Button
-            label={wording.say(hinted ? 'showMove' : 'hint')}
-            enabled={game.pupilToMove && !result && hinted?.step !== 2}
-            action={() => game.hint()}
-          />
+          <Button label={wording.say(hinted ? 'showMove' : 'hint')} enabled={game.canHint} action={() => game.hint()} />
         )}
         <Button primary={!!mistake} label={wording.say('takeBack')} enabled={ply > 0} action={() => game.back()} />
         <Button

@@ -69,6 +69,10 @@ export class Practice extends BoardGame {
     return !!from && !this.#rated.has(from) && (this.pupilToMove || !!this.#early);
   }
 
+  get canHint(): boolean {
+    return this.movable && !this.isAheadOfProof && this.hinted?.step !== 2;
+  }
+
   /** Whether any judgement so far rests on the author's assumptions. */
   get isAssumed(): boolean {
     return this.line.some(({ solution }) => solution?.assumed);
@@ -288,8 +292,7 @@ export class Practice extends BoardGame {
 
   hint(): void {
     const { step, hinted } = this;
-    if (!step || !this.movable || this.isAheadOfProof || hinted?.step === 2 || this.#hintSearch?.aborted === false)
-      return;
+    if (!step || !this.canHint || this.#hintSearch?.aborted === false) return;
     if (hinted) {
       this.#give({ ...hinted, step: 2 });
       return;
