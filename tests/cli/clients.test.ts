@@ -33,12 +33,12 @@ test("the moves that are ruled out fill up the other engine's lines", async () =
   const [{ lines }] = await searches(emptyFolder(), [
     ...[`setoption name Engine value ${TOY_ENGINE}`, 'setoption name MultiPV value 2'],
     ...['setoption name Hash value 1', 'setoption name Missing value fail'],
-    // With so little memory it proves only that Nxb4 cannot lose, and that Kh2 cannot win.
-    ...['position fen 8/8/3k4/8/1r6/3N4/8/1B5K w', `${GO} searchmoves d3b4 h1h2`],
+    // With so little memory it proves only that Bxa4 cannot lose. Be6 is stalemate.
+    ...['position fen 7k/3B4/6K1/8/p7/N7/8/8 w', `${GO} searchmoves d7a4 d7e6`],
   ]);
   expect(lines.slice(-2)).toMatchObject([
-    { multipv: 1, depth: 2, pv: ['d3b4'] },
-    { multipv: 2, depth: 2, pv: ['h1h2'], score: { cp: -10 } },
+    { multipv: 1, depth: 2, pv: ['d7a4'] },
+    { multipv: 2, depth: 2, pv: ['d7e6'], score: { cp: 0 } },
   ]);
 });
 

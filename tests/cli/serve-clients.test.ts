@@ -80,11 +80,15 @@ test.skipIf(!clients)(
 
     const WDL: Record<string, number> = { win: 2, 'cursed-win': 1, draw: 0, loss: -2 };
     for (const [index, result] of ['1-0', '1-0', '1-0', '1/2-1/2', '1/2-1/2'].entries()) {
-      const { category, moves } = await own.probe(fens[index] as string);
-      const suggested = moves.flatMap(({ uci, outcome }) => (outcome === category ? uci : [])).sort();
-      const bot = { wdl: WDL[category], best: expect.toBeOneOf(suggested), suggested, result };
-      expect(reports[index]).toMatchObject({ lichess: bot, chessdb: bot, cdblib: { statuses: Array(6).fill('ok') } });
-      expect(Math.sign(reports[index].cdblib.eval)).toBe(Math.sign(bot.wdl as number));
+      const botFor = async (fen: string) => {
+        const { category, moves } = await own.probe(fen);
+        const suggested = moves.flatMap(({ uci, outcome }) => (outcome === category ? uci : [])).sort();
+        return { wdl: WDL[category], best: expect.toBeOneOf(suggested), suggested, result };
+      };
+      // The route of chessdb ignores the clock.
+      const [lichess, chessdb] = [await botFor(fens[index]), await botFor(fens[index].replace(' 90 90', ' 0 1'))];
+      expect(reports[index]).toMatchObject({ lichess, chessdb, cdblib: { statuses: Array(6).fill('ok') } });
+      expect(Math.sign(reports[index].cdblib.eval)).toBe(Math.sign(chessdb.wdl));
     }
     expect(reports.slice(-2)).toMatchObject([{ cdblib: { eval: 'mated' } }, { cdblib: { eval: 0 } }]);
 

@@ -187,7 +187,7 @@ describe.skipIf(isWindows)('the other engine', () => {
     const args = [join(installed, 'dist/cli.js'), 'uci', '--dir', emptyFolder()];
     const [alone, helped] = searchesIn(execFileSync(process.execPath, args, { input, encoding: 'utf8' }));
     expect(alone).toMatchObject({ move: expect.stringMatching(/^a2a[34]$/), ...saying('Could not find plain.wasm') });
-    expect(alone?.text).toMatch(/readyok.*any legal move/s);
+    expect(alone?.text).toMatch(/readyok.*any legal move.*score cp/s);
     expect(helped).toMatchObject({ move: 'e2e4', ...saying('heard go') });
   });
 });

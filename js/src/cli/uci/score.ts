@@ -32,7 +32,7 @@ const WORTHS: Record<string, number> = { p: 100, n: 300, b: 300, r: 500, q: 900 
 const LEAST_ESTIMATE = 10;
 
 /** For a move that is not proved: the material in the position before it, as far as the move's bounds allow. */
-export function estimateOf({ least, most }: SolvedMove, fen: string): EngineLine['score'] {
+export function estimateOf({ least, most }: Pick<SolvedMove, 'least' | 'most'>, fen: string): EngineLine['score'] {
   const [board = '', turn] = fen.split(' ');
   const isOwn = (man: string) => (man === man.toUpperCase()) === (turn === 'w');
   const lead = sum([...board], (man) => (WORTHS[man.toLowerCase()] ?? 0) * (isOwn(man) ? 1 : -1));

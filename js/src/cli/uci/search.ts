@@ -68,9 +68,15 @@ export class Search {
     }
     const line = await this.bestLine().catch((error) => note(explain(error).message));
     this.hasEnded = true;
-    if (line && this.allowed.includes(line[0] ?? '')) return line;
-    note('Nothing is left to judge the moves by, so this is any legal move.');
-    return this.allowed.slice(0, 1);
+    const isLegal = line && this.allowed.includes(line[0] ?? '');
+    if (!isLegal) note('Nothing is left to judge the moves by, so this is any legal move.');
+    const pv = isLegal ? line : this.allowed.slice(0, 1);
+    // Some clients insist on a line with a score, and an engine that is short of time may give none.
+    if (!isLegal || this.depth === 0) {
+      const score = estimateOf({ least: 'loss', most: 'win' }, this.game.fen);
+      send(writeInfo({ multipv: 1, depth: this.depth || 1, score, pv }));
+    }
+    return pv;
   }
 
   private async bestLine(): Promise<string[] | undefined> {
