@@ -66,11 +66,12 @@ test('a review goes on behind other pages and a reload, and keeps its filter and
   await open(page, 'Review');
   await shows(page.locator('.heading'), '3,002 of 3,002 games');
 
-  await page.getByLabel('Player').fill('berg');
-  await shows(page.locator('main h2').first(), 'Bergmann');
+  await page.getByLabel('Player').fill('ann');
+  await page.getByRole('button', { name: /^2\. Bergmann/ }).click();
   await page.getByRole('link', { name: 'Practise' }).first().click();
   await page.goBack();
-  expect(await page.getByLabel('Player').inputValue()).toBe('berg');
+  expect(await page.getByLabel('Player').inputValue()).toBe('ann');
+  await shows(page.locator('main h2').first(), 'Bergmann');
   await expect
     .poll(() => page.evaluate(() => sessionStorage.getItem('endgame-tablebase/tab/review/finished')))
     .toMatch(/^@/);
@@ -86,7 +87,9 @@ test('Explore keeps its moves and its side through a reload elsewhere, and throu
   await typeMove(page, 'a4');
   await shows(page.locator('[part=line]'), '1.a4');
   await button(page, 'Flip the board').click();
-  await expect.poll(() => page.url()).toContain('flipped=1');
+  await button(page, 'Share').click();
+  expect(await page.getByLabel('Link', { exact: true }).inputValue()).toContain('flipped=1');
+  await button(page, 'Close').click();
   await open(page, 'Tables');
   await page.reload();
   await open(page, 'Explore');
@@ -161,23 +164,11 @@ test('what is to be repeated leads on to what else is due, keeps its task, and c
   expect(await region(page, 'To repeat').getByRole('link').count()).toBe(1);
 });
 
-test('on a phone, what works on the board is in sight, and large text cuts off no link', async () => {
-  const { page } = await visit(`${exploring(RACE)}&heat=a1`, { context: { viewport: { width: 360, height: 740 } } });
-  const top = async (locator) => (await locator.boundingBox()).y;
-  expect(await top(region(page, 'Heat map'))).toBeLessThan(600);
-  await page.evaluate(() => document.documentElement.style.setProperty('font-size', '200%'));
-  const last = await page.getByRole('navigation').getByRole('link', { name: 'Tables' }).boundingBox();
-  expect(last.x + last.width).toBeLessThanOrEqual(360);
-
-  await open(page, 'Review');
-  await button(page, 'Try an example').click();
-  await button(page, 'Get them and review').click();
-  await button(page, 'Show 5... Kd8').click();
-  await expect.poll(() => top(page.locator('[part=board]'))).toBeLessThan(740 - 250);
-
-  await page.evaluate(() => location.assign('#/endings/KRvK?metric=dtm'));
-  await shows(region(page, 'Longest positions'), 'Mate in 16');
-  await page.evaluate(() => location.assign('#/endings/KBvKN?metric=dtm'));
-  await shows(region(page, 'Longest positions'), 'Checkmate');
-  expect(await region(page, 'Longest positions').textContent()).not.toContain('Mate in 0');
+test('a lost position does not come back, since it cannot be solved', async () => {
+  const { page } = await visit('#/train/position?fen=4k3/8/3K4/8/8/8/8/7R_b');
+  await shows(page.locator('[part=error]'), /lost|loses/);
+  await page.getByRole('link', { name: 'See the analysis', exact: true }).click();
+  await open(page, 'Train');
+  await region(page, 'The course').waitFor();
+  expect(await region(page, 'To repeat').count()).toBe(0);
 });

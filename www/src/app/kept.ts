@@ -61,11 +61,14 @@ export function kept<T>(key: string, salvage: Salvage<T>): T | undefined {
   }
 }
 
-/** The value is a file, or data that JSON can hold. If storage is full or forbidden, it lasts as long as the page. */
-export function keep(key: string, value: unknown): void {
+/** Resolves when it is stored. If storage is full or forbidden, the value lasts as long as the page. */
+export function keepSafely(key: string, value: unknown): Promise<void> {
   inMemory.set(key, value);
-  store(key, value).catch(() => {});
+  return store(key, value).catch(() => {});
 }
+
+/** The value is a file, or data that JSON can hold. */
+export const keep = (key: string, value: unknown): void => void keepSafely(key, value);
 
 /** Like `useState`, for a value that is kept under this key. */
 export function useKept<T>(key: string, salvage: Salvage<T>): [T | undefined, (value: T | undefined) => void] {

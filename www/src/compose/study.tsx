@@ -90,12 +90,12 @@ export function StudyCheck() {
       >
         <div class="fields">
           <Select label="Aim" options={AIMS} {...bind('aim')} />
-          {form.fields.aim === 'mate' && <TextField label="Moves to mate" type="number" {...bind('moves')} />}
+          {form.fields.aim === 'mate' && <TextField label="Moves to mate" type="number" min={1} {...bind('moves')} />}
           <Select label="Solver" options={SIDES} {...bind('side')} />
           {(draft ?? source) instanceof File && (
             <EncodingField value={form.fields.encoding} onChange={(encoding = '') => form.change({ encoding })} />
           )}
-          <TextField label="Number in the file" type="number" {...bind('game')} />
+          <TextField label="Number in the file" type="number" min={1} {...bind('game')} />
           <TextField label="Seconds at most" type="number" {...bind('seconds')} />
           <Check label="50-move rule" {...bind('rule50')} />
         </div>

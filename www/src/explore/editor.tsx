@@ -8,7 +8,7 @@ import { go, route } from '../app/route';
 import { tablebase } from '../app/tablebase';
 import { endingInWords } from '../endings/names';
 import { Board } from '../ui/board';
-import { Button, Check, Select, TextField } from '../ui/controls';
+import { Button, Check, LARGEST_NUMBER, Select, TextField } from '../ui/controls';
 import { messageOf } from '../ui/format';
 import { Heading } from '../ui/page';
 import { useQuery } from '../ui/task';
@@ -191,7 +191,9 @@ export function Editor({ analysis }: { analysis: Analysis }) {
             label="Clock: half-moves since a capture or pawn move"
             type="number"
             value={String(setup.halfmoves)}
-            onChange={(text) => text && edit({ halfmoves: Math.max(0, Math.floor(Number(text))) })}
+            onChange={(text) =>
+              text && edit({ halfmoves: Math.min(LARGEST_NUMBER, Math.max(0, Math.floor(Number(text)))) })
+            }
           />
           <fieldset>
             <legend>Castling</legend>

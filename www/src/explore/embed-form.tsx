@@ -75,7 +75,7 @@ export function EmbedForm({ fen, drafts }: { fen: string; drafts: Record<string,
           <Select<string> label="Result to keep" options={GOALS} {...bind('goal')} />
           <Select<string> label="Task" options={TASKS} {...bind('task')} />
           {(task === 'mate-in' || task === 'hold') && (
-            <TextField label="Number of moves" type="number" {...bind('moves')} />
+            <TextField label="Number of moves" type="number" min={1} {...bind('moves')} />
           )}
           {task === 'reach' && <TextField label="Ending or FEN to reach" placeholder="KQvK" {...bind('target')} />}
           <Check label="Hide the result" {...bind('hideGoal')} />

@@ -2,6 +2,7 @@ import type { Bound, Estimate, Hint, Solution } from 'endgame-tablebase';
 import type { EndgameBoard } from 'endgame-tablebase/element';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { tablebase } from '../app/tablebase';
+import { bringIntoView } from '../ui/board';
 import { Button } from '../ui/controls';
 import { Card } from '../ui/page';
 import { TaskStatus, useTask } from '../ui/task';
@@ -77,6 +78,7 @@ export function EngineHint({ board, fen }: { board: EndgameBoard; fen: string })
   const suggested = isRefuted ? undefined : move;
   useLayoutEffect(() => {
     board.arrows = suggested ? `Y${suggested.uci.slice(0, 4)}` : '';
+    if (suggested) bringIntoView(board, 'board');
     return () => board.removeAttribute('arrows');
   }, [suggested]);
 

@@ -1,6 +1,6 @@
-import { useReducer, useState } from 'preact/hooks';
+import { useEffect, useReducer, useState } from 'preact/hooks';
 import { absolute, go, route } from '../app/route';
-import { Board, useKeys } from '../ui/board';
+import { Board, bringIntoView, useKeys } from '../ui/board';
 import { Button } from '../ui/controls';
 import { Heading, Problem } from '../ui/page';
 import { analysis, changeSettings, linkTo, settings } from './address';
@@ -20,6 +20,8 @@ import { WhyChoice, WhyPanel } from './why';
 /** Whoever explores may care which table is being made. */
 const TEXTS = { progress: '{table}: {phase}' };
 
+const ONE_COLUMN = '(width < 980px)';
+
 export function ExplorePage() {
   return route.value.query.has('edit') ? <Editor analysis={analysis.value} /> : <AnalysisPage />;
 }
@@ -33,6 +35,11 @@ function AnalysisPage() {
   const pgn = usePgn(fen);
   // The cards beside the board read what it knows, so they are drawn again whenever it knows more.
   const [, redraw] = useReducer<number, unknown>((count) => count + 1, 0);
+
+  // On a phone these cards cover the foot of the window, and so perhaps a part of the board that they draw on.
+  useEffect(() => {
+    if ((heat.on || why) && matchMedia(ONE_COLUMN).matches) bringIntoView(board.current, 'board');
+  }, [heat.on, !!why]);
 
   function open(text: string) {
     pgn.dismiss();
@@ -54,7 +61,7 @@ function AnalysisPage() {
         title="Every endgame, solved on your device"
         lead="Make a move, paste a FEN or a PGN, or set up a position. Results appear as they are proved."
       />
-      <div class="row">
+      <div class="row tools">
         <FenField fen={fen} onSubmit={open} />
         <a class="button primary" href={linkTo(analysis.value, { edit: true })}>
           Set up a position
@@ -93,14 +100,14 @@ function AnalysisPage() {
           onendgame-select={({ detail }) => heat.pick(detail.square)}
         />
         <div class="stack loose">
-          {why && shown && board.current && (
-            <WhyPanel
-              fen={shown.fen}
-              board={board.current}
-              isReady={!!(board.current.solution?.exact || board.current.answer)}
-            />
-          )}
           <div class="stack loose in-view">
+            {why && shown && board.current && (
+              <WhyPanel
+                fen={shown.fen}
+                board={board.current}
+                isReady={!!(board.current.solution?.exact || board.current.answer)}
+              />
+            )}
             {heat.on && <HeatMapPanel heat={heat} />}
             {shown && board.current && lacksBestMove(board.current) && (
               <EngineHint key={`${shown.fen} ${rule50}`} board={board.current} fen={shown.fen} />

@@ -2,7 +2,7 @@ import type { Finding, Review, ReviewedPosition, Variation } from 'endgame-table
 import type { EndgameBoard } from 'endgame-tablebase/element';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { exerciseLink } from '../train/progress';
-import { Board, useKeys } from '../ui/board';
+import { Board, bringIntoView, useKeys } from '../ui/board';
 import { Button } from '../ui/controls';
 import { Card, Problem } from '../ui/page';
 import { ResultGraph } from './graph';
@@ -32,7 +32,7 @@ function Replay({ game, start }: { game: Review; start: ReviewedPosition }) {
   /** The board stands below the mistakes, and is often out of sight. */
   function showInView(index: number, variation?: Variation) {
     show(index, variation);
-    board.current?.shadowRoot?.querySelector('[part=board]')?.scrollIntoView({ block: 'nearest' });
+    bringIntoView(board.current, 'controls', 'board');
   }
   const indexOf = ({ ply }: { ply: number }) => ply - start.ply;
   useEffect(() => show(mistakes[0] ? indexOf(mistakes[0]) : 0), []);

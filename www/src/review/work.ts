@@ -1,7 +1,7 @@
 // The review in hand. It goes on while the visitor is on other pages, and after a reload it starts again by itself.
 import { signal } from '@preact/signals';
 import { type PgnWarning, type Progress, type Review, restoreReview } from 'endgame-tablebase';
-import { keep, kept } from '../app/kept';
+import { keep, keepSafely, kept } from '../app/kept';
 import { isRecord } from '../app/stored';
 import { tablebase } from '../app/tablebase';
 import { messageOf } from '../ui/format';
@@ -57,8 +57,9 @@ export function startReview(source: PgnSource, order: Order): void {
     .then((tb) => tb.review(source, { ...order, signal, onProgress, onWarning: (warning) => warnings.push(warning) }))
     .then(({ games, pgn }) => {
       signal.throwIfAborted();
-      keep('review/finished', { games, pgn, warnings });
       finished.value = withFilters({ games, pgn, warnings });
+      // Until it is stored, a reload has to start the review again.
+      return keepSafely('review/finished', { games, pgn, warnings });
     })
     .catch((error) => {
       if (!signal.aborted) failure.value = messageOf(error);

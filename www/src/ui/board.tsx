@@ -36,6 +36,11 @@ export function Board({ element, ...props }: BoardProps) {
   return h('endgame-board', { ...props, ref: element ?? null });
 }
 
+/** Scrolls as little as it takes to show these parts of a board. Where they do not all fit, the last one is shown. */
+export function bringIntoView(board: EndgameBoard | null, ...parts: string[]): void {
+  for (const part of parts) board?.shadowRoot?.querySelector(`[part=${part}]`)?.scrollIntoView({ block: 'nearest' });
+}
+
 /** Page-wide keys, by `KeyboardEvent.key`. They leave alone whatever a control would do with the key. */
 export function useKeys(actions: Record<string, () => unknown>): void {
   useLayoutEffect(() => {

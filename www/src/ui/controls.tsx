@@ -18,8 +18,16 @@ interface Input<T> {
   onChange: (value: T) => void;
 }
 
-export function TextField(props: Input<string> & { placeholder?: string; type?: 'number' | 'color' | 'url' }) {
-  const { label, onChange, type, ...rest } = props;
+/** More than any field needs. With limits, the browser itself tells the visitor of a number that is out of range. */
+export const LARGEST_NUMBER = 99_999;
+
+interface TextFieldProps extends Input<string> {
+  placeholder?: string;
+  type?: 'number' | 'color' | 'url';
+  min?: number;
+}
+
+export function TextField({ label, onChange, type, min = 0, ...rest }: TextFieldProps) {
   // A URL is reported only when it is complete, so that nothing is fetched from half an address.
   const event = type === 'url' ? 'onChange' : 'onInput';
   return (
@@ -28,7 +36,7 @@ export function TextField(props: Input<string> & { placeholder?: string; type?: 
         <input
           id={id}
           {...rest}
-          {...(type === 'number' ? { type, min: 0 } : type === 'color' ? { type } : { type: 'text' })}
+          {...(type === 'number' ? { type, min, max: LARGEST_NUMBER } : type === 'color' ? { type } : { type: 'text' })}
           spellcheck={false}
           autocapitalize="off"
           {...{ [event]: ({ currentTarget }: { currentTarget: HTMLInputElement }) => onChange(currentTarget.value) }}
