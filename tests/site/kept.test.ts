@@ -164,6 +164,19 @@ test('what is to be repeated leads on to what else is due, keeps its task, and c
   expect(await region(page, 'To repeat').getByRole('link').count()).toBe(1);
 });
 
+test('a move that is made before the goal of a position is known is judged afterwards', async () => {
+  let release = (_isFault: boolean) => {};
+  const isReleased = new Promise<boolean>((resolve) => (release = resolve));
+  const fault = async ({ url }) => /threaded.*wasm$/.test(url) && isReleased;
+  const { page } = await visit('#/train/position?fen=8/k7/3p4/p2P1p2/P2P1P2/8/8/K7_w', { server: { fault } });
+  await typeMove(page, 'Kb2');
+  await shows(page.locator('[part=line]'), '1.Kb2');
+  expect(await page.locator('main').textContent()).not.toContain('to play and');
+  release(false);
+  await shows(page.locator('[part=verdict]'), 'Promote');
+  await shows(page.locator('[part=feedback]'), 'Kb2 gives the win away.');
+});
+
 test('a lost position does not come back, since it cannot be solved', async () => {
   const { page } = await visit('#/train/position?fen=4k3/8/3K4/8/8/8/8/7R_b');
   await shows(page.locator('[part=error]'), /lost|loses/);

@@ -7,7 +7,7 @@ import { asText } from '../app/stored';
 import { Board } from '../ui/board';
 import { Button } from '../ui/controls';
 import { Card } from '../ui/page';
-import { TaskStatus, useQuery } from '../ui/task';
+import { useQuery } from '../ui/task';
 import type { Assignment } from './assignment';
 import { type AttemptState, useAttempt } from './attempt';
 import type { Goal } from './course/lesson';
@@ -41,14 +41,19 @@ const STATES: Record<AttemptState, string> = {
   solved: 'Solved, with no mistake and no hint.',
 };
 
-/** Keeps the moves of an unfinished exercise with the entry of the history, and takes them up again. */
-function useKeptMoves(fen: string) {
+/**
+ * Keeps the moves of an unfinished exercise with the entry of the history, and takes them up again. A board also starts
+ * afresh when its goal arrives, by which time the pupil may have moved.
+ */
+function useKeptMoves(fen: string, goal: Goal | undefined) {
   const board = useRef<EndgameBoard>(null);
   const key = `${route.value.entry}/moves/${fen}`;
+  const shown = board.current?.line ?? [];
   useLayoutEffect(() => {
     const moves = kept(key, asText);
     if (moves) void board.current?.setLine(moves.split(' '));
-  }, [key]);
+    else if (shown[0]) void board.current?.play(shown[0].uci);
+  }, [key, goal]);
   function keepMoves() {
     const line = board.current?.line ?? [];
     if (line.length % 2 === 0) keep(key, line.map(({ uci }) => uci).join(' '));
@@ -68,7 +73,7 @@ export function ExerciseBoard({
   children,
 }: ExerciseProps) {
   const { state, fail, succeed } = useAttempt(exercise);
-  const { board, keepMoves, forgetMoves } = useKeptMoves(exercise.fen);
+  const { board, keepMoves, forgetMoves } = useKeptMoves(exercise.fen, goal);
   const isDone = state === 'solved' || state === 'finished';
 
   // A position with no goal cannot be solved, so it must not come back.
@@ -155,7 +160,6 @@ export function PositionBoard(props: PositionProps) {
 /** Its goal is the best result that the position allows, with the usual task. */
 function BarePosition({ title, fen, next, nextText }: PositionProps) {
   const proving = useQuery(({ signal }) => worthOf(fen, signal), [fen]);
-  if (proving.running) return <TaskStatus task={proving} doing="Working out the goal" isForPupil />;
   // If the position is lost, illegal or not solved yet, the board says so itself.
   const goal = proving.value === 'win' || proving.value === 'draw' ? proving.value : undefined;
   return (
