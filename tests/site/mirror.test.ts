@@ -44,10 +44,13 @@ test('Fetch takes what a mirror without DTM has, and the Export of a row answers
   expect(promotes.moves[0]).toMatchObject({ outcome: 'win' });
 });
 
-test('a download pauses while the network is down, and resumes with nothing built', async () => {
+test('a download pauses while the network is down, after a reload too, and resumes with nothing built', async () => {
   const { page, mirror, parts } = await visitWithMirror();
   mirror.options.fault = ({ url }, response) => url === parts['KQvKR.dtm']?.[1] && !!response.destroy();
   await choose(page, 'KQvKR', 'Keep offline');
+  await shows(region(page, 'Queue'), 'paused until the mirror can be reached');
+  mirror.options.fault = (_request, response) => !!response.destroy();
+  await page.reload();
   await shows(region(page, 'Queue'), 'paused until the mirror can be reached');
   mirror.options.fault = undefined;
   await shows(outcome(page), 'KQvKR: kept offline');

@@ -103,7 +103,7 @@ fn text_outside_the_games_stays_where_it_stood() {
 
 #[test]
 fn text_among_the_tags_and_moves_is_kept() {
-    let tags = "[White \"A\"]\nfrom the club's book\n[Round 3]\n[Site \"unclosed\n[Black \"B\"]\n\n*\n\n";
+    let tags = "[White \"A\"]\nfrom the club's book\n[Board 3]\n[Site \"unclosed\n[Black \"B\"]\n\n*\n\n";
     assert_eq!(export(tags), tags);
     for (moves, written) in [
         ("1. e4 e5 (=) 2. Nf3", "1. e4 e5 { Draw offered (=) } 2. Nf3"),
@@ -171,11 +171,12 @@ fn a_fen_outside_a_proper_tag_is_never_passed_over() {
     let fen = "8/8/4k3/8/4K3/8/4P3/8 w - - 0 1";
     assert_eq!(export(format!("{fen} 1.Kd4 Kd6 *")), export(format!("{fen}\n1. Kd4 Kd6 *")));
     assert_eq!(read(format!("{fen} 1.Kd4 Kd6 *"))[0].error, None);
+    let file = |open: &str, close: &str| format!("[White {open}A{close}]\n[FEN {open}{fen}{close}]\n\n1. e3 *\n\n");
     for quote in ["", "'"] {
-        let file = format!("[White {quote}A{quote}]\n[FEN {quote}{fen}{quote}]\n\n1. e3 *\n\n");
-        let [game] = &read(&file)[..] else { panic!("{file}") };
-        assert!(game.error.as_ref().unwrap().message.contains("lacks a quote"), "{file}");
+        assert_eq!(export(file(quote, quote)), export(file("\"", "\"")));
     }
+    let [game] = &read(file("", "\""))[..] else { panic!("one game") };
+    assert!(game.error.as_ref().unwrap().message.contains("lacks a quote"));
 }
 
 #[test]

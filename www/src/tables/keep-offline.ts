@@ -10,6 +10,8 @@ interface Wish {
   /** Endings, a set of them, or single tables. */
   what: string | string[];
   metrics: Metric[];
+  /** Whether it began as a download. That pauses while the network is down, at a later visit too, and never turns into a build. */
+  isDownload?: boolean;
 }
 
 const isWish = (value: unknown): value is Wish =>
@@ -21,16 +23,16 @@ const missingPins = async (tb: Tablebase) => (await tb.storage()).missingPins ??
 
 export function keepOffline(wish: Wish): void {
   const { name, what, metrics } = wish;
-  const others = () => unfinished.value.filter((other) => JSON.stringify(other) !== JSON.stringify(wish));
+  const others = () => unfinished.value.filter((other) => `${other.what} ${other.metrics}` !== `${what} ${metrics}`);
   unfinished.value = [...others(), wish];
   request(name, async (watch) => {
     const tb = await tablebase;
     try {
       // Pinned first, so that the start of a large set is not evicted to make room for its end.
       await tb.pin(what, { metrics });
-      // A download pauses while the network is down, and never turns into a build.
-      const { downloadBytes } = await tb.plan(what, { metrics, signal: watch.signal });
-      await tb.ensure(what, { metrics, priority: 'background', waitForNetwork: downloadBytes > 0, ...watch });
+      const isDownload = wish.isDownload || (await tb.plan(what, { metrics, signal: watch.signal })).downloadBytes > 0;
+      unfinished.value = [...others(), { ...wish, isDownload }];
+      await tb.ensure(what, { metrics, priority: 'background', waitForNetwork: isDownload, ...watch });
       return `${name}: kept offline.`;
     } catch (error) {
       if (isCancellation(error) && others().length === 0) await unpinMissing(tb, wish);

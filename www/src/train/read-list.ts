@@ -6,6 +6,7 @@ import type { PgnSource } from '../ui/pgn-input';
 import type { Watch } from '../ui/task';
 import { type Assignment, asAssignment } from './assignment';
 import { asTitle, MAX_POSITIONS } from './lists';
+import { titledFen } from './titled-fen';
 import { defenceIn, SOLVING_SECONDS, worthOf } from './worth';
 
 interface Entry {
@@ -18,6 +19,8 @@ interface Entry {
   error?: string | undefined;
 }
 
+/** A tag, or a first move. The line of a numbered list of FENs can begin like a move, but goes on with a slash. */
+const STARTS_A_GAME = /^[ \t]*(\[\w+[ \t]+"|\[Event |1\.\s*\p{Lu}?[a-h]\d(?!\w*\/))/mu;
 const MAX_BYTES = 4 * 1024 * 1024;
 const NO_TABLES = { table: '', tablesDone: 0, tablesTotal: 0, bytesDone: 0, bytesTotal: 0 };
 
@@ -31,24 +34,12 @@ function assignmentIn({ tags, comments }: GameTree): Assignment | undefined {
   return asAssignment({ goal: tag('Goal'), task: tag('Task'), history, reason: comments.join(' ') });
 }
 
-const FEN =
-  /(?:[1-8pnbrqk]+\/){7}[1-8pnbrqk]+(?:\s+[wb](?:\s+(?:-|[KQkq]+)\s+(?:-|[a-h][36])(?:\s+\d+){0,2})?(?![\w']))?/i;
-
-/** A line may have a title before its FEN or after it, or the `id` of EPD. Any other line is left for the library to read. */
-function titled(line: string): { title: string; fen: string } {
-  const id = /\bid\s+"([^"]*)"/.exec(line)?.[1];
-  const [fen] = FEN.exec(line) ?? [];
-  const isOtherForm = /:\/\/|^\s*(position\s|fen\b)|\s(bm|am|hmvc|fmvn|c\d|moves)\s|_[wb]/i.test(line);
-  if (id !== undefined || !fen || isOtherForm || !/\s[wb]/i.test(fen)) return { title: id ?? '', fen: line };
-  return { title: line.replace(fen, ' ').replace(/^[\s;:,#|"–—-]+|[\s;:,#|"–—-]+$/g, ''), fen };
-}
-
 async function entriesOf(source: PgnSource): Promise<Entry[]> {
   if ((typeof source === 'string' ? source.length : source.size) > MAX_BYTES) {
     throw new Error('A list is made from at most 4 MiB of text.');
   }
   const text = await readText(source);
-  if (/^[ \t]*(\[\w+[ \t]+"|\[Event |1\.\s*[a-hA-ZК][a-h]?\d)/m.test(text)) {
+  if (STARTS_A_GAME.test(text)) {
     const games = await (await tablebase).startPositions(text);
     const trees =
       text.includes('[Task ') && games.length <= MAX_POSITIONS ? await (await tablebase).readGames(text) : [];
@@ -63,7 +54,7 @@ async function entriesOf(source: PgnSource): Promise<Entry[]> {
   }
   return text
     .split(/\r\n|\r|\n/)
-    .flatMap((line, index) => (line.trim() ? { place: `Line ${index + 1}`, ...titled(line) } : []));
+    .flatMap((line, index) => (line.trim() ? { place: `Line ${index + 1}`, ...titledFen(line) } : []));
 }
 
 export type Checked = Omit<Entry, 'error'> &

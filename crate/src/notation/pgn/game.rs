@@ -2,7 +2,7 @@
 
 use super::{
     Pgn, PgnWarning, WarningCode,
-    language::{ENGLISH, FRENCH},
+    language::{ENGLISH, Language, OTHERS},
     signs,
     token::{Token, Tokens},
 };
@@ -207,23 +207,28 @@ impl<'a> PgnGame<'a> {
                 _ => {}
             }
         }
-        if self.is_also_french() {
-            let reason = "its R is read as the rook. If it is the king, as in French or Spanish, write K in its place.";
-            warn(WarningCode::Language, reason);
+        if let Some(Language { name, .. }) = self.rival_language() {
+            let reason = format!(
+                "it is read with the English letters for the pieces, but is also legal with the {name} ones. If those are \
+                 meant, write K, Q, R, B and N in their place."
+            );
+            warn(WarningCode::Language, &reason);
         }
         warnings
     }
 
-    /// Whether the only letter for a piece is R, and the moves are legal both for the rooks and for the kings.
-    fn is_also_french(&self) -> bool {
-        let letters = self.outer_tokens().filter_map(|token| match token {
-            Token::Move(word) => word.chars().next().filter(char::is_ascii_uppercase),
-            _ => None,
-        });
-        let is_legal = |language| self.movetext_in(language).is_ok_and(|read| read.error.is_none());
-        letters.map(|letter| letter == 'R').reduce(|all, one| all && one) == Some(true)
-            && is_legal(ENGLISH)
-            && is_legal(FRENCH)
+    /// A language in which the moves make another legal game than they do in English, as a French king's `Rd2` can.
+    fn rival_language(&self) -> Option<Language> {
+        let words =
+            self.outer_tokens().filter_map(|token| if let Token::Move(word) = token { Some(word) } else { None });
+        let words: Vec<_> = words.filter(|word| word.starts_with(|c: char| c.is_ascii_uppercase())).collect();
+        let moves_in =
+            |language| self.movetext_in(language).ok().filter(|read| read.error.is_none()).map(|read| read.line.moves);
+        OTHERS.into_iter().find(|&language| {
+            let english: Option<Vec<_>> = words.iter().map(|word| language.translate(word)).collect();
+            english.is_some_and(|english| english != words)
+                && moves_in(language).is_some_and(|other| moves_in(ENGLISH).is_some_and(|moves| moves != other))
+        })
     }
 
     /// The position before the first move.

@@ -12,12 +12,11 @@ const fn language(name: &'static str, letters: [&'static str; 5]) -> Language {
 }
 
 pub const ENGLISH: Language = language("English", ["K", "Q", "R", "B", "N"]);
-pub const FRENCH: Language = language("French", ["R", "D", "T", "F", "C"]);
 
 /// The Scandinavian languages and Croatian write as German does, and Italian as Spanish does.
 pub const OTHERS: [Language; 11] = [
     language("German", ["K", "D", "T", "L", "S"]),
-    FRENCH,
+    language("French", ["R", "D", "T", "F", "C"]),
     language("Spanish", ["R", "D", "T", "A", "C"]),
     language("Portuguese", ["R", "D", "T", "B", "C"]),
     language("Romanian", ["R", "D", "T", "N", "C"]),

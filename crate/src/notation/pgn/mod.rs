@@ -53,7 +53,7 @@ pub enum WarningCode {
     Result,
     /// A game's main line has a null move, and is only played up to it.
     NullMove,
-    /// A game is legal with English letters for the pieces, and another game with those of French.
+    /// A game is legal with English letters for the pieces, and another game with those of another language.
     Language,
 }
 

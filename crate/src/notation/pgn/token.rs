@@ -273,7 +273,7 @@ pub fn tag_name(text: &str) -> Option<(&str, &str)> {
     (!name.is_empty()).then_some((name, quoted))
 }
 
-/// Reads a line such as `[Event Club]`, which follows the text `before`. Notes like `[White resigns]` look the same, so
+/// Reads a line such as `[Event Club]` or `[Event 'Club']`, which follows the text `before`. Notes like `[White resigns]` look the same, so
 /// it must be a FEN, or have a usual name and stand next to another tag.
 pub fn unquoted_tag<'a>(before: &str, text: &'a str) -> Option<(&'a str, &'a str)> {
     const NAMES: &str = "Event Site Date Round White Black Result SetUp FEN Variant Termination TimeControl ECO Opening \
@@ -286,7 +286,8 @@ pub fn unquoted_tag<'a>(before: &str, text: &'a str) -> Option<(&'a str, &'a str
         && !value.contains(['"', '“', '„', '”', ']'])
         && NAMES.split(' ').any(|usual| usual == name)
         && (has_neighbour || name == "FEN");
-    is_tag.then_some((name, value.trim()))
+    let value = value.trim();
+    is_tag.then_some((name, value.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(value)))
 }
 
 /// Gives the value of a tag, and all that follows its `]`.
