@@ -77,7 +77,13 @@ fn reads_a_short_capture_where_only_one_fits() {
         assert_eq!(moves(&format!("[FEN \"8/8/8/3p4/4P3/8/k7/7K w\"] 1. {capture} Kb3 2. Kg2")), "exd5 Kb3 Kg2");
     }
     assert_eq!(moves("[FEN \"8/8/3p4/3pP3/4P3/8/k7/7K w\"] 1. ed Kb3"), "Game 1: 1. ed could be more than one move.");
-    assert_eq!(moves("1. e4 d5 Coupe de France\n2. ed"), "e4 d5 exd5");
+    for (game, played) in [
+        ("1. e4 d5 Coupe de France\n2. ed", "e4 d5 exd5"),
+        ("1. d4 e5 de la théorie 2. de Cc6", "d4 e5 dxe5 Nc6"),
+        ("1. e4 e5 ab hier Theorie 2. Sf3", "e4 e5 Nf3"),
+    ] {
+        assert_eq!(moves(&format!("[Event \"Club\"]\n\n{game}")), played);
+    }
 }
 
 #[test]

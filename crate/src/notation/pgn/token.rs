@@ -138,7 +138,7 @@ impl<'a> Tokens<'a> {
             Token::Nag(nag)
         } else if after_digits.is_empty() && !signs::is_null_move(word) {
             Token::Number(word)
-        } else if !is_decimal && signs::looks_like_move(word) {
+        } else if !is_decimal && signs::looks_like_move(word) && !starts_a_phrase(word, &rest[word.len()..]) {
             Token::Move(word)
         } else {
             Token::Word(word)
@@ -208,6 +208,15 @@ fn first_word(text: &str) -> &str {
     let marks = text.bytes().take(2).take_while(|byte| b"!?".contains(byte)).count();
     let ends_word = |&(i, c): &(usize, char)| i > 0 && (c.is_whitespace() || "{}()[;$!?*".contains(c));
     &text[..if marks > 0 { marks } else { text.char_indices().find(ends_word).map_or(text.len(), |(i, _)| i) }]
+}
+
+/// `ab` and `de` are short captures, but also words of other languages. Before an ordinary word they are taken for words.
+fn starts_a_phrase(word: &str, rest: &str) -> bool {
+    let next = || signs::without_glyphs(first_word(rest.trim_start_matches(' ')));
+    let is_ordinary = |next: &str| {
+        next.starts_with(char::is_alphabetic) && !signs::looks_like_move(next) && !signs::is_en_passant_remark(next)
+    };
+    matches!(word, "ab" | "de") && is_ordinary(next())
 }
 
 /// Reads a result at the start of the text, also one with spaces such as `1 - 0`, and gives its length.

@@ -50,7 +50,7 @@ export async function serve(settings: ServeSettings): Promise<void> {
   const server = createServer({ ...limits, keepAliveTimeout: IDLE_MS }, (request, response) => {
     // Middleware would copy each response to add these, which costs more than a kept answer does.
     response.setHeader('Access-Control-Allow-Origin', '*');
-    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, Retry-After');
+    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, ETag, Retry-After');
     void respond(request, response);
   });
   server.maxConnections = MOST_CONNECTIONS;
