@@ -67,6 +67,8 @@ fn a_fault_or_a_doubt_about_the_language_is_named() {
     let warnings =
         |text: &str| Pgn::new(text).unwrap().warnings().into_iter().map(|warning| warning.message).collect::<Vec<_>>();
     assert!(warnings("[FEN \"7k/8/8/8/8/8/R7/4K3 w\"] 1. Rd2 *")[0].contains("also legal with the French ones"));
+    assert!(warnings("1. e4 Cc6 *")[0].contains("read with the French letters"));
+    assert_eq!([moves("1. e4 Cc6"), moves("1. D4 e5 2. Dxe5 Nc6")], ["e4 Nc6", "d4 e5 dxe5 Nc6"]);
     assert!(warnings("1. Pf3 *")[0].contains("also legal with the Dutch ones"));
     assert!(warnings("[FEN \"7k/8/8/8/8/8/R7/4K3 w\"] 1. Rb2 *").is_empty());
 }

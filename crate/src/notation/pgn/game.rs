@@ -207,21 +207,34 @@ impl<'a> PgnGame<'a> {
                 _ => {}
             }
         }
-        if let Some(Language { name, .. }) = self.rival_language() {
+        if let Some(rival) = self.rival_language() {
+            let [taken, other] =
+                if self.seems_foreign() { [rival, ENGLISH] } else { [ENGLISH, rival] }.map(|it| it.name);
             let reason = format!(
-                "it is read with the English letters for the pieces, but is also legal with the {name} ones. If those are \
-                 meant, write K, Q, R, B and N in their place."
+                "it is read with the {taken} letters for the pieces, but is also legal with the {other} ones. If those \
+                 are meant, write its moves in standard notation."
             );
             warn(WarningCode::Language, &reason);
         }
         warnings
     }
 
+    /// The moves of the main line that begin with a capital.
+    fn moves_with_capitals(&self) -> impl Iterator<Item = &'a str> {
+        self.outer_tokens().filter_map(|token| match token {
+            Token::Move(word) if word.starts_with(|c: char| c.is_ascii_uppercase()) => Some(word),
+            _ => None,
+        })
+    }
+
+    /// Whether a move begins with a capital that in English could only be a pawn's file, as the French `Cc6` does.
+    pub(super) fn seems_foreign(&self) -> bool {
+        self.moves_with_capitals().any(|word| word.starts_with(['A', 'C', 'D', 'F', 'G', 'H']))
+    }
+
     /// A language in which the moves make another legal game than they do in English, as a French king's `Rd2` can.
     fn rival_language(&self) -> Option<Language> {
-        let words =
-            self.outer_tokens().filter_map(|token| if let Token::Move(word) = token { Some(word) } else { None });
-        let words: Vec<_> = words.filter(|word| word.starts_with(|c: char| c.is_ascii_uppercase())).collect();
+        let words: Vec<_> = self.moves_with_capitals().collect();
         let moves_in =
             |language| self.movetext_in(language).ok().filter(|read| read.error.is_none()).map(|read| read.line.moves);
         OTHERS.into_iter().find(|&language| {

@@ -54,20 +54,22 @@ pub struct Movetext<'a> {
 impl<'a> PgnGame<'a> {
     /// Plays the main line as far as it can be played. It fails only if the game has no start position.
     ///
-    /// The standard's letters for the pieces are the English ones. If they fail, the language is taken in which the game
-    /// gets furthest.
+    /// The standard's letters for the pieces are the English ones. If they fail, or if the game seems foreign, the
+    /// language is taken in which it gets furthest.
     pub(crate) fn movetext(&self) -> Result<Movetext<'a>, GameError> {
         let english = self.movetext_in(ENGLISH)?;
-        if english.error.is_none() {
+        if english.error.is_none() && !self.seems_foreign() {
             return Ok(english);
         }
-        let reach = |read: &Movetext| (read.error.is_none(), read.line.moves.len());
+        let reach = |(language, read): &(Language, Movetext)| {
+            (read.error.is_none(), read.error.is_none() && *language != ENGLISH, read.line.moves.len())
+        };
         let mut best = (ENGLISH, english);
         for language in OTHERS {
-            let read = self.movetext_in(language)?;
-            if reach(&read) > reach(&best.1) {
-                best = (language, read);
-            } else if read.error.is_none() && read.line.moves != best.1.line.moves {
+            let other = (language, self.movetext_in(language)?);
+            if reach(&other) > reach(&best) {
+                best = other;
+            } else if other.1.error.is_none() && other.1.line.moves != best.1.line.moves {
                 let reason = format!(
                     "its moves make one game with the {} letters for the pieces, and another with the {}.",
                     best.0.name, language.name
