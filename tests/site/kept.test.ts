@@ -6,6 +6,7 @@ import {
   downloaded,
   exploring,
   headline,
+  link,
   pasteFen,
   region,
   shows,
@@ -20,8 +21,15 @@ import {
 useChromium();
 
 const RACE = '8/8/8/8/8/8/P1k5/K7 w - - 0 1';
-const open = (page: Page, name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
+const open = (page: Page, name: string) => link(page.getByRole('navigation'), name).click();
 const game = (white: string, moves: string) => `[White "${white}"] [FEN "8/8/4k3/8/3K4/8/4P3/8 w"] ${moves} *\n\n`;
+
+/** Keeps the module that builds and proves from loading, until it is released. */
+function heldSolver() {
+  let release = () => {};
+  const released = new Promise<false>((resolve) => (release = () => resolve(false)));
+  return { fault: async ({ url }) => /threaded.*wasm$/.test(url) && released, release };
+}
 
 test('a lesson that is being written outlives Escape, a paste and a reload, and may be a caption or a comment', async () => {
   const { page } = await visit(exploring(RACE));
@@ -79,6 +87,18 @@ test('a review goes on behind other pages and a reload, and keeps its filter and
   await page.locator('.heading').waitFor();
   expect(await page.locator('.heading').textContent()).toContain('3,002 of 3,002 games');
   await shows(page.locator('main h2').first(), 'Bergmann');
+});
+
+test('a review that is cancelled says so, and can be started again', async () => {
+  const { fault, release } = heldSolver();
+  const { page } = await visit('#/review', { server: { fault } });
+  await button(page, 'Try an example').click();
+  await button(page, 'Get them and review').click();
+  await page.getByRole('button', { name: /^Cancel:/ }).click();
+  await shows(page.locator('main'), 'Cancelled. Finished tables are kept.');
+  release();
+  await button(page, 'Start again').click();
+  await shows(page.locator('.heading'), '1 of 1 game');
 });
 
 test('Explore keeps its moves and its side through a reload elsewhere, and through the editor', async () => {
@@ -165,14 +185,12 @@ test('what is to be repeated leads on to what else is due, keeps its task, and c
 });
 
 test('a move that is made before the goal of a position is known is judged afterwards', async () => {
-  let release = (_isFault: boolean) => {};
-  const isReleased = new Promise<boolean>((resolve) => (release = resolve));
-  const fault = async ({ url }) => /threaded.*wasm$/.test(url) && isReleased;
+  const { fault, release } = heldSolver();
   const { page } = await visit('#/train/position?fen=8/k7/3p4/p2P1p2/P2P1P2/8/8/K7_w', { server: { fault } });
   await typeMove(page, 'Kb2');
   await shows(page.locator('[part=line]'), '1.Kb2');
   expect(await page.locator('main').textContent()).not.toContain('to play and');
-  release(false);
+  release();
   await shows(page.locator('[part=verdict]'), 'Promote');
   await shows(page.locator('[part=feedback]'), 'Kb2 gives the win away.');
 });

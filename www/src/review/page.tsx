@@ -4,12 +4,12 @@ import { asText } from '../app/stored';
 import { tablebase } from '../app/tablebase';
 import { Button, Select } from '../ui/controls';
 import { costInWords, endingOfTable } from '../ui/cost';
-import { Card, Heading, Problem } from '../ui/page';
+import { Card, Heading } from '../ui/page';
 import { EncodingField, PgnWarnings } from '../ui/pgn-encoding';
 import { asPgnSource, PgnInput, type PgnSource } from '../ui/pgn-input';
-import { Meter, TaskStatus, useTask } from '../ui/task';
+import { TaskStatus, useTask } from '../ui/task';
 import { Results } from './results';
-import { dropReview, failure, finished, running, startReview } from './work';
+import { dropReview, finished, reviewing, startReview } from './work';
 
 const EXAMPLE = `[Event "An example"]
 [White "Attacker"]
@@ -106,16 +106,13 @@ export function ReviewPage() {
             ))}
           </ul>
           <div class="row">
-            <Button kind="primary" disabled={!!running.value} onClick={() => startReview(given, order())}>
+            <Button kind="primary" disabled={reviewing.value.running} onClick={() => startReview(given, order())}>
               Get them and review
             </Button>
           </div>
         </Card>
       )}
-      {running.value && (
-        <Meter label="Reviewing the games" progress={running.value.progress} onCancel={running.value.cancel} />
-      )}
-      <Problem>{failure.value}</Problem>
+      <TaskStatus task={reviewing.value} doing="Reviewing the games" />
     </>
   );
 }

@@ -1,11 +1,11 @@
 // The review in hand. It goes on while the visitor is on other pages, and after a reload it starts again by itself.
-import { signal } from '@preact/signals';
-import { type PgnWarning, type Progress, type Review, restoreReview } from 'endgame-tablebase';
+import { computed, signal } from '@preact/signals';
+import { type PgnWarning, type Review, restoreReview } from 'endgame-tablebase';
 import { keep, keepSafely, kept } from '../app/kept';
 import { isRecord } from '../app/stored';
 import { tablebase } from '../app/tablebase';
-import { messageOf } from '../ui/format';
 import { asPgnSource, type PgnSource } from '../ui/pgn-input';
+import { type TaskState, taskRunner } from '../ui/task';
 
 export interface Order {
   seconds: number;
@@ -25,46 +25,33 @@ const asFinished = (value: unknown) =>
   isRecord(value) && Array.isArray(value.games) ? (value as unknown as Finished) : undefined;
 const withFilters = (finished: Finished | undefined) => finished && { ...finished, reviewed: restoreReview(finished) };
 
-export const running = signal<{ progress?: Progress; cancel: () => void } | undefined>(undefined);
-export const failure = signal<string | undefined>(undefined);
 export const finished = signal<ReturnType<typeof withFilters>>(undefined);
 
+const state = signal<TaskState<void>>({ running: false });
+const runner = taskRunner<void>((next) => {
+  state.value = next;
+  if (!next.running) keep('review/order', undefined);
+});
+export const reviewing = computed(() => ({ ...state.value, ...runner }));
+
 export function dropReview(): void {
-  running.value?.cancel();
-  [failure.value, finished.value] = [undefined, undefined];
+  runner.reset();
+  finished.value = undefined;
   for (const key of ['review/finished', 'review/filter']) keep(key, undefined);
 }
 
 export function startReview(source: PgnSource, order: Order): void {
   dropReview();
-  const controller = new AbortController();
-  const { signal } = controller;
-  const end = () => {
-    running.value = undefined;
-    keep('review/order', undefined);
-  };
-  const cancel = () => {
-    controller.abort();
-    end();
-  };
-  running.value = { cancel };
-  keep('review/order', order);
-  const warnings: PgnWarning[] = [];
-  const onProgress = (progress: Progress) => {
-    if (!signal.aborted) running.value = { progress, cancel };
-  };
-  tablebase
-    .then((tb) => tb.review(source, { ...order, signal, onProgress, onWarning: (warning) => warnings.push(warning) }))
-    .then(({ games, pgn }) => {
-      signal.throwIfAborted();
-      finished.value = withFilters({ games, pgn, warnings });
-      // Until it is stored, a reload has to start the review again.
-      return keepSafely('review/finished', { games, pgn, warnings });
-    })
-    .catch((error) => {
-      if (!signal.aborted) failure.value = messageOf(error);
-    })
-    .finally(() => signal.aborted || end());
+  runner.run(async (watch) => {
+    keep('review/order', order);
+    const warnings: PgnWarning[] = [];
+    const onWarning = (warning: PgnWarning) => warnings.push(warning);
+    const { games, pgn } = await (await tablebase).review(source, { ...order, ...watch, onWarning });
+    watch.signal.throwIfAborted();
+    finished.value = withFilters({ games, pgn, warnings });
+    // Until it is stored, a reload has to start the review again.
+    await keepSafely('review/finished', { games, pgn, warnings });
+  });
 }
 
 /** Takes up what the page had before it was loaded again. */

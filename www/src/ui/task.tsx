@@ -15,7 +15,7 @@ export const isCancellation = (error: unknown) => error instanceof Error && erro
 
 type Work<T> = (watch: Watch) => Promise<T>;
 
-interface TaskState<T> {
+export interface TaskState<T> {
   running: boolean;
   value?: T;
   error?: string;
@@ -38,21 +38,19 @@ function endedBy(error: unknown) {
   return isCancellation(error) ? { cancelled: true } : { error: messageOf(error) };
 }
 
-/** One piece of slow work, cancelled when its component leaves the page. */
-export function useTask<T>(): PageTask<T> {
-  const [state, setState] = useState<TaskState<T>>({ running: false });
-  const latest = useRef<{ work: Work<T>; controller: AbortController }>(null);
-  useEffect(() => () => latest.current?.controller.abort(), []);
+/** Runs one piece of slow work at a time, and tells `setState` how it stands. */
+export function taskRunner<T>(setState: (state: TaskState<T>) => void): Omit<PageTask<T>, keyof TaskState<T>> {
+  let latest: { work: Work<T>; controller: AbortController } | undefined;
 
   function stop(next: TaskState<T>) {
-    latest.current?.controller.abort();
+    latest?.controller.abort();
     setState(next);
   }
 
   function run(work: Work<T>) {
     stop({ running: true });
-    latest.current = { work, controller: new AbortController() };
-    const { signal } = latest.current.controller;
+    latest = { work, controller: new AbortController() };
+    const { signal } = latest.controller;
     const show = (next: TaskState<T>) => {
       if (!signal.aborted) setState(next);
     };
@@ -63,14 +61,21 @@ export function useTask<T>(): PageTask<T> {
   }
 
   return {
-    ...state,
     run,
     retry: () => {
-      if (latest.current) run(latest.current.work);
+      if (latest) run(latest.work);
     },
     cancel: () => stop({ running: false, cancelled: true }),
     reset: () => stop({ running: false }),
   };
+}
+
+/** One piece of slow work, cancelled when its component leaves the page. */
+export function useTask<T>(): PageTask<T> {
+  const [state, setState] = useState<TaskState<T>>({ running: false });
+  const [runner] = useState(() => taskRunner<T>(setState));
+  useEffect(() => runner.reset, []);
+  return { ...state, ...runner };
 }
 
 /** A task that starts by itself, and again whenever one of `inputs` changes. */
