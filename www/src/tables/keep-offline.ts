@@ -19,8 +19,6 @@ const isWish = (value: unknown): value is Wish =>
 
 const unfinished = storedSignal<Wish[]>('keeping', [], (value) => (Array.isArray(value) ? value.filter(isWish) : []));
 
-const missingPins = async (tb: Tablebase) => (await tb.storage()).missingPins ?? [];
-
 export function keepOffline(wish: Wish): void {
   const { name, what, metrics } = wish;
   const others = () => unfinished.value.filter((other) => `${other.what} ${other.metrics}` !== `${what} ${metrics}`);
@@ -46,7 +44,8 @@ export function keepOffline(wish: Wish): void {
 /** What was never got is no longer wanted. The finished tables stay pinned. */
 async function unpinMissing(tb: Tablebase, { what, metrics }: Wish): Promise<void> {
   const planned = (await tb.plan(what, { metrics, missing: 'build' })).missing.map(({ table }) => table);
-  await tb.unpin((await missingPins(tb)).filter((table) => planned.includes(table)));
+  const { missingPins = [] } = await tb.storage();
+  await tb.unpin(missingPins.filter((table) => planned.includes(table)));
 }
 
 export function resumeKeepingOffline(): void {

@@ -7,7 +7,7 @@ import { EndingField } from '../ui/ending-field';
 import { Card, Heading, Problem } from '../ui/page';
 import { TaskStatus, useCachedQuery } from '../ui/task';
 import { type Drill, type DrillPosition, drawPosition } from './drill-position';
-import { ExerciseBoard } from './exercise';
+import { PositionBoard } from './exercise';
 import { usualTask } from './material';
 
 const GOALS = { win: 'Win', draw: 'Draw' };
@@ -45,20 +45,15 @@ export function DrillPage() {
         back={{ href: link('train'), text: 'Back to training' }}
       />
       {fen ? (
-        <ExerciseBoard
+        <PositionBoard
           key={route.value.entry}
-          exercise={{
-            id: fen,
-            title: `Drill: ${ending}`,
-            fen,
-            assignment: { goal: drill.goal, task: taskOf(drill, fen), history: [], reason: '' },
-          }}
-          goal={drill.goal}
-          task={taskOf(drill, fen)}
+          title={`Drill: ${ending}`}
+          fen={fen}
+          assignment={{ goal: drill.goal, task: taskOf(drill, fen), history: [], reason: '' }}
           next={link('train/drill', { ...Object.fromEntries(query), seed: `${seed + 1}` })}
         >
           <Choices form={form} />
-        </ExerciseBoard>
+        </PositionBoard>
       ) : (
         <div class="with-aside">
           <div>

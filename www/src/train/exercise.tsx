@@ -134,43 +134,25 @@ export function ExerciseBoard({
   );
 }
 
-interface PositionProps {
+interface PositionProps extends Pick<ExerciseProps, 'next' | 'nextText' | 'children'> {
   title: string;
   fen: string;
   assignment?: Assignment | undefined;
-  next: string | undefined;
-  nextText?: string | undefined;
 }
 
 /** An exercise that is no lesson of the course. */
-export function PositionBoard(props: PositionProps) {
-  const { title, fen, assignment, next, nextText } = props;
-  if (!assignment) return <BarePosition {...props} />;
-  return (
-    <ExerciseBoard
-      exercise={{ id: fen, title, fen, assignment }}
-      goal={assignment.goal}
-      task={assignment.task}
-      next={next}
-      nextText={nextText}
-    />
-  );
+export function PositionBoard({ title, fen, assignment, ...rest }: PositionProps) {
+  if (!assignment) return <BarePosition title={title} fen={fen} {...rest} />;
+  const { goal, task } = assignment;
+  return <ExerciseBoard exercise={{ id: fen, title, fen, assignment }} goal={goal} task={task} {...rest} />;
 }
 
 /** Its goal is the best result that the position allows, with the usual task. */
-function BarePosition({ title, fen, next, nextText }: PositionProps) {
+function BarePosition({ title, fen, ...rest }: Omit<PositionProps, 'assignment'>) {
   const proving = useQuery(({ signal }) => worthOf(fen, signal), [fen]);
   // If the position is lost, illegal or not solved yet, the board says so itself.
   const goal = proving.value === 'win' || proving.value === 'draw' ? proving.value : undefined;
-  return (
-    <ExerciseBoard
-      exercise={{ id: fen, title, fen }}
-      goal={goal}
-      task={goal && usualTask(fen, goal)}
-      next={next}
-      nextText={nextText}
-    />
-  );
+  return <ExerciseBoard exercise={{ id: fen, title, fen }} goal={goal} task={goal && usualTask(fen, goal)} {...rest} />;
 }
 
 export function StandingTag({ id }: { id: string }) {

@@ -93,8 +93,10 @@ impl Pgn {
 
     /// One game, counted from 0.
     pub fn game(&self, index: usize) -> Result<PgnGame<'_>> {
-        let games = if self.len() == 1 { "one game".into() } else { format!("{} games", self.len()) };
-        let missing = || Error::new(ErrorCode::InvalidPgn, format!("The PGN has only {games}."));
+        let missing = || {
+            let games = if self.len() == 1 { "one game".into() } else { format!("{} games", self.len()) };
+            Error::new(ErrorCode::InvalidPgn, format!("The PGN has only {games}."))
+        };
         let range = self.games.get(index).ok_or_else(missing)?;
         let previous_end = index.checked_sub(1).map_or(0, |previous| self.games[previous].end);
         let after = if index + 1 == self.len() { &self.text[range.end..] } else { "" };

@@ -174,11 +174,11 @@ class Engine {
     const readFen = async (text: string) => (await (await tables.open()).tablebase.describe(text)).fen;
     const game = await readGame(this.position, chess960.value, readFen);
     const clock = new Clock(limits, game.turn, overhead.value, began, stop);
-    const shown = { multiPv: multiPv.value, showsWdl: showsWdl.value };
     return new Search(game, clock, {
       tables,
       other,
-      ...shown,
+      multiPv: multiPv.value,
+      showsWdl: showsWdl.value,
       rule50: rule50.value,
       searchmoves: limits.searchmoves,
     }).run();

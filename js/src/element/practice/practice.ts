@@ -42,8 +42,6 @@ export class Practice extends BoardGame {
   readonly #seed = this.host.settings.seed ?? Math.floor(Math.random() * 1e9);
   /** The steps that are known well enough for the pupil's move to be judged. */
   readonly #rated = new WeakSet<Step>();
-  /** The step from which the pupil has just moved, if it was not among those yet. */
-  #early: Step | undefined;
   /** A line that `setLine` was given before the goal was settled. */
   #resumed: Step[] | undefined;
   /** Events wait here for a mistake's refutation, so that a host hears them in order. */
@@ -63,10 +61,14 @@ export class Practice extends BoardGame {
     return this.pupilToMove && !!this.step && !this.step.end && !this.result && !this.error && !this.#resumed;
   }
 
+  /** The step from which the pupil is to move, or has just moved. */
+  get #pupilsStep(): Step | undefined {
+    return this.line[this.ply - Number(!this.pupilToMove)];
+  }
+
   /** Whether the pupil has moved, or may move, before the solver knows enough to judge him. */
   get isAheadOfProof(): boolean {
-    const from = this.line[this.ply - Number(!this.pupilToMove)];
-    return !!from && !this.#rated.has(from) && (this.pupilToMove || !!this.#early);
+    return !!this.#pupilsStep && !this.#rated.has(this.#pupilsStep);
   }
 
   get canHint(): boolean {
@@ -100,7 +102,7 @@ export class Practice extends BoardGame {
   protected analyse(): void {
     const { step, line, task } = this;
     if (!step || this.mistake || this.result) return;
-    const early = this.#early;
+    const early = !this.pupilToMove && this.isAheadOfProof && this.#pupilsStep;
     if (early) {
       void this.replaceJob((signal) => this.#rate(early, signal));
       return;
@@ -152,9 +154,10 @@ export class Practice extends BoardGame {
     if (typeof goal !== 'string') return this.fail(goal);
     this.goal = goal;
     if (this.#resumed) return this.#takeUp(this.#resumed);
+    signal.throwIfAborted();
     this.#rated.add(step);
     this.tellAnswer(step, false);
-    if (this.#early === step && !signal.aborted) this.#goOn();
+    if (!this.pupilToMove && !signal.aborted) this.#goOn();
   }
 
   get #askedGoal(): Goal | undefined {
@@ -181,17 +184,14 @@ export class Practice extends BoardGame {
   }
 
   protected moved(next: Step): void {
-    const from = this.step as Step;
     this.hinted = undefined;
-    this.#early = this.#rated.has(from) ? undefined : from;
     this.extend(next, 'player');
-    if (this.#early) this.analyse();
+    if (this.isAheadOfProof) this.analyse();
     else this.#goOn();
   }
 
   /** Judges the move that the pupil has just made, and has it answered. */
   #goOn(): void {
-    this.#early = undefined;
     this.#judge();
     if (this.step?.end) this.#endGame(this.step.end);
     else this.analyse();
@@ -359,7 +359,7 @@ export class Practice extends BoardGame {
 
   #takeUp(line: Step[]): void {
     this.line = line;
-    this.mistake = this.hinted = this.result = this.#resumed = this.#early = undefined;
+    this.mistake = this.hinted = this.result = this.#resumed = undefined;
     this.undecided = false;
     this.show(line.length - 1);
     this.analyse();
